@@ -1,0 +1,19 @@
+cmake_minimum_required(VERSION 3.25)
+project(Driftless VERSION 0.1.0 LANGUAGES CXX)
+
+option(DRIFTLESS_TESTS "Build the tests and benchmarks" ON)
+
+include(cmake/settings.cmake)
+include(cmake/dependencies.cmake)
+
+add_subdirectory(motion)
+add_subdirectory(calibration)
+add_subdirectory(cuda)
+add_subdirectory(tracking)
+add_subdirectory(drivers)
+add_subdirectory(server)
+
+if(DRIFTLESS_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

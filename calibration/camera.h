@@ -1,0 +1,32 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "motion/frame_view.h"
+#include "motion/skeleton.h"
+
+namespace driftless {
+
+// OpenCV's model: x right, y down, z forward, and pixel centres at whole coordinates.
+struct Camera {
+  ImageSize size;
+  double fx = 0, fy = 0, cx = 0, cy = 0;
+  std::array<double, 8> distortion{};  // k1, k2, p1, p2, k3, k4, k5, k6.
+  Rigid3d camera_from_stage;
+
+  Eigen::Vector3d PositionOnStage() const { return camera_from_stage.Inverse().translation; }
+
+  // Meaningful in front of the camera and within MaxRadiusSquared().
+  Eigen::Vector2d Project(const Eigen::Vector3d& point_in_camera) const;
+  // The point at z = 1 that a pixel shows.
+  Eigen::Vector3d Unproject(const Eigen::Vector2d& pixel) const;
+  // The (x^2 + y^2) / z^2 up to which the polynomial can be trusted: a little past the picture's corners, or less where
+  // it folds back. Found by search, so keep the result.
+  double MaxRadiusSquared() const;
+
+  // The same camera at another resolution, or nullopt if the aspect differs.
+  std::optional<Camera> ScaledTo(ImageSize other) const;
+};
+
+}  // namespace driftless

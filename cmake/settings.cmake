@@ -1,0 +1,25 @@
+# Compiler settings shared by the whole project and by the stand-alone build of cuda/.
+include_guard(GLOBAL)
+
+option(DRIFTLESS_WERROR "Treat compiler warnings as errors" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_program(CCACHE_PROGRAM ccache)
+if(CCACHE_PROGRAM)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
+  set(CMAKE_CUDA_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
+endif()
+
+cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH DRIFTLESS_ROOT)
+add_library(driftless_settings INTERFACE)
+target_include_directories(driftless_settings INTERFACE ${DRIFTLESS_ROOT})
+target_compile_options(driftless_settings INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers;-fno-math-errno>"
+  "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${DRIFTLESS_WERROR}>>:-Werror>")

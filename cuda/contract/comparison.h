@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "cuda/contract/backend.h"
+
+namespace driftless {
+
+// Puts one small synthetic picture through every stage of both back ends, which takes a few milliseconds and replaces
+// their meshes. Returns a clause that describes the first disagreement, or nullopt.
+std::optional<std::string> QuickDisagreement(ChamferBackend& tested, ChamferBackend& trusted);
+
+}  // namespace driftless

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "motion/frame_view.h"
+
+namespace driftless {
+
+struct PictureFormat {
+  ImageSize size;
+  ColorEncoding encoding;
+};
+
+// Streams the frames of a video file, or the one frame of an image, upright and as a player would time them.
+// Frames that are already upright 8-bit 4:2:0 are the decoder's own planes.
+class VideoReader {
+ public:
+  // With `convert_to`, frames are scaled and re-encoded to it. Throws InputError if there is no picture to read, or if
+  // it is larger than 8K.
+  explicit VideoReader(const std::filesystem::path& path, std::optional<PictureFormat> convert_to = std::nullopt);
+  ~VideoReader();
+
+  // Of every frame that Next() returns.
+  PictureFormat format() const;
+  // The container's claims. They serve progress bars and encoders, never the timing of frames.
+  Duration nominal_duration() const;
+  double nominal_frame_rate() const;
+
+  // The next frame, valid until the next call, or nullopt at the end. Times strictly increase.
+  std::optional<FrameView> Next();
+  // Packets so far that could not be read or decoded and were passed over.
+  int damaged_packet_count() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace driftless

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "drivers/cameras/video_reader.h"
+#include "motion/output_file.h"
+
+namespace driftless {
+
+// Encodes H.264 into the temporary file of `file`, in the container that its extension names. Frames keep their times.
+class VideoWriter {
+ public:
+  // Throws InputError, as do the other calls.
+  VideoWriter(const OutputFile& file, PictureFormat format, double nominal_frame_rate);
+  ~VideoWriter();
+
+  void Write(const FrameView& frame);
+  // Call before committing the file.
+  void Finish();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace driftless

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <iosfwd>
+#include <string>
+
+#include "motion/clip.h"
+
+namespace driftless {
+
+// Lengths stay in the file's own unit. Throws InputError, which names `file_name` and the line.
+Clip ReadBvh(std::istream& text, const std::string& file_name);
+Clip ReadBvh(const std::filesystem::path& path);
+
+// Writes a clip whose lengths are metres, in centimetres.
+void WriteBvh(const Clip& clip, std::ostream& text);
+
+}  // namespace driftless

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "motion/skeleton.h"
+#include "motion/time.h"
+
+namespace driftless {
+
+// Evenly sampled motion, kept as BVH channels so that joints nobody edits are written back as they came.
+// Angles are degrees. Position channels replace the joint's offset.
+class Clip {
+ public:
+  // `values` holds every channel of every joint, frame after frame.
+  Clip(Skeleton skeleton, double frame_time_s, std::vector<double> values);
+
+  const Skeleton& skeleton() const { return skeleton_; }
+  double frame_time_s() const { return frame_time_s_; }
+  int frame_count() const;
+  SuitTime TimeOf(int frame) const { return SuitTime(FromSeconds(frame * frame_time_s_)); }
+  std::span<const double> Values(int frame) const;
+
+  // These two size `pose`, and allocate nothing once it has that size.
+  void GetPose(int frame, Pose& pose) const;
+  // Interpolates between the frames around `time`, and holds the first and last ones.
+  void SamplePose(SuitTime time, Pose& pose) const;
+
+  // Sets what the joint has channels for. Of the equivalent Euler angles, takes those nearest to the frame before.
+  void SetJoint(int frame, int joint, const Rigid3d& parent_from_joint);
+  // Gives the root whichever of the six channels it lacks, without moving it.
+  void CompleteRootChannels();
+  // Multiplies offsets, end sites and position channels.
+  void ScaleLengths(double factor);
+
+ private:
+  Skeleton skeleton_;
+  double frame_time_s_;
+  std::vector<int> first_channel_;  // For each joint, and one past the last.
+  std::vector<double> values_;
+};
+
+}  // namespace driftless

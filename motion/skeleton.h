@@ -1,0 +1,49 @@
+#pragma once
+
+#include <Eigen/Geometry>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace driftless {
+
+struct Rigid3d {
+  Eigen::Quaterniond rotation = Eigen::Quaterniond::Identity();
+  Eigen::Vector3d translation = Eigen::Vector3d::Zero();
+
+  Eigen::Vector3d operator*(const Eigen::Vector3d& point) const { return rotation * point + translation; }
+  Rigid3d operator*(const Rigid3d& other) const { return {rotation * other.rotation, *this * other.translation}; }
+  Rigid3d Inverse() const { return {rotation.conjugate(), -(rotation.conjugate() * translation)}; }
+};
+
+// A turn about the vertical axis, anticlockwise seen from above.
+inline Eigen::Quaterniond HeadingRotation(double heading_rad) {
+  return Eigen::Quaterniond(Eigen::AngleAxisd(heading_rad, Eigen::Vector3d::UnitY()));
+}
+
+enum class Channel { kXposition, kYposition, kZposition, kXrotation, kYrotation, kZrotation };
+
+struct Joint {
+  std::string name;
+  int parent = -1;
+  Eigen::Vector3d offset = Eigen::Vector3d::Zero();  // From the parent, in the parent's frame.
+  std::optional<Eigen::Vector3d> end_site;
+  std::vector<Channel> channels;
+};
+
+// Joint 0 is the root, and parents precede their children.
+struct Skeleton {
+  std::vector<Joint> joints;
+};
+
+// parent_from_joint for each joint; the root's parent is the world.
+using Pose = std::vector<Rigid3d>;
+
+// Every joint at its offset, with no rotation.
+Pose ZeroPose(const Skeleton& skeleton);
+
+void ComputeWorldPoses(const Skeleton& skeleton, std::span<const Rigid3d> parent_from_joint,
+                       std::span<Rigid3d> world_from_joint);
+
+}  // namespace driftless

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "motion/clip.h"
+#include "motion/humanoid.h"
+
+namespace driftless {
+
+// A suit's BVH, understood as a person.
+struct SuitRecording {
+  Clip clip;  // In metres.
+  Humanoid humanoid;
+  int first_motion_frame = 0;  // 1 after a leading rest pose, which is no part of the performance.
+  // The actor standing: the leading rest pose, else the zero pose if it stands upright, else the most upright frame.
+  Pose standing_pose;
+  double height_m = 0;  // Sole to crown.
+};
+
+// Throws InputError if the file is no BVH, or if its skeleton lacks a role that a person needs.
+SuitRecording LoadSuitRecording(const std::filesystem::path& path,
+                                const std::optional<std::filesystem::path>& joint_map = std::nullopt);
+
+}  // namespace driftless

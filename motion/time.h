@@ -1,0 +1,31 @@
+#pragma once
+
+#include <chrono>
+
+namespace driftless {
+
+using Duration = std::chrono::nanoseconds;
+
+// Zero is the first frame that a player shows.
+struct VideoClock {};
+using VideoTime = std::chrono::time_point<VideoClock, Duration>;
+
+// Zero is a recording's first frame.
+struct SuitClock {};
+using SuitTime = std::chrono::time_point<SuitClock, Duration>;
+
+constexpr double ToSeconds(Duration duration) { return std::chrono::duration<double>(duration).count(); }
+
+constexpr Duration FromSeconds(double seconds) {
+  return std::chrono::round<Duration>(std::chrono::duration<double>(seconds));
+}
+
+// Ties the two clocks together.
+struct TimeOffset {
+  VideoTime suit_start;  // When the suit's first frame happened.
+
+  constexpr VideoTime ToVideo(SuitTime time) const { return suit_start + time.time_since_epoch(); }
+  constexpr SuitTime ToSuit(VideoTime time) const { return SuitTime(time - suit_start); }
+};
+
+}  // namespace driftless

@@ -1,0 +1,19 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# One test program a folder: driftless_add_tests(NAME SOURCES ... LINK ...).
+function(driftless_add_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;LINK")
+  add_executable(${name} ${ARG_SOURCES})
+  target_link_libraries(${name} PRIVATE ${ARG_LINK} driftless_test_support GTest::gmock_main)
+  target_compile_options(${name} PRIVATE -O1)  # Halves the time to compile; the code under test stays optimised.
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+endfunction()
+
+add_subdirectory(support)
+add_subdirectory(motion)
+add_subdirectory(calibration)
+add_subdirectory(cuda)
+add_subdirectory(tracking)
+add_subdirectory(drivers)
+add_subdirectory(server)
