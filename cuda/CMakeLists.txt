@@ -1,0 +1,6 @@
+add_library(driftless_chamfer_contract
+  contract/comparison.cc contract/differences.cc contract/rendering_differences.cc contract/scene.cc)
+target_link_libraries(driftless_chamfer_contract PUBLIC driftless_settings)
+
+add_library(driftless_cuda no_cuda.cc)
+target_link_libraries(driftless_cuda PUBLIC driftless_chamfer_contract)

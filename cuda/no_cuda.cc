@@ -1,0 +1,7 @@
+#include "cuda/cuda_backend.h"
+
+namespace driftless {
+
+std::unique_ptr<ChamferBackend> MakeCudaBackend() { throw CudaError("this program was built without CUDA"); }
+
+}  // namespace driftless
