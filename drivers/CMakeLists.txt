@@ -1,0 +1,8 @@
+add_library(driftless_drivers
+  cameras/ffmpeg.cc
+  cameras/file_decoder.cc
+  cameras/frame_clock.cc
+  cameras/frame_converter.cc
+  cameras/video_reader.cc
+  cameras/video_writer.cc)
+target_link_libraries(driftless_drivers PUBLIC driftless_settings driftless_motion PRIVATE fmt::fmt PkgConfig::FFMPEG Threads::Threads)

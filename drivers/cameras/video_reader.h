@@ -11,6 +11,8 @@ namespace driftless {
 struct PictureFormat {
   ImageSize size;
   ColorEncoding encoding;
+
+  bool operator==(const PictureFormat&) const = default;
 };
 
 // Streams the frames of a video file, or the one frame of an image, upright and as a player would time them.
@@ -28,9 +30,9 @@ class VideoReader {
   Duration nominal_duration() const;
   double nominal_frame_rate() const;
 
-  // The next frame, valid until the next call, or nullopt at the end. Times strictly increase.
+  // The next frame, valid until the next call, or nullopt at the end. Times start at zero and strictly increase.
   std::optional<FrameView> Next();
-  // Packets so far that could not be read or decoded and were passed over.
+  // Packets so far that could not be read or decoded, and were passed over or patched up.
   int damaged_packet_count() const;
 
  private:

@@ -9,6 +9,7 @@
 namespace driftless {
 
 // Encodes H.264 into the temporary file of `file`, in the container that its extension names. Frames keep their times.
+// H.264 has no odd sizes in 4:2:0, so an odd side grows by a copy of its last row or column.
 class VideoWriter {
  public:
   // Throws InputError, as do the other calls.

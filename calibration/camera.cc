@@ -1,0 +1,100 @@
+#include "calibration/camera.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace driftless {
+namespace {
+
+using Coefficients = std::array<double, 8>;
+
+double RadialNumerator(const Coefficients& k, double r2) { return 1 + r2 * (k[0] + r2 * (k[1] + r2 * k[4])); }
+double RadialDenominator(const Coefficients& k, double r2) { return 1 + r2 * (k[5] + r2 * (k[6] + r2 * k[7])); }
+
+Eigen::Vector2d Distort(const Coefficients& k, const Eigen::Vector2d& point) {
+  const double x = point.x(), y = point.y(), r2 = point.squaredNorm();
+  const double p1 = k[2], p2 = k[3];
+  const double radial = RadialNumerator(k, r2) / RadialDenominator(k, r2);
+  return {x * radial + 2 * p1 * x * y + p2 * (r2 + 2 * x * x), y * radial + p1 * (r2 + 2 * y * y) + 2 * p2 * x * y};
+}
+
+Eigen::Matrix2d DistortionJacobian(const Coefficients& k, const Eigen::Vector2d& point) {
+  constexpr double kStep = 1e-7;
+  const Eigen::Vector2d here = Distort(k, point);
+  Eigen::Matrix2d jacobian;
+  for (int axis = 0; axis < 2; ++axis) {
+    jacobian.col(axis) = (Distort(k, point + kStep * Eigen::Vector2d::Unit(axis)) - here) / kStep;
+  }
+  return jacobian;
+}
+
+// False where the lens model has folded back, so that a second, false solution exists.
+bool IsBeforeFold(const Coefficients& k, const Eigen::Vector2d& point) {
+  const Eigen::Matrix2d jacobian = DistortionJacobian(k, point);
+  return jacobian.determinant() > 0 && jacobian.trace() > 0;
+}
+
+}  // namespace
+
+Eigen::Vector2d Camera::Project(const Eigen::Vector3d& point_in_camera) const {
+  const Eigen::Vector2d distorted = Distort(distortion, point_in_camera.hnormalized());
+  return {fx * distorted.x() + cx, fy * distorted.y() + cy};
+}
+
+// Newton's method from the centre. The usual fixed-point iteration diverges in the corners of wide lenses.
+Eigen::Vector3d Camera::Unproject(const Eigen::Vector2d& pixel) const {
+  constexpr int kMaxSteps = 60;
+  const Eigen::Vector2d target((pixel.x() - cx) / fx, (pixel.y() - cy) / fy);
+  Eigen::Vector2d point = Eigen::Vector2d::Zero();
+  Eigen::Vector2d step = target;
+  double error = target.squaredNorm();
+  for (int i = 0; i < kMaxSteps && error > 1e-24; ++i) {
+    const Eigen::Vector2d candidate = point + step;
+    const Eigen::Vector2d residual = target - Distort(distortion, candidate);
+    if (residual.squaredNorm() < error && IsBeforeFold(distortion, candidate)) {
+      point = candidate;
+      error = residual.squaredNorm();
+      step = DistortionJacobian(distortion, point).inverse() * residual;
+    } else {
+      step /= 2;
+    }
+  }
+  return point.homogeneous();
+}
+
+double Camera::MaxRadiusSquared() const {
+  constexpr double kMargin = 1.15;
+  constexpr double kGrowth = 1.002;
+  constexpr double kWidestRadius = 20;  // 87 degrees off the axis.
+  const double corner_radius =
+      std::hypot(std::max(cx + 0.5, size.width - 0.5 - cx) / fx, std::max(cy + 0.5, size.height - 0.5 - cy) / fy);
+  double radius = 1e-3;
+  for (double reached = 0; reached < kMargin * corner_radius && radius < kWidestRadius; radius *= kGrowth) {
+    const double next = radius * kGrowth;
+    const double denominator = RadialDenominator(distortion, next * next);
+    const double distorted = next * RadialNumerator(distortion, next * next) / denominator;
+    if (denominator <= 0 || distorted <= reached) break;
+    reached = distorted;
+  }
+  return radius * radius;
+}
+
+std::optional<Camera> Camera::ScaledTo(ImageSize other) const {
+  if (other == size) return *this;
+  if (other.width <= 0 || other.height <= 0) return std::nullopt;
+  const double scale_x = static_cast<double>(other.width) / size.width;
+  const double scale_y = static_cast<double>(other.height) / size.height;
+  // Encoders round a side to an even number, as in 854x480 for 16:9, which moves it by up to a pixel.
+  const double rounding = 1.0 / std::min({size.width, size.height, other.width, other.height});
+  if (std::abs(scale_x / scale_y - 1) > rounding) return std::nullopt;
+
+  Camera scaled = *this;
+  scaled.size = other;
+  scaled.fx = fx * scale_x;
+  scaled.fy = fy * scale_y;
+  scaled.cx = (cx + 0.5) * scale_x - 0.5;
+  scaled.cy = (cy + 0.5) * scale_y - 0.5;
+  return scaled;
+}
+
+}  // namespace driftless

@@ -1,0 +1,37 @@
+#include "drivers/cameras/ffmpeg.h"
+
+#include <array>
+#include <mutex>
+
+namespace driftless {
+
+void SilenceFfmpegLog() {
+  static std::once_flag once;
+  std::call_once(once, av_log_set_level, AV_LOG_QUIET);
+}
+
+std::string DescribeFfmpegError(int status) {
+  std::array<char, AV_ERROR_MAX_STRING_SIZE> text{};
+  return av_make_error_string(text.data(), text.size(), status);
+}
+
+int OpenLocalFile(const std::filesystem::path& path, int avio_flags, OwnedFile& file) {
+  AVIOContext* opened = nullptr;
+  const int status = avio_open(&opened, ("file:" + path.string()).c_str(), avio_flags);
+  file.reset(opened);
+  return status;
+}
+
+AVColorSpace ToColorSpace(ColorMatrix matrix) {
+  switch (matrix) {
+    case ColorMatrix::kBt709:
+      return AVCOL_SPC_BT709;
+    case ColorMatrix::kBt2020:
+      return AVCOL_SPC_BT2020_NCL;
+    case ColorMatrix::kBt601:
+      break;
+  }
+  return AVCOL_SPC_SMPTE170M;
+}
+
+}  // namespace driftless

@@ -1,0 +1,52 @@
+// FFmpeg's C interface, with owners for its objects. Private to this folder.
+#pragma once
+
+extern "C" {
+#include <libavcodec/avcodec.h>
+#include <libavformat/avformat.h>
+}
+
+#include <filesystem>
+#include <memory>
+#include <new>
+#include <string>
+
+#include "motion/frame_view.h"
+
+namespace driftless {
+
+template <auto Free>
+struct FfmpegDeleter {
+  template <typename T>
+  void operator()(T* object) const {
+    Free(&object);
+  }
+};
+
+template <typename T, auto Free>
+using FfmpegOwner = std::unique_ptr<T, FfmpegDeleter<Free>>;
+
+using OwnedCodec = FfmpegOwner<AVCodecContext, avcodec_free_context>;
+using OwnedFile = FfmpegOwner<AVIOContext, avio_closep>;
+using OwnedFrame = FfmpegOwner<AVFrame, av_frame_free>;
+using OwnedPacket = FfmpegOwner<AVPacket, av_packet_free>;
+
+inline constexpr AVRational kNanosecond{1, 1'000'000'000};
+
+template <typename T>
+T* Allocated(T* object) {
+  if (object == nullptr) throw std::bad_alloc();
+  return object;
+}
+
+// Faults are reported as exceptions and counts instead.
+void SilenceFfmpegLog();
+
+std::string DescribeFfmpegError(int status);
+
+// Opens `path` as a file, however much it looks like a URL. Returns FFmpeg's status.
+int OpenLocalFile(const std::filesystem::path& path, int avio_flags, OwnedFile& file);
+
+AVColorSpace ToColorSpace(ColorMatrix matrix);
+
+}  // namespace driftless
