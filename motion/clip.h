@@ -21,6 +21,7 @@ class Clip {
   SuitTime TimeOf(int frame) const { return SuitTime(FromSeconds(frame * frame_time_s_)); }
   std::span<const double> Values(int frame) const;
 
+  Rigid3d GetJoint(int frame, int joint) const;  // parent_from_joint.
   // These two size `pose`, and allocate nothing once it has that size.
   void GetPose(int frame, Pose& pose) const;
   // Interpolates between the frames around `time`, and holds the first and last ones.
@@ -34,6 +35,8 @@ class Clip {
   void ScaleLengths(double factor);
 
  private:
+  std::size_t IndexOf(int frame, int joint) const;  // Of the joint's first channel in `values_`.
+
   Skeleton skeleton_;
   double frame_time_s_;
   std::vector<int> first_channel_;  // For each joint, and one past the last.

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <array>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "motion/skeleton.h"
 
@@ -37,6 +40,27 @@ struct Humanoid {
 
   int operator[](Role role) const { return joints[static_cast<int>(role)]; }
   bool Has(Role role) const { return (*this)[role] != kAbsent; }
+  void Set(Role role, int joint) { joints[static_cast<int>(role)] = joint; }
 };
+
+inline constexpr std::array<Role, kRoleCount> kAllRoles = [] {
+  std::array<Role, kRoleCount> roles{};
+  for (int i = 0; i < kRoleCount; ++i) roles[i] = static_cast<Role>(i);
+  return roles;
+}();
+
+// Every role absent.
+Humanoid EmptyHumanoid();
+
+// As a joint map spells it: "left_lower_leg".
+std::string_view RoleName(Role role);
+// The names, separated by commas.
+std::string ListRoles(std::span<const Role> roles);
+
+// The absent roles that a person needs.
+std::vector<Role> MissingRoles(const Humanoid& humanoid);
+
+// The first role already in `humanoid` whose place in the hierarchy rules out that `joint` plays `role`.
+std::optional<Role> FindConflict(const Skeleton& skeleton, const Humanoid& humanoid, Role role, int joint);
 
 }  // namespace driftless

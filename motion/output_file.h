@@ -3,6 +3,9 @@
 #include <filesystem>
 #include <functional>
 #include <iosfwd>
+#include <optional>
+
+#include "motion/removal_on_signal.h"
 
 namespace driftless {
 
@@ -16,7 +19,8 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
 
   const std::filesystem::path& path() const { return path_; }
-  // Beside `path()`, with the same extension.
+  // Beside `path()` or the file that it links to, with the same extension. For a device or a pipe, which Commit()
+  // writes into and never replaces, it is in the system's temporary folder.
   const std::filesystem::path& temporary_path() const { return temporary_path_; }
 
   // Fills the temporary file through a stream. Throws InputError if the disk does not take it all.
@@ -25,7 +29,9 @@ class OutputFile {
 
  private:
   std::filesystem::path path_;
+  std::optional<std::filesystem::path> replaced_path_;  // `path_` after its links; none for a device or a pipe.
   std::filesystem::path temporary_path_;
+  RemovalOnSignal removal_on_signal_;
 };
 
 // Makes SIGINT, SIGTERM and SIGHUP remove the temporary files before they end the process. For main() to call.

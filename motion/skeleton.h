@@ -24,6 +24,10 @@ inline Eigen::Quaterniond HeadingRotation(double heading_rad) {
 
 enum class Channel { kXposition, kYposition, kZposition, kXrotation, kYrotation, kZrotation };
 
+constexpr bool IsRotation(Channel channel) { return channel >= Channel::kXrotation; }
+// 0, 1 or 2 for X, Y or Z.
+constexpr int AxisOf(Channel channel) { return static_cast<int>(channel) % 3; }
+
 struct Joint {
   std::string name;
   int parent = -1;
@@ -45,5 +49,10 @@ Pose ZeroPose(const Skeleton& skeleton);
 
 void ComputeWorldPoses(const Skeleton& skeleton, std::span<const Rigid3d> parent_from_joint,
                        std::span<Rigid3d> world_from_joint);
+// The same for work that may allocate.
+std::vector<Rigid3d> WorldPoses(const Skeleton& skeleton, const Pose& parent_from_joint);
+
+// No joint descends from itself.
+bool DescendsFrom(const Skeleton& skeleton, int joint, int ancestor);
 
 }  // namespace driftless

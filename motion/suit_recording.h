@@ -2,9 +2,11 @@
 
 #include <filesystem>
 #include <optional>
+#include <string>
 
 #include "motion/clip.h"
 #include "motion/humanoid.h"
+#include "motion/length_unit.h"
 
 namespace driftless {
 
@@ -16,10 +18,16 @@ struct SuitRecording {
   // The actor standing: the leading rest pose, else the zero pose if it stands upright, else the most upright frame.
   Pose standing_pose;
   double height_m = 0;  // Sole to crown.
+  LengthUnit file_unit;
+  bool file_is_z_up = false;  // If so, `clip` has been turned to Y up.
 };
 
 // Throws InputError if the file is no BVH, or if its skeleton lacks a role that a person needs.
+// A skeleton without frames is accepted.
 SuitRecording LoadSuitRecording(const std::filesystem::path& path,
                                 const std::optional<std::filesystem::path>& joint_map = std::nullopt);
+
+// The same for a clip already read, whose lengths are in any unit. Errors name `file_name`.
+SuitRecording MakeSuitRecording(Clip clip, const Humanoid& humanoid, const std::string& file_name);
 
 }  // namespace driftless

@@ -1,0 +1,154 @@
+#include "motion/suit_recording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+#include "motion/bvh.h"
+#include "motion/error.h"
+#include "motion/figure.h"
+#include "motion/joint_map.h"
+
+namespace driftless {
+namespace {
+
+Pose PoseAt(const Clip& clip, int frame) {
+  Pose pose;
+  clip.GetPose(frame, pose);
+  return pose;
+}
+
+Figure FigureAt(const Clip& clip, const Humanoid& humanoid, int frame) {
+  return {clip.skeleton(), humanoid, PoseAt(clip, frame)};
+}
+
+// Position channels replace the offsets, so a frame knows the lengths best.
+double LegLength(const Clip& clip, const Humanoid& humanoid) {
+  const Pose pose = clip.frame_count() == 0 ? ZeroPose(clip.skeleton()) : PoseAt(clip, clip.frame_count() / 2);
+  return Figure(clip.skeleton(), humanoid, pose).LegLength();
+}
+
+// Enough frames to judge a whole take by.
+std::vector<int> SpreadFrames(const Clip& clip) {
+  constexpr int kCount = 500;
+  std::vector<int> frames;
+  for (int frame = 0; frame < clip.frame_count(); frame += clip.frame_count() / kCount + 1) frames.push_back(frame);
+  return frames;
+}
+
+// Blender exports so. Either sign alone has another reading: a skeleton built along Z that its root's rotation stands
+// up, or an actor who lies down.
+bool IsZUp(const Clip& clip, const Humanoid& humanoid) {
+  if (!Figure(clip.skeleton(), humanoid, ZeroPose(clip.skeleton())).Stands(Eigen::Vector3d::UnitZ())) return false;
+  Eigen::Vector3d mean_axis = Eigen::Vector3d::Zero();
+  for (const int frame : SpreadFrames(clip)) mean_axis += FigureAt(clip, humanoid, frame).LongAxis();
+  return mean_axis.z() >= std::abs(mean_axis.y());
+}
+
+Rigid3d YUpFromZUp() {
+  return {Eigen::Quaterniond(Eigen::AngleAxisd(-std::numbers::pi / 2, Eigen::Vector3d::UnitX()))};
+}
+
+void TurnToYUp(Clip& clip) {
+  clip.CompleteRootChannels();
+  for (int frame = 0; frame < clip.frame_count(); ++frame)
+    clip.SetJoint(frame, 0, YUpFromZUp() * clip.GetJoint(frame, 0));
+}
+
+// The mean distance between the joints in `frame` and where the two frames after it, run backwards, put them.
+double BreakAfter(const Clip& clip, const Humanoid& humanoid, int frame) {
+  const Figure figure = FigureAt(clip, humanoid, frame);
+  const Figure next = FigureAt(clip, humanoid, frame + 1);
+  const Figure after_next = FigureAt(clip, humanoid, std::min(frame + 2, clip.frame_count() - 1));
+  double sum = 0;
+  int count = 0;
+  for (const Role role : kAllRoles) {
+    if (!humanoid.Has(role)) continue;
+    sum += (figure[role] - (2 * next[role] - after_next[role])).norm();
+    ++count;
+  }
+  return sum / count;
+}
+
+// A rest frame's angles need not be zero, and an actor may really begin in a T-pose. What tells them apart is that the
+// performance does not continue from a rest frame.
+bool BeginsWithRestFrame(const Clip& clip, const Humanoid& humanoid) {
+  constexpr double kLeastBreakM = 0.02;
+  constexpr double kLeastBreakRatio = 4;
+  constexpr int kComparedFrames = 5;
+  if (clip.frame_count() < 2) return false;
+  const Figure first = FigureAt(clip, humanoid, 0);
+  if (!first.Stands(Eigen::Vector3d::UnitY()) || !first.IsSymmetric()) return false;
+  double usual_break_m = 0;
+  for (int frame = 1; frame <= kComparedFrames && frame + 2 < clip.frame_count(); ++frame) {
+    usual_break_m += BreakAfter(clip, humanoid, frame) / kComparedFrames;
+  }
+  return BreakAfter(clip, humanoid, 0) > std::max(kLeastBreakM, kLeastBreakRatio * usual_break_m);
+}
+
+// The frame with the straightest body, stood up if it leans or lies.
+Pose MostUprightPose(const Clip& clip, const Humanoid& humanoid) {
+  Pose best = ZeroPose(clip.skeleton());
+  double best_straightness = -2;
+  for (const int frame : SpreadFrames(clip)) {
+    const Figure figure = FigureAt(clip, humanoid, frame);
+    const double straightness = figure.Straightness(figure.LongAxis());
+    if (straightness <= best_straightness) continue;
+    best_straightness = straightness;
+    clip.GetPose(frame, best);
+  }
+  const Eigen::Vector3d axis = Figure(clip.skeleton(), humanoid, best).LongAxis();
+  const Eigen::Vector3d turn = axis.cross(Eigen::Vector3d::UnitY());
+  const Eigen::Vector3d turn_axis = turn.isZero() ? Eigen::Vector3d::UnitX() : turn.normalized();
+  best[0].rotation = Eigen::AngleAxisd(std::atan2(turn.norm(), axis.y()), turn_axis) * best[0].rotation;
+  return best;
+}
+
+Pose FindStandingPose(const SuitRecording& recording) {
+  const Clip& clip = recording.clip;
+  if (recording.first_motion_frame > 0) return PoseAt(clip, 0);
+  Pose zero_pose = ZeroPose(clip.skeleton());
+  if (recording.file_is_z_up) zero_pose[0] = YUpFromZUp() * zero_pose[0];
+  const Figure figure(clip.skeleton(), recording.humanoid, zero_pose);
+  const bool offsets_fit_frames = std::abs(figure.LegLength() / LegLength(clip, recording.humanoid) - 1) < 0.05;
+  if (offsets_fit_frames && figure.Stands(Eigen::Vector3d::UnitY())) return zero_pose;
+  return MostUprightPose(clip, recording.humanoid);
+}
+
+}  // namespace
+
+SuitRecording MakeSuitRecording(Clip clip, const Humanoid& humanoid, const std::string& file_name) {
+  if (const std::vector<Role> missing = MissingRoles(humanoid); !missing.empty()) {
+    throw InputError(fmt::format(
+        "{}: the skeleton has no joint known as {}; export the whole body, or name these joints with --joint-map.",
+        file_name, ListRoles(missing)));
+  }
+  const double leg_length = LegLength(clip, humanoid);
+  const std::optional<LengthUnit> unit = InferLengthUnit(leg_length);
+  if (!unit) {
+    throw InputError(
+        fmt::format("{}: the legs are {:.4g} long, which fits no person in any known unit; export in centimetres, and "
+                    "with position channels that hold whole offsets.",
+                    file_name, leg_length));
+  }
+  SuitRecording recording{.clip = std::move(clip), .humanoid = humanoid, .file_unit = *unit};
+  recording.clip.ScaleLengths(unit->metres);
+  recording.file_is_z_up = IsZUp(recording.clip, humanoid);
+  if (recording.file_is_z_up) TurnToYUp(recording.clip);
+  recording.first_motion_frame = BeginsWithRestFrame(recording.clip, humanoid) ? 1 : 0;
+  recording.standing_pose = FindStandingPose(recording);
+  recording.height_m = Figure(recording.clip.skeleton(), humanoid, recording.standing_pose).Height();
+  return recording;
+}
+
+SuitRecording LoadSuitRecording(const std::filesystem::path& path,
+                                const std::optional<std::filesystem::path>& joint_map) {
+  Clip clip = ReadBvh(path);
+  const Humanoid humanoid = FindRoles(clip.skeleton(), joint_map);
+  return MakeSuitRecording(std::move(clip), humanoid, path.string());
+}
+
+}  // namespace driftless
