@@ -73,15 +73,21 @@ double BreakAfter(const Clip& clip, const Humanoid& humanoid, int frame) {
   return sum / count;
 }
 
+bool LooksLikeRestPose(const Skeleton& skeleton, const Humanoid& humanoid, const Pose& pose) {
+  // The root is left out: it may hold a heading, or the turn from Z up.
+  const auto is_unturned = [](const Rigid3d& joint) { return joint.rotation.vec().isZero(1e-5); };
+  if (std::all_of(pose.begin() + 1, pose.end(), is_unturned)) return true;
+  const Figure figure(skeleton, humanoid, pose);
+  return figure.Stands(Eigen::Vector3d::UnitY()) && figure.IsSymmetric();
+}
+
 // A rest frame's angles need not be zero, and an actor may really begin in a T-pose. What tells them apart is that the
 // performance does not continue from a rest frame.
 bool BeginsWithRestFrame(const Clip& clip, const Humanoid& humanoid) {
   constexpr double kLeastBreakM = 0.02;
   constexpr double kLeastBreakRatio = 4;
   constexpr int kComparedFrames = 5;
-  if (clip.frame_count() < 2) return false;
-  const Figure first = FigureAt(clip, humanoid, 0);
-  if (!first.Stands(Eigen::Vector3d::UnitY()) || !first.IsSymmetric()) return false;
+  if (clip.frame_count() < 2 || !LooksLikeRestPose(clip.skeleton(), humanoid, PoseAt(clip, 0))) return false;
   double usual_break_m = 0;
   for (int frame = 1; frame <= kComparedFrames && frame + 2 < clip.frame_count(); ++frame) {
     usual_break_m += BreakAfter(clip, humanoid, frame) / kComparedFrames;
@@ -109,7 +115,9 @@ Pose MostUprightPose(const Clip& clip, const Humanoid& humanoid) {
 
 Pose FindStandingPose(const SuitRecording& recording) {
   const Clip& clip = recording.clip;
-  if (recording.first_motion_frame > 0) return PoseAt(clip, 0);
+  if (recording.first_motion_frame > 0 && FigureAt(clip, recording.humanoid, 0).Stands(Eigen::Vector3d::UnitY())) {
+    return PoseAt(clip, 0);
+  }
   Pose zero_pose = ZeroPose(clip.skeleton());
   if (recording.file_is_z_up) zero_pose[0] = YUpFromZUp() * zero_pose[0];
   const Figure figure(clip.skeleton(), recording.humanoid, zero_pose);

@@ -15,7 +15,8 @@ struct SuitRecording {
   Clip clip;  // In metres.
   Humanoid humanoid;
   int first_motion_frame = 0;  // 1 after a leading rest pose, which is no part of the performance.
-  // The actor standing: the leading rest pose, else the zero pose if it stands upright, else the most upright frame.
+  // The actor standing along +Y, at any place and heading: the leading rest pose or else the zero pose if it stands
+  // upright, else the straightest frame, stood up.
   Pose standing_pose;
   double height_m = 0;  // Sole to crown.
   LengthUnit file_unit;
