@@ -1,2 +1,2 @@
 add_library(driftless_calibration camera.cc camera_file.cc storage_file.cc)
-target_link_libraries(driftless_calibration PUBLIC driftless_settings driftless_motion Eigen3::Eigen PRIVATE fmt::fmt opencv::core)
+target_link_libraries(driftless_calibration PUBLIC driftless_motion PRIVATE fmt::fmt opencv::core)

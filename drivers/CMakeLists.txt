@@ -5,4 +5,4 @@ add_library(driftless_drivers
   cameras/frame_converter.cc
   cameras/video_reader.cc
   cameras/video_writer.cc)
-target_link_libraries(driftless_drivers PUBLIC driftless_settings driftless_motion PRIVATE fmt::fmt PkgConfig::FFMPEG Threads::Threads)
+target_link_libraries(driftless_drivers PUBLIC driftless_motion PRIVATE fmt::fmt PkgConfig::FFMPEG Threads::Threads)

@@ -82,7 +82,7 @@ void VideoWriter::State::OpenEncoder(double nominal_frame_rate) {
   encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
   encoder->max_b_frames = 0;  // With reordering, MP4 gets the length of a variable-rate video wrong.
   av_opt_set(encoder->priv_data, "preset", "superfast", 0);
-  av_opt_set(encoder->priv_data, "crf", "20", 0);
+  av_opt_set(encoder->priv_data, "crf", "21", 0);
   if (const int status = avcodec_open2(encoder.get(), x264, nullptr); status < 0) {
     Refuse(DescribeFfmpegError(status), "choose a size and frame rate that H.264 allows");
   }

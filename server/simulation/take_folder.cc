@@ -1,0 +1,60 @@
+#include "server/simulation/take_folder.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+#include <iterator>
+#include <system_error>
+#include <utility>
+
+#include "motion/error.h"
+
+namespace driftless::simulation {
+namespace {
+
+constexpr std::array kFileNames = {"video.mp4", "background.mp4", "camera.yml",
+                                   "suit.bvh",  "suit.truth.csv", "take.json"};
+
+bool HoldsSimulatedTake(const std::filesystem::path& folder) {
+  std::ifstream facts(folder / "take.json");
+  const std::string key = fmt::format("\"{}\":", TakeFolder::kSimulationKey);
+  return std::any_of(std::istream_iterator<std::string>(facts), {}, [&](const auto& word) { return word == key; });
+}
+
+}  // namespace
+
+TakeFolder::TakeFolder(std::filesystem::path path) : path_(std::move(path)) {
+  std::error_code error;
+  created_ = std::filesystem::create_directories(path_, error);
+  if (error) {
+    throw InputError(
+        fmt::format("The folder {} cannot be made ({}); choose another --out.", path_.string(), error.message()));
+  }
+  if (HoldsSimulatedTake(path_)) return;
+  for (const char* name : kFileNames) {
+    if (std::filesystem::exists(path_ / name, error)) {
+      throw InputError(fmt::format("The folder {} already has a {} that was not simulated; choose another --out.",
+                                   path_.string(), name));
+    }
+  }
+}
+
+TakeFolder::~TakeFolder() {
+  files_.clear();
+  std::error_code not_empty;
+  if (created_) std::filesystem::remove(path_, not_empty);
+}
+
+void TakeFolder::Commit() {
+  for (OutputFile& file : files_) file.Commit();
+  for (const char* name : kFileNames) {
+    std::error_code ignored;
+    if (std::ranges::find(files_, path_ / name, &OutputFile::path) == files_.end()) {
+      std::filesystem::remove(path_ / name, ignored);
+    }
+  }
+}
+
+}  // namespace driftless::simulation

@@ -1,0 +1,5 @@
+add_library(driftless_take_error take_error.cc)
+target_link_libraries(driftless_take_error PUBLIC driftless_settings PRIVATE driftless_motion nlohmann_json::nlohmann_json)
+
+add_executable(driftless_compare compare_main.cc)
+target_link_libraries(driftless_compare PRIVATE driftless_take_error)
