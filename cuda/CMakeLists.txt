@@ -1,6 +1,51 @@
+cmake_minimum_required(VERSION 3.25)
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  project(DriftlessCuda LANGUAGES CXX)
+  include(../cmake/settings.cmake)
+  set(DRIFTLESS_CUDA ON CACHE STRING "")
+endif()
+set(DRIFTLESS_CUDA AUTO CACHE STRING "Build the GPU back end: ON, OFF, or AUTO for wherever nvcc can")
+set_property(CACHE DRIFTLESS_CUDA PROPERTY STRINGS AUTO ON OFF)
+
 add_library(driftless_chamfer_contract
   contract/comparison.cc contract/differences.cc contract/rendering_differences.cc contract/scene.cc)
 target_link_libraries(driftless_chamfer_contract PUBLIC driftless_settings)
 
-add_library(driftless_cuda no_cuda.cc)
+include(toolkit.cmake)
+string(TOUPPER "${DRIFTLESS_CUDA}" cuda_choice)
+if(cuda_choice)
+  driftless_probe_nvcc()
+else()
+  set(DRIFTLESS_NVCC_PROBLEM "DRIFTLESS_CUDA is off")
+endif()
+
+if(NOT DRIFTLESS_NVCC_PROBLEM)
+  if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    # Code for 8.0 also runs on 8.6 and 8.9. Later GPUs compile 9.0's PTX.
+    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 CACHE STRING "CUDA architectures")
+  endif()
+  enable_language(CUDA)
+  find_package(CUDAToolkit REQUIRED)
+  message(STATUS "Building the GPU back end with CUDA ${CUDAToolkit_VERSION}")
+
+  add_library(driftless_cuda cuda_backend.cc validation.cc kernels/launches.cu)
+  # Linked by name, because the programs' folders have not enabled CUDA. Static, so they start without a driver.
+  target_link_libraries(driftless_cuda PRIVATE CUDA::cudart_static)
+  set_target_properties(driftless_cuda PROPERTIES CUDA_RUNTIME_LIBRARY None CUDA_STANDARD 17 CUDA_EXTENSIONS OFF)
+  target_compile_options(driftless_cuda PRIVATE
+    "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo;-Xptxas=--warn-on-spills;-Xcompiler=-Wall,-Wextra>"
+    "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${DRIFTLESS_WERROR}>>:--Werror=all-warnings>")
+elseif(cuda_choice AND NOT cuda_choice STREQUAL "AUTO")
+  message(FATAL_ERROR "DRIFTLESS_CUDA is on, but ${DRIFTLESS_NVCC_PROBLEM}")
+else()
+  message(STATUS "Building for the CPU alone: ${DRIFTLESS_NVCC_PROBLEM}")
+  add_library(driftless_cuda no_cuda.cc)
+endif()
 target_link_libraries(driftless_cuda PUBLIC driftless_chamfer_contract)
+
+add_library(driftless_chamfer_checks
+  checks/program.cc checks/reference_backend.cc checks/reference_checks.cc checks/truth_checks.cc)
+target_link_libraries(driftless_chamfer_checks PUBLIC driftless_chamfer_contract)
+
+add_executable(driftless_cuda_check checks/main.cc)
+target_link_libraries(driftless_cuda_check PRIVATE driftless_chamfer_checks driftless_cuda)

@@ -1,19 +1,16 @@
 #pragma once
 
 #include <memory>
-#include <stdexcept>
 
 #include "cuda/contract/backend.h"
+#include "cuda/cuda_error.h"
 
 namespace driftless {
 
-// The GPU is missing or has failed. The message is a clause that says why.
-class CudaError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
-
-// Throws CudaError in a build without CUDA, and on a machine with no driver or no device.
+// Throws CudaError in a build without CUDA, and on a machine with no driver or no device that can run the kernels.
+//
+// The back end's calls throw CudaError when the GPU fails, after which it is of no further use, and
+// std::invalid_argument for input outside the contract's limits.
 std::unique_ptr<ChamferBackend> MakeCudaBackend();
 
 }  // namespace driftless

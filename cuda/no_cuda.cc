@@ -2,6 +2,6 @@
 
 namespace driftless {
 
-std::unique_ptr<ChamferBackend> MakeCudaBackend() { throw CudaError("this program was built without CUDA"); }
+std::unique_ptr<ChamferBackend> MakeCudaBackend() { throw NoGpuError("this program was built without CUDA"); }
 
 }  // namespace driftless

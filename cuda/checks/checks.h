@@ -1,0 +1,34 @@
+#pragma once
+
+// What every chamfer back end must do. It needs no test framework, so it runs wherever there is a GPU.
+
+#include <string>
+#include <vector>
+
+#include "cuda/contract/backend.h"
+#include "cuda/contract/differences.h"
+#include "cuda/contract/scene.h"
+
+namespace driftless {
+
+struct Check {
+  std::string name;
+  Problem (*run)(ChamferBackend& backend);
+};
+
+// Each compares the back end with the scalar reference.
+std::vector<Check> ReferenceChecks();
+
+// Each compares it with an answer known beforehand.
+std::vector<Check> TruthChecks();
+
+inline std::vector<Check> AllChecks() {
+  std::vector<Check> checks = ReferenceChecks();
+  for (const Check& check : TruthChecks()) checks.push_back(check);
+  return checks;
+}
+
+// About the size of an actor in a tracking step.
+inline constexpr SceneOptions kTypicalScene{.seed = 2, .width = 300, .height = 450, .rings = 31, .sides = 8};
+
+}  // namespace driftless

@@ -1,0 +1,37 @@
+# Sets DRIFTLESS_NVCC_PROBLEM to the reason why the kernels cannot be built, or to nothing.
+# enable_language() cannot fail softly, so the kernels are first compiled and linked by hand.
+function(driftless_probe_nvcc)
+  set(DRIFTLESS_NVCC_PROBLEM "" PARENT_SCOPE)
+  if(CMAKE_CUDA_COMPILER)
+    set(nvcc ${CMAKE_CUDA_COMPILER})
+  elseif(DEFINED ENV{CUDACXX})
+    set(nvcc $ENV{CUDACXX})
+  else()
+    find_program(nvcc nvcc HINTS ${CUDAToolkit_ROOT}/bin PATHS /usr/local/cuda/bin NO_CACHE)
+  endif()
+  if(NOT nvcc)
+    set(DRIFTLESS_NVCC_PROBLEM "nvcc was not found; install the CUDA Toolkit 11.8 or later" PARENT_SCOPE)
+    return()
+  endif()
+  if(nvcc STREQUAL DRIFTLESS_WORKING_NVCC)
+    return()
+  endif()
+
+  set(host_compiler "")
+  if(CMAKE_CUDA_HOST_COMPILER)
+    set(host_compiler -ccbin ${CMAKE_CUDA_HOST_COMPILER})
+  elseif(DEFINED ENV{CUDAHOSTCXX})
+    set(host_compiler -ccbin $ENV{CUDAHOSTCXX})
+  endif()
+  set(log ${CMAKE_CURRENT_BINARY_DIR}/nvcc_probe.log)
+  execute_process(
+    COMMAND ${nvcc} ${host_compiler} -std=c++17 -arch=sm_90 -shared -Xcompiler=-fPIC -I${DRIFTLESS_ROOT}
+            ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kernels/launches.cu -o ${CMAKE_CURRENT_BINARY_DIR}/nvcc_probe.so
+    RESULT_VARIABLE status OUTPUT_FILE ${log} ERROR_FILE ${log})
+  if(NOT status EQUAL 0)
+    set(DRIFTLESS_NVCC_PROBLEM "${nvcc} cannot build the kernels; see ${log}" PARENT_SCOPE)
+    return()
+  endif()
+  set(DRIFTLESS_WORKING_NVCC ${nvcc} CACHE INTERNAL "The nvcc that passed the probe")
+  set(CMAKE_CUDA_COMPILER ${nvcc} CACHE FILEPATH "CUDA compiler" FORCE)
+endfunction()

@@ -1,0 +1,19 @@
+#pragma once
+
+// One stray index in a kernel ends the process's use of the GPU, so input is checked on the host.
+// These throw std::invalid_argument.
+
+#include <cstddef>
+
+#include "cuda/contract/types.h"
+
+namespace driftless {
+
+// Returns how many bones the mesh needs.
+int ValidateMesh(const SkinnedMesh& mesh);
+
+void ValidateMask(const Grid& grid, std::size_t mask_size);
+void ValidatePose(std::size_t bones, int bones_needed);
+void ValidateLattice(const Lattice& lattice);
+
+}  // namespace driftless
