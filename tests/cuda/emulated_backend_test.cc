@@ -1,0 +1,169 @@
+#include <gmock/gmock.h>
+
+#include <bit>
+#include <sstream>
+
+#include "cuda/checks/program.h"
+#include "cuda/checks/reference_backend.h"
+#include "cuda/contract/comparison.h"
+#include "cuda/cuda_backend.h"
+#include "tests/cuda/check_printer.h"
+#include "tests/cuda/emulator/emulator.h"
+
+namespace driftless {
+namespace {
+
+using emulator::Order;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+constexpr Order kOrders[] = {Order::kForward, Order::kBackward, Order::kShuffled};
+
+class EmulatedChecks : public testing::TestWithParam<Check> {};
+
+TEST_P(EmulatedChecks, PassInEveryThreadOrder) {
+  for (const Order order : kOrders) {
+    emulator::Reset({.order = order});
+    EXPECT_EQ(GetParam().run(*MakeCudaBackend()), std::nullopt) << "in order " << static_cast<int>(order);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(All, EmulatedChecks, testing::ValuesIn(AllChecks()), testing::PrintToStringParamName());
+
+class EmulatedBackendTest : public testing::Test {
+ protected:
+  EmulatedBackendTest() { emulator::Reset(); }
+
+  const Scene scene = MakeScene({.width = 40, .height = 40, .limbs = 3, .rings = 4, .sides = 4});
+  const Mask mask = RandomBlobs(40, 40, 1);
+};
+
+TEST_F(EmulatedBackendTest, PassesTheQuickComparison) {
+  ReferenceBackend reference;
+  EXPECT_EQ(QuickDisagreement(*MakeCudaBackend(), reference), std::nullopt);
+}
+
+TEST_F(EmulatedBackendTest, ThreadOrderChangesNoBit) {
+  std::vector<std::pair<float, std::array<char, sizeof(OutlineSums)>>> answers;
+  for (const Order order : kOrders) {
+    emulator::Reset({.order = order});
+    const auto backend = MakeCudaBackend();
+    const Scene figure = MakeScene({});
+    Load(*backend, figure, DrawFigure(*backend, figure, {0.01F, 0.01F, 0}));
+    answers.emplace_back(backend->Search(MakeLattice(2, 2, 2)).cost,
+                         std::bit_cast<std::array<char, sizeof(OutlineSums)>>(backend->Accumulate(RandomOffsets(1))));
+  }
+  EXPECT_THAT(answers, testing::Each(answers[0]));
+}
+
+TEST_F(EmulatedBackendTest, APictureAllocatesNothingAndWaitsOnlyForAnswers) {
+  const auto backend = MakeCudaBackend();
+  backend->SetMesh(scene.mesh);
+  for (int picture = 0; picture < 2; ++picture) {
+    emulator::Reset();
+    backend->SetMask(scene.grid, mask);
+    backend->Render(scene.camera_from_rest);
+    EXPECT_EQ(emulator::Count().waits, 0);
+    backend->Search(MakeLattice(1, 1, 1));
+    backend->Accumulate(RandomOffsets(1));
+    EXPECT_EQ(emulator::Count().waits, 2);
+    EXPECT_EQ(emulator::Count().allocations, 0);
+  }
+}
+
+TEST_F(EmulatedBackendTest, EveryFailingCallThrowsAndLeaksNothing) {
+  const auto use_everything = [&] {
+    const auto backend = MakeCudaBackend();
+    Load(*backend, scene, mask);
+    backend->Search(MakeLattice(1, 0, 0));
+    backend->Accumulate(RandomOffsets(1));
+    backend->ReadDistances();
+    backend->ReadSilhouette();
+    backend->ReadOutline();
+  };
+  use_everything();
+  const int calls = emulator::Count().calls - 1;  // The last is the destructor's wait.
+  ASSERT_GT(calls, 0);
+  for (int call = 0; call < calls; ++call) {
+    emulator::Reset({.failing_call = call});
+    EXPECT_THAT(use_everything, ThrowsMessage<CudaError>(HasSubstr("injected failure"))) << "call " << call;
+    EXPECT_EQ(emulator::Count().live_resources, 0) << "call " << call;
+  }
+}
+
+TEST_F(EmulatedBackendTest, SaysWhyThereIsNoGpu) {
+  emulator::Reset({.driver_status = cudaErrorInsufficientDriver});
+  EXPECT_THAT(MakeCudaBackend, ThrowsMessage<NoGpuError>(HasSubstr("driver is missing")));
+  emulator::Reset({.driver_status = cudaErrorNoDevice});
+  EXPECT_THAT(MakeCudaBackend, ThrowsMessage<NoGpuError>(HasSubstr("no NVIDIA GPU")));
+}
+
+TEST_F(EmulatedBackendTest, RefusesInputThatWouldIndexOutOfBounds) {
+  const auto backend = MakeCudaBackend();
+  Load(*backend, scene, mask);
+  const float cost = backend->Search(MakeLattice(1, 1, 1)).cost;
+  using Damage = void (*)(SkinnedMesh&);
+  for (const Damage damage : std::initializer_list<Damage>{
+           [](SkinnedMesh& mesh) { mesh.vertices[0].bones[1] = kMaxBones; },
+           [](SkinnedMesh& mesh) { mesh.vertices.pop_back(); }, [](SkinnedMesh& mesh) { mesh.triangles.pop_back(); },
+           [](SkinnedMesh& mesh) { mesh.edges[0].to = -1; },
+           [](SkinnedMesh& mesh) { mesh.edges[0].part = kMaxParts; }}) {
+    SkinnedMesh mesh = scene.mesh;
+    damage(mesh);
+    EXPECT_THROW(backend->SetMesh(mesh), std::invalid_argument);
+  }
+  EXPECT_THROW(backend->SetMask({0, 1}, mask), std::invalid_argument);
+  EXPECT_THROW(backend->SetMask({kMaxGridSide + 1, 1}, mask), std::invalid_argument);
+  EXPECT_THROW(backend->SetMask({41, 40}, mask), std::invalid_argument);
+  EXPECT_THROW(backend->Render(std::vector<Affine>(5)), std::invalid_argument);
+  EXPECT_THROW(backend->Render(std::vector<Affine>(kMaxBones + 1)), std::invalid_argument);
+  EXPECT_THROW(backend->Search(MakeLattice(1, -1, 1)), std::invalid_argument);
+  EXPECT_THROW(backend->Search(MakeLattice(50000, 0, 0)), std::invalid_argument);
+  EXPECT_THROW(backend->Search(MakeLattice(1000, 1000, 1000)), std::invalid_argument);
+  EXPECT_EQ(backend->Search(MakeLattice(1, 1, 1)).cost, cost);
+}
+
+TEST_F(EmulatedBackendTest, APoseOfNanHasNoOutline) {
+  const auto backend = MakeCudaBackend();
+  Load(*backend, scene, mask);
+  ASSERT_THAT(backend->ReadOutline(), testing::Not(testing::IsEmpty()));
+  std::vector<Affine> pose = scene.camera_from_rest;
+  for (Affine& bone : pose) bone.rows[0][3] = std::numeric_limits<float>::quiet_NaN();
+  backend->Render(pose);
+  EXPECT_THAT(backend->ReadOutline(), testing::IsEmpty());
+}
+
+class CheckProgramTest : public EmulatedBackendTest {
+ protected:
+  int Run(const Check& check) {
+    const ProgramOptions options{.checks = {check}, .timed_lattices = {MakeLattice(1, 1, 1)}, .seconds_per_stage = 0};
+    return CheckAndTime(MakeCudaBackend, options, out, errors);
+  }
+
+  std::ostringstream out, errors;
+};
+
+TEST_F(CheckProgramTest, ChecksAndThenTimesEachStage) {
+  EXPECT_EQ(Run(AllChecks().front()), 0);
+  EXPECT_THAT(out.str(), HasSubstr("Checking CUDA (emulated)\nok     DistancesOfBlobs\n"));
+  for (const std::string stage : {"\nAccumulate", "SetMask . Accumulate", "Render . Accumulate", "27 candidates"}) {
+    EXPECT_THAT(out.str(), ContainsRegex(stage + " +[0-9.]+ +[0-9.]+\n"));
+  }
+  EXPECT_EQ(errors.str(), "");
+}
+
+TEST_F(CheckProgramTest, TimesNothingAfterAFailedCheck) {
+  EXPECT_EQ(Run({"Doomed", [](ChamferBackend&) -> Problem { return "it is wrong"; }}), 1);
+  EXPECT_THAT(out.str(), testing::EndsWith("FAILED Doomed: it is wrong\n"));
+  EXPECT_THAT(errors.str(), HasSubstr("1 of 1 checks failed"));
+}
+
+TEST_F(CheckProgramTest, FailsWithoutAGpu) {
+  emulator::Reset({.driver_status = cudaErrorNoDevice});
+  EXPECT_EQ(Run(AllChecks().front()), 1);
+  EXPECT_EQ(errors.str(), "The kernels cannot be checked, because there is no NVIDIA GPU.\n");
+}
+
+}  // namespace
+}  // namespace driftless

@@ -1,0 +1,45 @@
+#pragma once
+
+// Controls the emulated GPU behind cuda_runtime.h. It is stricter than a real one:
+//  - Queued work runs as late as it may, so a missing wait reads stale memory.
+//  - New device, pinned and shared memory is poisoned, and allocations lie between guard zones.
+//  - A barrier or shuffle that some threads miss, a launch over the limits, a pointer of the wrong kind, a copy that
+//    overruns, and an upload whose source changes in flight are all faults.
+// After a fault every call fails, and cudaGetErrorString() describes it.
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+#include <stdexcept>
+
+namespace driftless::emulator {
+
+// NaN as a float, and -1 as an int.
+inline constexpr std::uint8_t kPoison = 0xFF;
+
+// Of blocks, of the warps in a block, and of the lanes in a warp.
+enum class Order { kForward, kBackward, kShuffled };
+
+struct Settings {
+  Order order = Order::kForward;
+  cudaError_t driver_status = cudaSuccess;
+  int failing_call = -1;  // The call with this number, counted from 0, is a fault.
+};
+
+struct Counters {
+  int calls = 0;  // Except those that release something.
+  int allocations = 0;
+  int waits = 0;
+  int live_resources = 0;
+};
+
+// Forgets any fault, and counts calls from 0 again.
+void Reset(const Settings& settings = {});
+Counters Count();
+
+class Fault : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace driftless::emulator

@@ -1,0 +1,156 @@
+#include <cuda_runtime.h>
+
+#include <cstring>
+#include <list>
+#include <string>
+
+#include "tests/cuda/emulator/allocations.h"
+#include "tests/cuda/emulator/emulator.h"
+#include "tests/cuda/emulator/launcher.h"
+
+struct EmulatedStream {
+  std::vector<std::function<void()>> queued;
+};
+
+namespace driftless::emulator {
+namespace {
+
+Settings settings;
+Counters counters;
+std::string fault;
+Allocations allocations;
+std::list<EmulatedStream> streams;
+
+void Require(bool condition, const char* complaint) {
+  if (!condition) throw Fault(complaint);
+}
+
+cudaError_t RecordFault(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const Fault& caught) {
+    if (fault.empty()) fault = caught.what();
+  }
+  return fault.empty() ? cudaSuccess : cudaErrorLaunchFailure;
+}
+
+cudaError_t Call(const std::function<void()>& action) {
+  return RecordFault([&] {
+    Require(counters.calls++ != settings.failing_call, "injected failure");
+    if (fault.empty()) action();
+  });
+}
+
+void Queue(cudaStream_t stream, std::function<void()> work) {
+  Require(stream != nullptr, "work was given to the default stream");
+  stream->queued.push_back(std::move(work));
+}
+
+void Drain(EmulatedStream& stream) {
+  for (const auto& work : std::exchange(stream.queued, {})) {
+    if (fault.empty()) RecordFault(work);
+  }
+}
+
+cudaError_t Allocate(void** memory, std::size_t bytes, Space space) {
+  return Call([&] {
+    ++counters.allocations;
+    *memory = allocations.Allocate(bytes, space);
+  });
+}
+
+// As on a device, freeing waits for queued work.
+cudaError_t Free(void* memory, Space space) {
+  for (EmulatedStream& stream : streams) Drain(stream);
+  return RecordFault([&] { allocations.Free(memory, space); });
+}
+
+bool Fits(dim3 size, dim3 limit) {
+  return size.x >= 1 && size.y >= 1 && size.z >= 1 && size.x <= limit.x && size.y <= limit.y && size.z <= limit.z;
+}
+
+}  // namespace
+
+void Reset(const Settings& new_settings) {
+  settings = new_settings;
+  counters = {};
+  fault.clear();
+}
+
+Counters Count() {
+  counters.live_resources = allocations.Live() + static_cast<int>(streams.size());
+  return counters;
+}
+
+cudaError_t QueueKernel(KernelCall call, cudaStream_t stream) {
+  return Call([&] {
+    Require(Fits(call.blocks, {0x7FFFFFFF, 65535, 65535}), "the number of blocks is outside the limits");
+    Require(Fits(call.threads, {1024, 1024, 64}) && call.threads.x * call.threads.y * call.threads.z <= 1024,
+            "the number of threads is outside the limits");
+    Require(call.argument_bytes <= 4096, "the size of the arguments is outside the limits");
+    for (const void* pointer : call.pointer_arguments) {
+      Require(allocations.SpaceOf(pointer, 0) == Space::kDevice, "a kernel was given a host pointer");
+    }
+    Queue(stream, [queued_call = std::move(call)] {
+      RunKernel(queued_call, settings.order);
+      allocations.CheckGuards();
+    });
+  });
+}
+
+}  // namespace driftless::emulator
+
+using namespace driftless::emulator;
+
+const char* cudaGetErrorString(cudaError_t status) { return status == cudaSuccess ? "no error" : fault.c_str(); }
+
+cudaError_t cudaGetDeviceCount(int* count) {
+  if (settings.driver_status != cudaSuccess) return settings.driver_status;
+  return Call([&] { *count = 1; });
+}
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int /*device*/) {
+  return Call([&] { *properties = {"emulated"}; });
+}
+
+cudaError_t cudaMalloc(void** memory, std::size_t bytes) { return Allocate(memory, bytes, Space::kDevice); }
+cudaError_t cudaMallocHost(void** memory, std::size_t bytes) { return Allocate(memory, bytes, Space::kPinned); }
+cudaError_t cudaFree(void* memory) { return Free(memory, Space::kDevice); }
+cudaError_t cudaFreeHost(void* memory) { return Free(memory, Space::kPinned); }
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
+  return Call([&] { *stream = &streams.emplace_back(); });
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+  Drain(*stream);
+  return RecordFault([&] { streams.remove_if([&](const EmulatedStream& other) { return &other == stream; }); });
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  return Call([&] {
+    ++counters.waits;
+    Drain(*stream);
+  });
+}
+
+cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
+  return Call([&] {
+    const bool is_upload = kind == cudaMemcpyHostToDevice;
+    Require((allocations.SpaceOf(to, bytes) == Space::kDevice) == is_upload &&
+                (allocations.SpaceOf(from, bytes) == Space::kDevice) != is_upload,
+            "a copy mixes up host and device pointers");
+    const std::string as_queued(static_cast<const char*>(from), is_upload ? bytes : 0);
+    Queue(stream, [=] {
+      Require(std::memcmp(from, as_queued.data(), as_queued.size()) == 0, "an upload's source changed in flight");
+      std::memcpy(to, from, bytes);
+    });
+  });
+}
+
+cudaError_t cudaMemsetAsync(void* memory, int value, std::size_t bytes, cudaStream_t stream) {
+  return Call([&] {
+    Require(allocations.SpaceOf(memory, bytes) == Space::kDevice, "a fill was given a host pointer");
+    Queue(stream, [=] { std::memset(memory, value, bytes); });
+  });
+}
