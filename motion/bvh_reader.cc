@@ -14,10 +14,9 @@ namespace {
 
 std::int64_t ReadCount(BvhScanner& scanner, std::string_view what) {
   const std::string_view word = scanner.Word();
-  const char* const last = word.data() + word.size();
   std::int64_t count = 0;
-  const auto [end, error] = std::from_chars(word.data(), last, count);
-  if (error != std::errc() || end != last || count < 0) scanner.FailUnexpected(word, what);
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), count);
+  if (error != std::errc() || end != word.data() + word.size() || count < 0) scanner.FailUnexpected(word, what);
   return count;
 }
 

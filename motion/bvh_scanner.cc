@@ -11,10 +11,10 @@ namespace driftless {
 double ParseBvhNumber(std::string_view word, const LineReader& lines) {
   constexpr double kMaxMagnitude = 1e7;  // 10 km in millimetres.
   const std::string_view digits = word.starts_with('+') && !word.starts_with("+-") ? word.substr(1) : word;
-  const char* const last = digits.data() + digits.size();
   double value = 0;
-  const auto [end, error] = std::from_chars(digits.data(), last, value);
-  if (error == std::errc() && end == last && std::abs(value) <= kMaxMagnitude) return value;
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  const bool is_read_whole = end == digits.data() + digits.size();
+  if (error == std::errc() && is_read_whole && std::abs(value) <= kMaxMagnitude) return value;
 
   if (word.find(',') != std::string_view::npos) {
     lines.Fail(
@@ -23,7 +23,7 @@ double ParseBvhNumber(std::string_view word, const LineReader& lines) {
   const char* cause = "is too large for a length or an angle";
   if (error == std::errc::result_out_of_range) cause = "is out of range";
   if (!std::isfinite(value)) cause = "is not a finite number (NaN or infinity)";
-  if (error == std::errc::invalid_argument || end != last) cause = "is not a number";
+  if (error == std::errc::invalid_argument || !is_read_whole) cause = "is not a number";
   lines.Fail(fmt::format("{} {}; correct it or export the take again", Quote(word), cause));
 }
 

@@ -47,7 +47,8 @@ int FindJoint(const Skeleton& skeleton, std::string_view name, const LineReader&
 
 Humanoid ReadJointMap(std::istream& text, const std::string& file_name, const Skeleton& skeleton) {
   Humanoid humanoid = EmptyHumanoid();
-  for (LineReader lines(text, file_name); lines.Next();) {
+  LineReader lines(text, file_name);
+  while (lines.Next()) {
     const std::string_view entry = WithoutComment(lines.line());
     if (entry.empty()) continue;
     const std::size_t equals = entry.find('=');
@@ -63,6 +64,7 @@ Humanoid ReadJointMap(std::istream& text, const std::string& file_name, const Sk
     }
     humanoid.Set(role, joint);
   }
+  if (humanoid.joints == EmptyHumanoid().joints) lines.Fail("the joint map has no entry; write role = JointName");
   return humanoid;
 }
 

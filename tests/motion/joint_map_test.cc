@@ -46,6 +46,7 @@ TEST(JointMapTest, NamesTheLineAndCauseOfAFault) {
     const std::string text = "left_foot = LeftFoot\n" + line;
     EXPECT_THAT([&] { Parse(text); }, IsRefusedWith("map.txt, line 2", cause));
   }
+  EXPECT_THAT([] { Parse("# head = Head"); }, IsRefusedWith("no entry"));
   EXPECT_THAT([] { Parse("head = B", SkeletonFromOutline("A(B,B)")); }, IsRefusedWith("2 joints are named"));
 }
 
