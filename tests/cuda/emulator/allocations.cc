@@ -42,10 +42,10 @@ Space Allocations::SpaceOf(const void* start, std::size_t bytes) const {
 }
 
 void Allocations::CheckGuards() const {
-  static const std::vector<std::uint8_t> kIntact(kGuardBytes, kGuard);
+  static const std::vector<std::uint8_t> intact(kGuardBytes, kGuard);
   for (const auto& [space, bytes] : allocations_) {
-    if (!std::equal(kIntact.begin(), kIntact.end(), bytes.begin()) ||
-        !std::equal(kIntact.begin(), kIntact.end(), bytes.end() - kGuardBytes)) {
+    if (!std::equal(intact.begin(), intact.end(), bytes.begin()) ||
+        !std::equal(intact.begin(), intact.end(), bytes.end() - kGuardBytes)) {
       throw Fault("a kernel wrote out of bounds");
     }
   }
