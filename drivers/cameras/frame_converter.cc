@@ -74,9 +74,13 @@ PictureFormat UprightFormatOf(const AVFrame& frame, Orientation orientation) {
 
 std::string FrameConverter::DescribeFilters(const Source& source) const {
   const ImageSize size = Turned(target_.size, orientation_);
-  const std::string scale =
-      fmt::format("scale=w={}:h={}:flags=bicubic+accurate_rnd+full_chroma_int+bitexact", size.width, size.height);
+  const std::string scale = fmt::format(
+      "scale=w={}:h={}:flags=bicubic+accurate_rnd+full_chroma_int+full_chroma_inp+bitexact", size.width, size.height);
   std::string filters = scale;
+  if (IsGrey(source.pixel_format) && !source.format.encoding.full_range) {
+    // The scaler takes all grey for full range, so first give it neutral chroma and leave its values alone.
+    filters = "scale=in_range=full:out_range=full,format=yuv420p," + scale;
+  }
   if (!IsRgb(source.pixel_format)) {
     filters += EncodingOptions("in", source.format.encoding);
     // The scaler would change the matrix by way of 8-bit RGB, and lose a level or two.

@@ -54,8 +54,8 @@ void Performance::PlaceFoot(const Side& side, double time_s, StagePose& pose) co
   const Vector3d pivot = pitch > 0 ? actor_.offset(side.ball) : actor_.heel();
   pose[side.ankle] = stage_from_flat_foot * Rigid3d{AboutX(pitch), pivot - AboutX(pitch) * pivot};
   // The toes stay flat while the heel rises, and straighten in the air.
-  const double airborne = std::min(foot.lift_m.At(time_s) / 0.1, 1.0);
-  pose[side.ball].rotation = stage_from_flat_foot.rotation * AboutX(pitch > 0 ? airborne * airborne * pitch : pitch);
+  const double airborne = std::min(foot.lift_m.At(time_s) / 0.2, 1.0);
+  pose[side.ball].rotation = stage_from_flat_foot.rotation * AboutX(pitch > 0 ? airborne * pitch : pitch);
 }
 
 void Performance::PlaceHips(double time_s, double stride_m, StagePose& pose) const {

@@ -3,3 +3,9 @@ target_link_libraries(driftless_take_error PUBLIC driftless_settings PRIVATE dri
 
 add_executable(driftless_compare compare_main.cc)
 target_link_libraries(driftless_compare PRIVATE driftless_take_error)
+
+driftless_add_tests(simulation_tests
+  SOURCES performance_test.cc simulate_test.cc take_error_test.cc
+  LINK driftless_calibration driftless_drivers driftless_simulation driftless_take_error nlohmann_json::nlohmann_json)
+target_compile_definitions(simulation_tests PRIVATE DRIFTLESS_COMPARE_PROGRAM="$<TARGET_FILE:driftless_compare>")
+add_dependencies(simulation_tests driftless_compare)

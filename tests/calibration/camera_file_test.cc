@@ -1,0 +1,193 @@
+#include "calibration/camera_file.h"
+
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+#include <random>
+#include <sstream>
+
+#include "motion/error.h"
+#include "tests/support/files.h"
+
+namespace driftless {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+constexpr std::string_view kLens = R"(%YAML:1.0
+---
+image_width: 1280
+image_height: 720
+camera_matrix: !!opencv-matrix
+   rows: 3
+   cols: 3
+   dt: d
+   data: [ 900., 0., 646., 0., 901.,
+       356., 0., 0., 1. ]
+distortion_coefficients: [ -0.08, 0.01, 0., 0., 0.002 ]
+)";
+constexpr std::string_view kPose = R"(rvec: !!opencv-matrix
+   rows: 3
+   cols: 1
+   dt: d
+   data: [ 3.141592653589793, 0., 0. ]
+tvec: [ 0.5, 1.5, 5. ]
+)";
+
+std::string Sample() { return std::string(kLens) + std::string(kPose); }
+
+std::string Replaced(std::string_view from, std::string_view to) {
+  std::string text = Sample();
+  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+    text.replace(at, from.size(), to);
+  }
+  EXPECT_NE(text, Sample());
+  return text;
+}
+
+std::string Repeated(std::string_view piece, int count) {
+  std::string text;
+  while (count-- > 0) text += piece;
+  return text;
+}
+
+std::string Written(const Camera& camera) {
+  std::ostringstream text;
+  WriteCamera(camera, text);
+  return text.str();
+}
+
+class CameraFileTest : public testing::Test {
+ protected:
+  Camera Read(std::string_view text) {
+    std::filesystem::remove(scratch_ / "camera.yml");  // Overwriting would wait for the disk.
+    return ReadCamera(scratch_.Write("camera.yml", text));
+  }
+
+  void ExpectRefused(std::string_view text, const char* cause) {
+    EXPECT_THAT([&] { Read(text); },
+                testing::ThrowsMessage<InputError>(AllOf(HasSubstr("camera.yml"), HasSubstr(cause))));
+  }
+
+  ScratchFolder scratch_;
+};
+
+TEST_F(CameraFileTest, ReadsLensAndPose) {
+  const Camera camera = Read(Sample());
+  EXPECT_EQ(camera.size, (ImageSize{1280, 720}));
+  EXPECT_THAT((std::array{camera.fx, camera.fy, camera.cx, camera.cy}), ElementsAre(900, 901, 646, 356));
+  EXPECT_THAT(camera.distortion, ElementsAre(-0.08, 0.01, 0, 0, 0.002, 0, 0, 0));
+  EXPECT_LT((camera.PositionOnStage() - Eigen::Vector3d(-0.5, 1.5, 5)).norm(), 1e-12);
+}
+
+TEST_F(CameraFileTest, ReadsWhatItWrites) {
+  Camera camera = Read(Sample());
+  camera.distortion = {0.5, -0.05, 1e-3, 2e-3, 0.002, 0.85, 0.03, -0.004};
+  camera.camera_from_stage.rotation = Eigen::Quaterniond(-0.1, 0.9, 0.2, -0.3).normalized();
+  const Camera again = Read(Written(camera));
+  EXPECT_EQ(again.distortion, camera.distortion);
+  const Eigen::Vector3d point(1, 0.5, -0.7);
+  EXPECT_LT((again.Project(again.camera_from_stage * point) - camera.Project(camera.camera_from_stage * point)).norm(),
+            1e-9);
+}
+
+TEST_F(CameraFileTest, ReadsOtherSpellingsAlike) {
+  const std::string expected = Written(Read(Sample()));
+  for (const std::string& text :
+       {Replaced("\n", "\r\n"), "\xEF\xBB\xBF" + Sample(), Replaced("%YAML:1.0\n---\n", ""), Replaced(":1.0", " 1.2"),
+        Replaced("rows: 3\n   cols: 1", "rows: 1\n   cols: 3"), Replaced("0.002", "0.002, 0, 0, 0"),
+        Replaced("0.002", "0.002, 0, 0, 0, 0, 0, 0, 0"), Replaced("0.002", "0.002, 0, 0, 0, 0, 0, 0, 0, 0, 0"),
+        Replaced("rvec:", "...\n---\nrvec:"), Replaced("tvec:", "# Tripod [left]\nrms: 0.3\ntvec:")}) {
+    EXPECT_EQ(Written(Read(text)), expected) << text;
+  }
+  EXPECT_THAT(Read(Replaced(", 0.002", "")).distortion, ElementsAre(-0.08, 0.01, 0, 0, 0, 0, 0, 0));
+}
+
+TEST_F(CameraFileTest, NamesWhatIsMissing) {
+  for (const auto& path : {scratch_ / "none.yml", scratch_.path()}) {
+    EXPECT_THAT([&] { ReadCamera(path); },
+                testing::ThrowsMessage<InputError>(HasSubstr(path.string() + " cannot be read")));
+  }
+  ExpectRefused("", "has no image_width");
+  ExpectRefused(kLens, "no stage pose");
+  for (const std::string key : {"image_height", "camera_matrix", "distortion_coefficients", "rvec", "tvec"}) {
+    ExpectRefused(Replaced(key, "other"), ("has no " + key).c_str());
+  }
+}
+
+TEST_F(CameraFileTest, RefusesNonsenseValues) {
+  for (const char* value : {".nan", "nan", ".inf", "1e999", "wide", "[ 1 ]"}) {
+    ExpectRefused(Replaced("646.", value), "NaN, infinity or text in camera_matrix");
+  }
+  for (const char* value : {"0", "-1280", "1280.5", "9000"}) ExpectRefused(Replaced("1280", value), "image_width");
+  ExpectRefused(Replaced("900.", "4.2"), "focal length");
+  ExpectRefused(Replaced("646.", "1646."), "principal point");
+  ExpectRefused(Replaced("0., 0., 1.", "646., 356., 1."), "transposed");
+  ExpectRefused(Replaced("rows: 3", "rows: 2000000000"), "declared");
+  ExpectRefused(Replaced("0.002", "0.002, 0"), "give 4, 5 or 8");
+  ExpectRefused(Replaced("0.002", "0.002, 0, 0, 0, 0.1, 0, 0, 0"), "thin-prism");
+  ExpectRefused(Replaced("-0.08", "-80."), "fold");
+  ExpectRefused(Replaced("3.141592653589793", "180."), "radians");
+  ExpectRefused(Replaced("5. ]", "5000. ]"), "metres");
+  ExpectRefused(Replaced("0.5, 1.5", "0,5, 1,5"), "5 numbers in tvec");
+  ExpectRefused(std::string(kLens) + "rvec: [0, 0, 0]\ntvec: [0, 0, 0]\n", "no stage pose");
+  ExpectRefused(Sample() + "tvec: [ 0, 1, 4 ]\n", "tvec more than once");
+}
+
+TEST_F(CameraFileTest, NamesTheLineOfASyntaxError) { ExpectRefused(Replaced("   dt", "\tdt"), "line 8"); }
+
+TEST_F(CameraFileTest, RefusesWhatWouldCrashOrHangOpenCv) {
+  for (const char* level : {"[", "{a: ", "- ", "a: ", "[\"]\","}) {
+    ExpectRefused(Sample() + "deep: " + Repeated(level, 100'000), "nesting");
+  }
+  ExpectRefused(Sample() + "deep: " + Repeated("[", 3900), "not valid");
+  ExpectRefused(Sample() + Repeated("# padding\n", 200'000), "larger than");
+  ExpectRefused(Sample() + "...\n- 1\n", "not valid");
+  ExpectRefused(Sample() + "blob: !!binary |\n   ICAgICAgICAgICAgICAgICAgICAgICAgICAg\n", "base64");
+  ExpectRefused("<?xml version=\"1.0\"?><opencv_storage a=", "XML");
+  ExpectRefused(std::string_view("%\0Y\0A\0M\0L\0", 10), "UTF-8");
+}
+
+// DRIFTLESS_MUTATIONS sets a longer run.
+TEST_F(CameraFileTest, MutatedFilesAreReadOrRefused) {
+  const std::vector<std::string> pieces = {"[",   "]",   "{", "}",  ":", ": ", "-",   "- ",    "\n",
+                                           "\r",  " ",   ",", "\"", "'", "\\", "!!",  "!str ", "!<",
+                                           "...", "---", "#", "%",  "?", "|",  "e99", ".nan"};
+  const char* wanted = std::getenv("DRIFTLESS_MUTATIONS");
+  const int count = wanted != nullptr ? std::stoi(wanted) : 3000;
+  std::mt19937 random(1);
+  int read_count = 0;
+  for (int i = 0; i < count; ++i) {
+    std::string text = Sample();
+    for (auto edits = 1 + random() % 4; edits > 0; --edits) {
+      const std::size_t at = random() % (text.size() + 1);
+      const std::size_t removed = random() % 8 == 0 ? random() % text.size() : random() % 3;
+      const std::string byte(1, static_cast<char>(random()));
+      text.replace(at, removed, random() % 4 == 0 ? byte : pieces[random() % pieces.size()]);
+    }
+    try {
+      const Camera camera = Read(text);
+      ASSERT_TRUE(camera.Project({0.1, 0.1, 1}).allFinite() && camera.PositionOnStage().allFinite()) << text;
+      ++read_count;
+    } catch (const InputError& error) {
+      ASSERT_THAT(error.what(), AllOf(HasSubstr("camera.yml"), testing::Not(HasSubstr("\n")))) << text;
+    }
+  }
+  EXPECT_GT(read_count, 0);
+  EXPECT_LT(read_count, count / 2);
+}
+
+TEST(SharedCameraTest, EveryTakesCameraStandsOnTheStageAndSeesIt) {
+  DRIFTLESS_SKIP_WITHOUT_SHARED("takes");
+  for (const auto& take : std::filesystem::directory_iterator(SharedPath("takes"))) {
+    if (!take.is_directory()) continue;
+    const Camera camera = ReadCamera(take.path() / "camera.yml");
+    EXPECT_GT(camera.PositionOnStage().y(), 0) << take;
+    EXPECT_GT(camera.camera_from_stage.translation.z(), 1) << take;
+  }
+}
+
+}  // namespace
+}  // namespace driftless
