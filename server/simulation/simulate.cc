@@ -23,7 +23,7 @@ constexpr int kSuitRateHz = 60;
 constexpr int kBackgroundFrameCount = 15;
 
 void CheckRange(std::string_view flag, double value, double low, double high) {
-  if (!(value >= low && value <= high)) {
+  if (std::isnan(value) || value < low || value > high) {
     throw InputError(fmt::format("{} is {}, which cannot be simulated; give {} to {}.", flag, value, low, high));
   }
 }
