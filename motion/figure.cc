@@ -72,9 +72,13 @@ bool Figure::IsSymmetric() const {
 }
 
 double Figure::Height() const {
-  const double head_height = (AnkleHeight(kLeftFoot) + AnkleHeight(kRightFoot)) / 2 + LegLength() + (*this)[kHead].y() -
+  const double head_height = Between(kLeftFoot, kRightFoot).y() - SoleLevel() + LegLength() + (*this)[kHead].y() -
                              Between(kLeftUpperLeg, kRightUpperLeg).y();
   return head_height + CrownAboveHead(head_height);
+}
+
+double Figure::SoleLevel() const {
+  return Between(kLeftFoot, kRightFoot).y() - (AnkleHeight(kLeftFoot) + AnkleHeight(kRightFoot)) / 2;
 }
 
 double Figure::AnkleHeight(Role foot) const {

@@ -25,6 +25,8 @@ class Figure {
   bool IsSymmetric() const;
   // Sole to crown with the legs straight, for a figure that is upright along +Y.
   double Height() const;
+  // The Y of the soles, as the mean of both.
+  double SoleLevel() const;
 
  private:
   Eigen::Vector3d Between(Role left, Role right) const { return ((*this)[left] + (*this)[right]) / 2; }

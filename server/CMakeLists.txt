@@ -1,0 +1,20 @@
+add_subdirectory(simulation)
+
+add_library(driftless_server
+  cli/info_command.cc
+  cli/process_command.cc
+  cli/process_flags.cc
+  cli/progress_bar.cc
+  offline/footage.cc
+  offline/overlay.cc
+  offline/process.cc
+  offline/segmentation.cc
+)
+target_link_libraries(driftless_server
+  PUBLIC driftless_drivers driftless_simulation driftless_tracking
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json opencv::core opencv::imgproc)
+
+add_executable(driftless cli/main.cc)
+target_link_libraries(driftless PRIVATE driftless_server CLI11::CLI11 fmt::fmt)
+target_compile_definitions(driftless PRIVATE DRIFTLESS_VERSION="${PROJECT_VERSION}")
+set_target_properties(driftless PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

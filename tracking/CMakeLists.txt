@@ -1,0 +1,34 @@
+add_library(driftless_tracking
+  body/anatomy.cc
+  body/body.cc
+  body/branch_polyhedron.cc
+  body/sqm.cc
+  chamfer/backend_choice.cc
+  chamfer/cpu_backend.cc
+  chamfer/distance_field.cc
+  chamfer/lattice_search.cc
+  chamfer/outline_fitter.cc
+  chamfer/part_solver.cc
+  chamfer/silhouette.cc
+  frame_tracker.cc
+  fusion/centre_filter.cc
+  fusion/depth_scale.cc
+  fusion/path_solver.cc
+  fusion/root_filter.cc
+  search/alignment.cc
+  search/blobs.cc
+  search/heading_vote.cc
+  search/shape.cc
+  search/shape_votes.cc
+  search/survey.cc
+  segmentation/background_estimator.cc
+  segmentation/background_segmenter.cc
+  segmentation/key_segmenter.cc
+  segmentation/mask.cc
+  segmentation/rows.cc
+  segmentation/segmenter.cc
+  take_tracker.cc
+)
+target_link_libraries(driftless_tracking
+  PUBLIC driftless_calibration driftless_cuda driftless_motion
+  PRIVATE fmt::fmt hwy::hwy opencv::core opencv::imgproc)

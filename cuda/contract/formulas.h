@@ -20,6 +20,8 @@ inline constexpr float kNearestDepth = 0.1F;
 inline constexpr float kProbeReach = 1.5F;
 // The cost of a point off the grid: dearer than a good match and cheaper than a miss, so that leaving gains nothing.
 inline constexpr float kOffGridCost = 0.7F;
+// The cost of an outline at right angles to that of the mask.
+inline constexpr float kMisalignmentCost = 0.4F;
 
 // Unlike fminf and fmaxf, these compile to one instruction on the CPU. A NaN in `a` gives `b`.
 DRIFTLESS_FORMULA float Smaller(float a, float b) { return a < b ? a : b; }
@@ -158,7 +160,7 @@ DRIFTLESS_FORMULA float PointCost(const Grid& grid, const float* field, const Ou
   const float inner = field[NearestIndex(grid, Along(cell, point.normal, -kProbeReach))];
   const float miss = 0.5F * fabsf(outer + inner) * MetresPerCell(grid.lens, moved) / truncation;
   const float misalignment = Larger(1 - (outer - inner) / (2 * kProbeReach), 0);
-  return Smaller(miss + 0.4F * misalignment, 1);
+  return Smaller(miss + kMisalignmentCost * misalignment, 1);
 }
 
 // `weighted_cost` sums length * PointCost() over the outline, and `length` sums the lengths.

@@ -1,0 +1,160 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <iostream>
+#include <map>
+
+#include "motion/output_file.h"
+#include "server/cli/info_command.h"
+#include "server/cli/process_command.h"
+#include "server/cli/process_flags.h"
+#include "server/cli/progress_bar.h"
+#include "server/simulation/simulate.h"
+
+namespace driftless {
+namespace {
+
+constexpr int kFailure = 1;
+constexpr int kWrongCall = 2;
+
+// CLI::Range lets NaN through.
+CLI::Validator NumberBetween(double least, double most) {
+  const auto check = [=](const std::string& text) {
+    double value = 0;
+    const bool is_valid = CLI::detail::lexical_cast(text, value) && value >= least && value <= most;
+    return is_valid ? "" : fmt::format("'{}' is not a number from {} to {}", text, least, most);
+  };
+  return {check, ""};
+}
+
+template <typename Choice>
+void AddChoice(CLI::App& command, const std::string& flag, Choice& choice, const std::map<std::string, Choice>& choices,
+               const std::string& help) {
+  command
+      .add_option_function<std::string>(
+          flag, [&choice, choices](const std::string& name) { choice = choices.at(name); }, help)
+      ->check(CLI::IsMember(choices))
+      ->type_name("");
+}
+
+void AddProcess(CLI::App& app, ProcessFlags& flags) {
+  CLI::App& command = *app.add_subcommand("process", "Place a suit's recording on the stage, from one video");
+  ProcessOptions& shared = flags.shared;
+  const auto add = [&](const std::string& flag, auto& value, const std::string& type, const std::string& help) {
+    return command.add_option(flag, value, help)->type_name(type)->allow_extra_args(false);
+  };
+  add("--video", shared.video, "FILE", "The take, from a fixed camera")->required();
+  add("--suit", flags.suits, "FILE", "The suit's BVH; one for each actor")->required();
+  add("--camera", shared.camera, "FILE", "The calibration, camera.yml")->required();
+  add("--out", flags.outs, "FILE", "The BVH to write; one for each --suit")->required();
+  CLI::Option* background = add("--background", shared.background, "FILE",
+                                "An image or video of the empty stage (default: estimated from the video)");
+  add("--key-color", flags.key_colors, "'#rrggbb'", "Find the actor by the suit's colour")->excludes(background);
+  add("--time-offset", flags.time_offsets_s, "SECONDS",
+      "The video time of the suit's first frame (default: searched, 30 s either way)")
+      ->check(NumberBetween(-86400, 86400));
+  command.add_flag("--causal", shared.causal, "Use only the past, as live; needs --time-offset");
+  add("--smooth", shared.smoothing_s, "SECONDS", "The Gaussian's sigma (default: 0.02, or 0 with --causal)")
+      ->check(NumberBetween(0, 10));
+  add("--joint-map", flags.joint_maps, "FILE", "The roles of joints whose names are not recognised");
+  AddChoice(command, "--backend", shared.backend,
+            {{"auto", BackendRequest::kAuto}, {"cpu", BackendRequest::kCpu}, {"cuda", BackendRequest::kCuda}},
+            "Where to compute (default: auto, the GPU if one works)");
+  add("--overlay", shared.overlay, "FILE", "A video to write, with the fitted outline drawn on it");
+  command.callback([&flags] { RunProcess(ToOptions(flags), std::cout); });
+}
+
+void AddInfo(CLI::App& app, InfoOptions& options) {
+  CLI::App& command = *app.add_subcommand("info", "Describe a BVH file");
+  command.add_option("file", options.file, "The BVH")->type_name("FILE")->required();
+  command.add_flag("--json", options.json, "Print JSON");
+  command.add_option("--joint-map", options.joint_map, "The roles of joints whose names are not recognised")
+      ->type_name("FILE");
+  command.callback([&options] { RunInfo(options, std::cout); });
+}
+
+struct SimulateFlags {
+  SimulationOptions options;
+  std::filesystem::path folder;
+};
+
+void AddSimulate(CLI::App& app, SimulateFlags& flags) {
+  CLI::App& command = *app.add_subcommand("simulate", "Write a made-up take, with its truth");
+  SimulationOptions& options = flags.options;
+  command.add_option("--out", flags.folder, "Where to write the take")->type_name("FOLDER")->required();
+  command.add_option("--seed", options.seed, "Chooses the actor, motion, room and errors")->capture_default_str();
+  AddChoice(command, "--motion", options.motion,
+            {{"all", SimulatedMotion::kAll},
+             {"walk", SimulatedMotion::kWalk},
+             {"jump", SimulatedMotion::kJump},
+             {"slide", SimulatedMotion::kSlide}},
+            "What the actor does (default: all)");
+  command.add_option("--seconds", options.seconds, "The time that both recordings cover")->capture_default_str();
+  command
+      .add_option_function<std::pair<int, int>>(
+          "--size", [&options](const std::pair<int, int>& size) { options.size = {size.first, size.second}; },
+          "Of the video (default: 1280x720)")
+      ->delimiter('x')
+      ->type_name("WxH");
+  command.add_option("--frame-rate", options.frame_rate, "Of the video")->capture_default_str();
+  command.add_option("--time-offset", options.time_offset_s,
+                     "The video time of the suit's first frame (default: by the seed)");
+  command.add_flag("--monochrome", options.monochrome, "Film without colour");
+  command
+      .add_option_function<std::string>(
+          "--suit-color",
+          [&options](const std::string& text) { options.suit_color = ParseColor("--suit-color", text); },
+          "Dress the actor in one colour, for --key-color")
+      ->type_name("'#rrggbb'");
+  command.add_flag("--rest-frame", options.rest_frame, "Begin the BVH with a rest pose, as some vendors do");
+  command.callback([&flags] {
+    {
+      ProgressBar bar;
+      WriteSimulatedTake(flags.options, flags.folder, [&](double done) { bar.Show("Simulating", done); });
+    }
+    std::cout << "Wrote " << flags.folder.string() << '\n';
+  });
+}
+
+int Fail(std::string_view sentence, int exit_code) {
+  std::cerr << "driftless: " << sentence << '\n';
+  return exit_code;
+}
+
+int Run(int argc, char** argv) {
+  CLI::App app("Optical-inertial motion capture: a suit's rotations, placed on the stage by one camera.", "driftless");
+  app.set_version_flag("--version", "driftless " DRIFTLESS_VERSION);
+  app.require_subcommand(0, 1);
+  ProcessFlags process;
+  InfoOptions info;
+  SimulateFlags simulate;
+  AddProcess(app, process);
+  AddInfo(app, info);
+  AddSimulate(app, simulate);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    return Fail(fmt::format("{}; see --help.", error.what()), kWrongCall);
+  }
+  return app.get_subcommands().empty() ? Fail("Name a command (process, info or simulate); see --help.", kWrongCall)
+                                       : 0;
+}
+
+}  // namespace
+}  // namespace driftless
+
+int main(int argc, char** argv) {
+  using namespace driftless;
+  try {
+    RemoveUncommittedFilesOnSignals();
+    return Run(argc, argv);
+  } catch (const UsageError& error) {
+    return Fail(error.what(), kWrongCall);
+  } catch (const CudaError& error) {
+    return Fail(std::string("The GPU failed (") + error.what() + "); use --backend cpu.", kFailure);
+  } catch (const std::exception& error) {
+    return Fail(error.what(), kFailure);
+  }
+}

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <stdexcept>
+
+#include "server/offline/process.h"
+
+namespace driftless {
+
+// A wrong call, in one sentence.
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// The flags of `process` as they were typed. Those about an actor come once for all, or once for each suit.
+struct ProcessFlags {
+  ProcessOptions shared;  // With no actors.
+  std::vector<std::filesystem::path> suits;
+  std::vector<std::filesystem::path> outs;
+  std::vector<std::filesystem::path> joint_maps;
+  std::vector<double> time_offsets_s;
+  std::vector<std::string> key_colors;
+};
+
+// These throw UsageError.
+ProcessOptions ToOptions(const ProcessFlags& flags);
+Rgb ParseColor(std::string_view flag, const std::string& text);
+
+}  // namespace driftless

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace driftless {
+
+// One line on standard error, if that is a terminal. It is wiped at the end.
+class ProgressBar {
+ public:
+  ProgressBar();
+  ~ProgressBar();
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+
+  // `done` is from 0 to 1.
+  void Show(std::string_view task, double done);
+
+ private:
+  bool is_terminal_;
+  std::string shown_;
+};
+
+}  // namespace driftless

@@ -1,0 +1,36 @@
+#include "server/offline/footage.h"
+
+#include <fmt/core.h>
+
+#include "calibration/camera_file.h"
+#include "motion/error.h"
+
+namespace driftless {
+
+Footage::Footage(std::filesystem::path video, const std::filesystem::path& camera_file, ProgressCallback on_progress)
+    : path_(std::move(video)), on_progress_(std::move(on_progress)) {
+  const Camera calibrated = ReadCamera(camera_file);
+  const VideoReader reader(path_);
+  format_ = reader.format();
+  nominal_duration_ = reader.nominal_duration();
+  nominal_frame_rate_ = reader.nominal_frame_rate();
+  const std::optional<Camera> scaled = calibrated.ScaledTo(format_.size);
+  if (!scaled) {
+    throw InputError(fmt::format(
+        "{} is {}x{}, which does not fit the {}x{} of {}; calibrate in the mode and orientation that you film in.",
+        path_.string(), format_.size.width, format_.size.height, calibrated.size.width, calibrated.size.height,
+        camera_file.string()));
+  }
+  camera_ = *scaled;
+}
+
+void Footage::Stream(std::string_view task, const std::function<bool(const FrameView&)>& take) {
+  VideoReader reader(path_);
+  for (auto frame = reader.Next(); frame && take(*frame); frame = reader.Next()) {
+    const double seconds = ToSeconds(frame->time.time_since_epoch());
+    on_progress_(task, seconds / std::max({ToSeconds(nominal_duration_), seconds, 1e-3}));
+  }
+  damaged_packets_ = std::max(damaged_packets_, reader.damaged_packet_count());
+}
+
+}  // namespace driftless

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+
+#include "server/offline/footage.h"
+#include "tracking/segmentation/background_estimator.h"
+#include "tracking/segmentation/segmenter.h"
+
+namespace driftless {
+
+// The segmenters that the options ask for: one for each suit colour, or one background for all actors.
+class Segmentation {
+ public:
+  // May stream the footage to estimate the background. Throws InputError.
+  Segmentation(const ProcessOptions& options, Footage& footage);
+
+  void SetFrame(const FrameView& frame);
+  const Segmenter& For(std::size_t actor) const { return *segmenters_[actor % segmenters_.size()]; }
+
+  // What to check when nobody is found.
+  const std::string& remedy() const { return remedy_; }
+
+ private:
+  void UseBackground(Frame background);
+
+  std::vector<std::unique_ptr<Segmenter>> segmenters_;
+  std::optional<BackgroundEstimator> past_frames_;  // Causal processing may not look ahead for a background.
+  std::string remedy_;
+};
+
+}  // namespace driftless

@@ -1,0 +1,30 @@
+#include "tracking/chamfer/backend_choice.h"
+
+#include <fmt/core.h>
+
+#include "cuda/contract/comparison.h"
+#include "motion/error.h"
+#include "tracking/chamfer/cpu_backend.h"
+
+namespace driftless {
+
+BackendChoice ChooseBackend(BackendRequest request, const BackendMaker& make_gpu) {
+  const std::unique_ptr<ChamferBackend> cpu = MakeCpuBackend();
+  if (request == BackendRequest::kCpu) return {MakeCpuBackend, cpu->Name()};
+
+  std::string obstacle;
+  try {
+    const std::unique_ptr<ChamferBackend> gpu = make_gpu();
+    const std::optional<std::string> disagreement = QuickDisagreement(*gpu, *cpu);
+    if (!disagreement) return {make_gpu, gpu->Name()};
+    obstacle = fmt::format("{} disagrees with the CPU: {}", gpu->Name(), *disagreement);
+  } catch (const CudaError& error) {
+    obstacle = error.what();
+  }
+  if (request == BackendRequest::kCuda) {
+    throw InputError(fmt::format("--backend cuda cannot be used because {}; use --backend cpu.", obstacle));
+  }
+  return {MakeCpuBackend, fmt::format("{}, because {}", cpu->Name(), obstacle)};
+}
+
+}  // namespace driftless

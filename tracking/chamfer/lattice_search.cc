@@ -1,0 +1,115 @@
+#include "tracking/chamfer/lattice_search.h"
+
+#include <algorithm>
+
+#include "cuda/contract/formulas.h"
+#include "tracking/simd.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "tracking/chamfer/lattice_search.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace driftless::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Floats = hn::CappedTag<float, kMaxVectorBytes / 4>;
+using Vector = hn::Vec<Floats>;
+
+HWY_INLINE Vector All(float value) { return hn::Set(Floats(), value); }
+
+HWY_INLINE Vector Cubic(Vector r2, float a, float b, float c) {
+  return hn::MulAdd(r2, hn::MulAdd(r2, hn::MulAdd(r2, All(c), All(b)), All(a)), All(1));
+}
+
+HWY_INLINE Vector Nearest(const Grid& grid, const float* field, Vector column, Vector row, hn::Mask<Floats> on_grid) {
+  const hn::RebindToSigned<Floats> integers;
+  const auto whole_column = hn::ConvertTo(integers, hn::IfThenElseZero(on_grid, hn::Add(column, All(0.5F))));
+  const auto whole_row = hn::ConvertTo(integers, hn::IfThenElseZero(on_grid, hn::Add(row, All(0.5F))));
+  return hn::GatherIndex(Floats(), field, hn::Add(hn::Mul(whole_row, hn::Set(integers, grid.width)), whole_column));
+}
+
+// Project() and PointCost() of formulas.h, for the points from `first` on.
+HWY_INLINE Vector PointCosts(const Grid& grid, const float* field, const OutlineColumns& points, int first,
+                             Float3 translation, float truncation) {
+  const Floats d;
+  const Lens& lens = grid.lens;
+  const Vector depth = hn::Max(hn::Add(hn::LoadU(d, &points.z[first]), All(translation.z)), All(kNearestDepth));
+  const Vector inverse_depth = hn::Div(All(1), depth);
+  const Vector x = hn::Mul(hn::Add(hn::LoadU(d, &points.x[first]), All(translation.x)), inverse_depth);
+  const Vector y = hn::Mul(hn::Add(hn::LoadU(d, &points.y[first]), All(translation.y)), inverse_depth);
+  const Vector r2 = hn::Min(hn::MulAdd(x, x, hn::Mul(y, y)), All(lens.max_radius_squared));
+  const Vector radial = hn::Div(Cubic(r2, lens.k1, lens.k2, lens.k3), Cubic(r2, lens.k4, lens.k5, lens.k6));
+  const Vector scale = hn::MulAdd(All(2 * lens.p1), y, hn::MulAdd(All(2 * lens.p2), x, radial));
+  const Vector column = hn::MulAdd(All(lens.fx), hn::MulAdd(x, scale, hn::Mul(All(lens.p2), r2)), All(lens.cx));
+  const Vector row = hn::MulAdd(All(lens.fy), hn::MulAdd(y, scale, hn::Mul(All(lens.p1), r2)), All(lens.cy));
+
+  constexpr float kBorder = 2 * kProbeReach;
+  const auto on_grid = hn::And(hn::Ge(hn::Min(column, row), All(kBorder)),
+                               hn::And(hn::Lt(column, All(static_cast<float>(grid.width - 1) - kBorder)),
+                                       hn::Lt(row, All(static_cast<float>(grid.height - 1) - kBorder))));
+  const Vector dx = hn::Mul(hn::LoadU(d, &points.normal_x[first]), All(kProbeReach));
+  const Vector dy = hn::Mul(hn::LoadU(d, &points.normal_y[first]), All(kProbeReach));
+  const Vector outer = Nearest(grid, field, hn::Add(column, dx), hn::Add(row, dy), on_grid);
+  const Vector inner = Nearest(grid, field, hn::Sub(column, dx), hn::Sub(row, dy), on_grid);
+
+  const Vector miss = hn::Mul(hn::Abs(hn::Add(outer, inner)), hn::Mul(depth, All(0.5F / (lens.fx * truncation))));
+  const Vector misalignment = hn::Max(hn::NegMulAdd(hn::Sub(outer, inner), All(0.5F / kProbeReach), All(1)), All(0));
+  const Vector cost = hn::Min(hn::MulAdd(All(kMisalignmentCost), misalignment, miss), All(1));
+  return hn::IfThenElse(on_grid, cost, All(kOffGridCost));
+}
+
+}  // namespace
+
+SearchResult BestCandidate(const Grid& grid, const float* field, const OutlineColumns& points, int count, float length,
+                           const Lattice& lattice) {
+  const Floats d;
+  SearchResult best;
+  for (int index = 0; index < CandidateCount(lattice); ++index) {
+    const Candidate candidate = CandidateAt(lattice, index);
+    Vector sum = hn::Zero(d);
+    for (int first = 0; first < count; first += hn::Lanes(d)) {
+      sum = hn::MulAdd(PointCosts(grid, field, points, first, candidate.translation, lattice.truncation),
+                       hn::LoadU(d, &points.length[first]), sum);
+    }
+    const float cost = CandidateCost(candidate, hn::GetLane(hn::SumOfLanes(d, sum)), length);
+    if (index == 0 || cost < best.cost) best = {index, candidate.translation, cost};
+  }
+  return best;
+}
+
+}  // namespace driftless::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace driftless {
+
+HWY_EXPORT(BestCandidate);
+
+void LatticeSearch::Reserve(std::size_t max_points) {
+  for (auto* column : {&points_.x, &points_.y, &points_.z, &points_.normal_x, &points_.normal_y, &points_.length}) {
+    column->assign(max_points + kMaxVectorBytes, 0);
+  }
+}
+
+SearchResult LatticeSearch::Run(const Grid& grid, const float* field, std::span<const OutlinePoint> outline,
+                                const Lattice& lattice) {
+  int count = 0;
+  float length = 0;
+  for (const OutlinePoint& point : outline) {
+    points_.x[count] = point.position.x;
+    points_.y[count] = point.position.y;
+    points_.z[count] = point.position.z;
+    points_.normal_x[count] = point.normal.x;
+    points_.normal_y[count] = point.normal.y;
+    points_.length[count++] = point.length;
+    length += point.length;
+  }
+  std::fill_n(points_.length.begin() + count, kMaxVectorBytes, 0.0F);
+  return HWY_DYNAMIC_DISPATCH(BestCandidate)(grid, field, points_, count, length, lattice);
+}
+
+}  // namespace driftless
+#endif

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+
+#include "tracking/fusion/fix.h"
+#include "tracking/search/heading_vote.h"
+
+namespace driftless {
+
+// The tracker's slow half: turns a frame and a prediction into a fix. It has no clock or thread of its own.
+class FrameTracker {
+ public:
+  // The body must outlive the tracker. Without a heading, it finds one.
+  FrameTracker(const Body& body, OutlineFitter fitter, std::optional<double> heading_rad);
+
+  // `segmenter` holds the frame taken at `time`, and `posed` the suit's pose then. There is no prediction before the
+  // first fix. While the actor is followed with a known heading, this allocates nothing.
+  std::optional<Fix> Track(const Segmenter& segmenter, VideoTime time, const PosedBody& posed,
+                           const std::optional<Prediction>& prediction);
+
+ private:
+  std::optional<Fit> Follow(const Segmenter& segmenter, const PosedBody& posed, const Prediction& prediction);
+  std::optional<Fit> Search(const Segmenter& segmenter, const PosedBody& posed, double heading_rad);
+  bool IsSearchDue(VideoTime time) const;
+
+  const Body& body_;
+  OutlineFitter fitter_;
+  Mask mask_;
+  double initial_heading_rad_;
+  std::optional<HeadingVote> vote_;  // While the heading is in doubt.
+  std::optional<VideoTime> last_fix_;
+  std::optional<VideoTime> last_search_;
+};
+
+}  // namespace driftless

@@ -1,0 +1,31 @@
+#pragma once
+
+// What passes between the tracker's two halves.
+
+#include <algorithm>
+#include <span>
+
+#include "motion/time.h"
+#include "tracking/chamfer/outline_fitter.h"
+
+namespace driftless {
+
+// Where one frame shows the actor.
+struct Fix {
+  VideoTime time;
+  Fit fit;
+  bool is_fresh_start = false;  // Found by searching the whole picture: what was believed before does not hold.
+};
+
+// Whether a fix, of a list in order of time, came shortly before `time`.
+inline bool WasJustSeen(std::span<const Fix> fixes, VideoTime time) {
+  const auto after = std::ranges::upper_bound(fixes, time, {}, &Fix::time);
+  return after != fixes.begin() && time - std::prev(after)->time < std::chrono::milliseconds(150);
+}
+
+struct Prediction {
+  Placement placement;
+  Eigen::Matrix3d covariance;  // Of the centre.
+};
+
+}  // namespace driftless

@@ -1,0 +1,150 @@
+#include "tracking/search/blobs.h"
+
+#include <algorithm>
+#include <opencv2/imgproc.hpp>
+
+namespace driftless {
+namespace {
+
+using Eigen::Vector2d;
+using Eigen::Vector3d;
+
+// Patches are grouped on a coarser grid, twice: near ones alone, so that bystanders stay apart, and then across wide
+// gaps, in case clothes that match the stage have cut the actor in two.
+constexpr int kCoarseStep = 4;
+constexpr std::array kGapShares = {0.008, 0.045};  // Of the picture's longer side.
+constexpr std::size_t kBlobsPerGrouping = 3;
+// A person 35 cells tall has about this many.
+constexpr int kFewestCells = 150;
+constexpr double kSurroundingsShare = 0.25;
+
+constexpr SearchRange kWideRange{.across_m = 0.2, .along_m = 0.7};
+constexpr SearchRange kNarrowRange{.across_m = 0.035};
+
+struct Patch {
+  cv::Rect box;
+  cv::Mat cells;  // Within the box.
+  int area = 0;
+};
+
+std::vector<Patch> LargestPatches(const cv::Mat& mask, const cv::Mat& coarse, double gap_share) {
+  const int gap = static_cast<int>(gap_share * std::max(coarse.rows, coarse.cols)) | 1;
+  cv::Mat joined;
+  cv::dilate(coarse, joined, cv::Mat::ones(gap + 2, gap + 2, CV_8U));
+  cv::Mat labels;
+  const int count = cv::connectedComponents(joined, labels);
+  const auto label_at = [&](int x, int y) {
+    return labels.at<int>(std::min(y / kCoarseStep, labels.rows - 1), std::min(x / kCoarseStep, labels.cols - 1));
+  };
+
+  std::vector<std::vector<cv::Point>> members(count);
+  std::vector<cv::Point> foreground;
+  cv::findNonZero(mask, foreground);
+  for (const cv::Point& cell : foreground) members[label_at(cell.x, cell.y)].push_back(cell);
+  members.front().clear();  // Specks outside every group.
+  std::ranges::stable_sort(members, std::greater(), &std::vector<cv::Point>::size);
+
+  std::vector<Patch> patches;
+  for (const std::vector<cv::Point>& cells : members) {
+    if (patches.size() == kBlobsPerGrouping || cells.size() < kFewestCells) break;
+    const cv::Rect box = cv::boundingRect(cells);
+    patches.push_back({box, cv::Mat::zeros(box.size(), CV_8U), static_cast<int>(cells.size())});
+    for (const cv::Point& cell : cells) patches.back().cells.at<std::uint8_t>(cell - box.tl()) = 1;
+  }
+  return patches;
+}
+
+void CutSurroundings(const cv::Mat& mask, const Window& whole, const cv::Rect& box, ImageSize picture, Blob& blob) {
+  const double padding = kSurroundingsShare * std::max(box.width, box.height) + kDistanceRange;
+  const Window window = WindowBetween(picture, whole.step * Vector2d(box.x - padding, box.y - padding),
+                                      whole.step * Vector2d(box.br().x + padding, box.br().y + padding), whole.step);
+  const cv::Mat cells = mask({window.left / whole.step, window.top / whole.step, window.width, window.height}).clone();
+  blob.window = window;
+  blob.surroundings.assign(cells.datastart, cells.dataend);
+}
+
+Blob Describe(const Patch& patch, const Window& whole, const Camera& camera) {
+  const cv::Moments moments = cv::moments(patch.cells, true);
+  const Vector2d centroid(moments.m10 / moments.m00, moments.m01 / moments.m00);
+  const auto ray_through = [&](const Vector2d& cell) -> Vector3d {
+    const Vector2d pixel = whole.PixelOf(cell + Vector2d(patch.box.x, patch.box.y));
+    return camera.camera_from_stage.rotation.conjugate() * camera.Unproject(pixel).normalized();
+  };
+  Blob blob{.view = View::Along(ray_through(centroid))};
+
+  // Near the centroid, this linear map undoes the camera's roll, the lens, and the stretch at the picture's edges.
+  Eigen::Matrix2d angles_from_cells;
+  for (int axis = 0; axis < 2; ++axis) {
+    const Vector3d change = ray_through(centroid + Vector2d::Unit(axis)) - blob.view.forward;
+    angles_from_cells.col(axis) << change.dot(blob.view.right), change.dot(blob.view.up);
+  }
+  const Eigen::Matrix2d spread =
+      Eigen::Matrix2d{{moments.mu20, moments.mu11}, {moments.mu11, moments.mu02}} / moments.m00;
+  blob.radius_rad = std::sqrt((angles_from_cells * spread * angles_from_cells.transpose()).trace());
+
+  const Eigen::Matrix2d cells_from_shape = angles_from_cells.inverse() * blob.radius_rad / Shape::kCellsPerRadius;
+  for (int y = 0; y < Shape::kSide; ++y) {
+    for (int x = 0; x < Shape::kSide; ++x) {
+      const Vector2d at = centroid + cells_from_shape * Vector2d(x - Shape::kMiddle, y - Shape::kMiddle);
+      const cv::Point cell(cvRound(at.x()), cvRound(at.y()));
+      if (cv::Rect({}, patch.box.size()).contains(cell) && patch.cells.at<std::uint8_t>(cell) != 0) {
+        blob.shape.rows[y] |= std::uint64_t{1} << x;
+        ++blob.shape.area;
+      }
+    }
+  }
+  return blob;
+}
+
+}  // namespace
+
+std::vector<Blob> FindBlobs(const Segmenter& segmenter, const Camera& camera) {
+  Mask whole;
+  segmenter.Segment(WholePicture(camera.size), whole);
+  const cv::Size coarse_size(whole.window.width / kCoarseStep, whole.window.height / kCoarseStep);
+  if (coarse_size.empty()) return {};
+  const cv::Mat mask(whole.window.height, whole.window.width, CV_8U, whole.cells.data());
+  cv::Mat coarse;  // Rounding leaves 1 where at least half the cells are set.
+  cv::resize(mask({{}, coarse_size * kCoarseStep}), coarse, coarse_size, 0, 0, cv::INTER_AREA);
+
+  std::vector<Patch> patches;
+  std::vector<Blob> blobs;
+  for (const double gap_share : kGapShares) {
+    for (Patch& patch : LargestPatches(mask, coarse, gap_share)) {
+      const auto is_much_the_same = [&](const Patch& known) {
+        return (known.box & patch.box) == known.box && known.area > 0.95 * patch.area;
+      };
+      if (std::ranges::any_of(patches, is_much_the_same)) continue;
+      Blob blob = Describe(patch, whole.window, camera);
+      if (blob.shape.area == 0) continue;
+      CutSurroundings(mask, whole.window, patch.box, camera.size, blob);
+      blobs.push_back(std::move(blob));
+      patches.push_back(std::move(patch));
+    }
+  }
+  return blobs;
+}
+
+BodyShape ShapeInPlaceOf(const Blob& blob, const Body& body, const PosedBody& posed, double heading_rad) {
+  return DrawBodyShape(body, posed, View::FromAngles(blob.view.azimuth_rad() - heading_rad, blob.view.elevation_rad()));
+}
+
+const Blob& LikeliestBlob(const std::vector<Blob>& blobs, const Body& body, const PosedBody& posed,
+                          double heading_rad) {
+  return *std::ranges::max_element(blobs, {}, [&](const Blob& blob) {
+    return Similarity(blob.shape, ShapeInPlaceOf(blob, body, posed, heading_rad).shape);
+  });
+}
+
+Fit FitToBlob(const Blob& blob, const Body& body, const PosedBody& posed, double heading_rad, OutlineFitter& fitter,
+              const PartVectors* velocities) {
+  const BodyShape shape = ShapeInPlaceOf(blob, body, posed, heading_rad);
+  const Vector3d centre = fitter.camera().PositionOnStage() + shape.radius_m / blob.radius_rad * blob.view.forward -
+                          shape.centroid_m.x() * blob.view.right - shape.centroid_m.y() * blob.view.up;
+  fitter.SetMask({blob.window, {blob.surroundings.begin(), blob.surroundings.end()}});
+  // The outline was rendered far from where it ends up, so it is rendered again there.
+  const Fit rough = fitter.Solve(posed, {centre, heading_rad}, kWideRange);
+  return fitter.Solve(posed, {rough.placement.centre, heading_rad}, kNarrowRange, velocities);
+}
+
+}  // namespace driftless

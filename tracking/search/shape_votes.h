@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "tracking/body/performance.h"
+#include "tracking/search/blobs.h"
+
+namespace driftless {
+
+struct KeyFrame {
+  VideoTime time;
+  std::vector<Blob> blobs;  // At least one.
+};
+
+// How the suit's clock and axes relate to the video's.
+struct Alignment {
+  TimeOffset offset;
+  double heading_rad = 0;
+};
+
+struct OffsetRange {
+  VideoTime earliest, latest;
+};
+
+// Compares each key frame's blobs with the suit's shape at every offset in the range and every heading. Returns the
+// best few alignments that differ from one another, best first.
+std::vector<Alignment> ProposeAlignments(std::span<const KeyFrame> key_frames, const Performance& performance,
+                                         const OffsetRange& range);
+
+}  // namespace driftless

@@ -1,0 +1,55 @@
+#include "tracking/search/survey.h"
+
+#include <algorithm>
+
+namespace driftless {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int kKeyFramesWanted = 80;
+constexpr Duration kShortestInterval = 90ms;
+constexpr Duration kLongestInterval = 190ms;
+// A minute, so that half is left whatever the offset. Over much more, the heading would drift too far.
+constexpr std::size_t kStretchToFindOffset = 300;
+constexpr std::size_t kStretchToFindHeading = 60;
+
+bool IsBeyondDoubt(const AlignmentResult& result) { return result.IsMatch() && !result.rival; }
+
+}  // namespace
+
+Survey::Survey(const Performance& performance, const OffsetRange& range, Duration video_duration, OutlineFitter fitter)
+    : performance_(performance),
+      range_(range),
+      interval_(std::clamp(video_duration / kKeyFramesWanted, kShortestInterval, kLongestInterval)),
+      fitter_(std::move(fitter)) {}
+
+bool Survey::IsOver(VideoTime time) const {
+  return (best_ && IsBeyondDoubt(*best_)) || time > TimeOffset{range_.latest}.ToVideo(performance_.end());
+}
+
+bool Survey::WantsFrameAt(VideoTime time) const {
+  return !IsOver(time) && time >= TimeOffset{range_.earliest}.ToVideo(performance_.start()) &&
+         (!last_key_frame_ || time - *last_key_frame_ >= interval_);
+}
+
+void Survey::AddFrame(const Segmenter& segmenter, VideoTime time) {
+  last_key_frame_ = time;
+  std::vector<Blob> blobs = FindBlobs(segmenter, fitter_.camera());
+  if (!blobs.empty()) stretch_.push_back({time, std::move(blobs)});
+  if (stretch_.size() == (range_.earliest == range_.latest ? kStretchToFindHeading : kStretchToFindOffset))
+    SolveStretch();
+}
+
+void Survey::SolveStretch() {
+  const std::optional<AlignmentResult> result = FindAlignment(stretch_, performance_, range_, fitter_);
+  stretch_.clear();
+  if (result && (!best_ || IsBeyondDoubt(*result) || result->agreement > best_->agreement)) best_ = result;
+}
+
+std::optional<AlignmentResult> Survey::Finish() {
+  SolveStretch();
+  return best_;
+}
+
+}  // namespace driftless

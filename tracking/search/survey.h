@@ -1,0 +1,36 @@
+#pragma once
+
+#include "tracking/search/alignment.h"
+
+namespace driftless {
+
+// Finds one actor's alignment from a stream of frames. It keeps the blobs of a stretch of key frames, and goes on to
+// the next stretch only if that one leaves doubt, so a long video costs no more memory than a short one.
+class Survey {
+ public:
+  // The performance must outlive the survey. `video_duration` only sets how densely key frames are taken.
+  Survey(const Performance& performance, const OffsetRange& range, Duration video_duration, OutlineFitter fitter);
+
+  bool IsOver(VideoTime time) const;
+  bool WantsFrameAt(VideoTime time) const;
+  // `segmenter` holds the frame taken at `time`.
+  void AddFrame(const Segmenter& segmenter, VideoTime time);
+
+  // The best alignment of all stretches, however poor. Nullopt if no key frame that the suit could cover had a blob.
+  std::optional<AlignmentResult> Finish();
+  // Whether the video had a frame that the suit could cover.
+  bool saw_frames() const { return last_key_frame_.has_value(); }
+
+ private:
+  void SolveStretch();
+
+  const Performance& performance_;
+  OffsetRange range_;
+  Duration interval_;
+  OutlineFitter fitter_;
+  std::optional<VideoTime> last_key_frame_;
+  std::vector<KeyFrame> stretch_;
+  std::optional<AlignmentResult> best_;
+};
+
+}  // namespace driftless

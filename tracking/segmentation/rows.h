@@ -1,0 +1,52 @@
+#pragma once
+
+// The SIMD loops of segmentation. Each handles one row of a window.
+
+#include <array>
+#include <cstdint>
+
+#include "cuda/contract/types.h"
+#include "motion/frame_view.h"
+#include "tracking/simd.h"
+
+namespace driftless {
+
+struct Window;
+
+using CellRow = std::array<std::uint8_t, kMaxGridSide + 2 * kMaxVectorBytes>;
+using YuvRow = std::array<CellRow, 3>;
+
+// One value a cell, from a plane of the picture's full size.
+void SampleRow(const PlaneView& plane, const Window& window, int row, CellRow& cells);
+void SampleRow(const FrameView& frame, const Window& window, int row, YuvRow& cells);
+
+// How the empty stage looks in this frame, and how far from that a cell of it may be. Levels are 8-bit.
+struct Lighting {
+  float black_level = 0;
+  float gain = 1;
+  float u_shift = 0, v_shift = 0;
+  float luma_tolerance = 0;
+  float chroma_tolerance = 0;
+};
+
+// `edges` holds the background's local contrast, where compression and a trembling camera make false differences.
+void DiffersFromBackground(int width, const YuvRow& frame, const YuvRow& background, const CellRow& edges,
+                           const Lighting& lighting, CellRow& is_actor);
+
+// The colours that a suit takes under changing light: a wedge around its hue, between two brightnesses.
+struct ColorRange {
+  float black_level = 0;
+  float min_luma = 0, max_luma = 0;  // Above black.
+  float hue_u = 1, hue_v = 0;        // A unit vector.
+  float min_chroma = 0;              // Along the hue.
+  float min_saturation = 0;          // The same, over luma.
+  float max_chroma = 0;
+  float hue_slack = 0, hue_slope = 0;  // Chroma across the hue may be hue_slack + hue_slope * chroma along it.
+};
+
+void HasColor(int width, const YuvRow& frame, const ColorRange& range, CellRow& is_actor);
+
+// Removes specks and pinholes without moving a straight outline.
+void MajorityOfNine(int width, const CellRow& above, const CellRow& middle, const CellRow& below, CellRow& result);
+
+}  // namespace driftless
