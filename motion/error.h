@@ -10,4 +10,10 @@ class InputError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// A fault in the call itself, found before any file is read.
+class UsageError : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 }  // namespace driftless

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <Eigen/Geometry>
+#include <cmath>
+#include <numbers>
 #include <optional>
 #include <span>
 #include <string>
@@ -20,6 +22,11 @@ struct Rigid3d {
 // A turn about the vertical axis, anticlockwise seen from above.
 inline Eigen::Quaterniond HeadingRotation(double heading_rad) {
   return Eigen::Quaterniond(Eigen::AngleAxisd(heading_rad, Eigen::Vector3d::UnitY()));
+}
+
+// The shorter way round, from -pi to pi.
+inline double TurnBetween(double from_rad, double to_rad) {
+  return std::remainder(to_rad - from_rad, 2 * std::numbers::pi);
 }
 
 enum class Channel { kXposition, kYposition, kZposition, kXrotation, kYrotation, kZrotation };

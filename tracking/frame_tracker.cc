@@ -33,8 +33,7 @@ SearchRange RangeFor(const Prediction& prediction, const Camera& camera) {
 }
 
 bool Replaces(const Fit& found, const Fit& followed) {
-  const double turn =
-      std::remainder(found.placement.heading_rad - followed.placement.heading_rad, 2 * std::numbers::pi);
+  const double turn = TurnBetween(followed.placement.heading_rad, found.placement.heading_rad);
   return std::abs(turn) > std::numbers::pi / 4 || found.agreement > followed.agreement + kAgreementToSwitch;
 }
 

@@ -1,16 +1,9 @@
 #pragma once
 
-#include <stdexcept>
-
+#include "motion/error.h"
 #include "server/offline/process.h"
 
 namespace driftless {
-
-// A wrong call, in one sentence.
-class UsageError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 // The flags of `process` as they were typed. Those about an actor come once for all, or once for each suit.
 struct ProcessFlags {

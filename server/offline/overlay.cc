@@ -1,9 +1,7 @@
 #include "server/offline/overlay.h"
 
-#include <numbers>
 #include <opencv2/imgproc.hpp>
 
-#include "drivers/cameras/video_writer.h"
 #include "tracking/chamfer/outline_fitter.h"
 
 namespace driftless {
@@ -11,17 +9,6 @@ namespace {
 
 constexpr std::array<Rgb, 4> kActorColors = {{{255, 230, 0}, {0, 230, 255}, {255, 70, 220}, {255, 130, 0}}};
 constexpr int kFractionBits = 4;
-
-Placement PlacementAt(const SolvedActor& actor, SuitTime time) {
-  const double last = static_cast<double>(actor.path.size()) - 1;
-  const double frame = std::clamp(
-      ToSeconds(time - actor.performance->start()) / actor.performance->suit().clip.frame_time_s(), 0.0, last);
-  const Placement& before = actor.path[static_cast<std::size_t>(frame)];
-  const Placement& after = actor.path[static_cast<std::size_t>(std::ceil(frame))];
-  const double share = frame - std::floor(frame);
-  return {before.centre + share * (after.centre - before.centre),
-          before.heading_rad + share * std::remainder(after.heading_rad - before.heading_rad, 2 * std::numbers::pi)};
-}
 
 void Draw(const std::vector<std::array<Eigen::Vector2d, 2>>& segments, Rgb color, Frame& picture) {
   const FrameView view = picture.view();
@@ -45,12 +32,11 @@ void Draw(const std::vector<std::array<Eigen::Vector2d, 2>>& segments, Rgb color
 }  // namespace
 
 void WriteOverlay(Footage& footage, std::span<const SolvedActor> actors, const BackendMaker& make_backend,
-                  const OutputFile& file) {
+                  VideoWriter& writer) {
   std::vector<OutlineFitter> renderers;
   for (const SolvedActor& actor : actors)
     renderers.emplace_back(footage.camera(), actor.performance->body(), make_backend());
 
-  VideoWriter writer(file, footage.format(), footage.nominal_frame_rate());
   PosedBody posed;
   footage.Stream("Drawing the overlay", [&](const FrameView& frame) {
     Frame picture(frame);
@@ -59,8 +45,8 @@ void WriteOverlay(Footage& footage, std::span<const SolvedActor> actors, const B
       const SuitTime time = actor.offset.ToSuit(frame.time);
       if (!actor.performance->Covers(time)) continue;
       actor.performance->PoseAt(time, posed);
-      Draw(renderers[index].Outline(posed, PlacementAt(actor, time)), kActorColors[index % kActorColors.size()],
-           picture);
+      Draw(renderers[index].Outline(posed, actor.performance->PlacementAt(time, actor.path)),
+           kActorColors[index % kActorColors.size()], picture);
     }
     writer.Write(picture.view());
     return true;

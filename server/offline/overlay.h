@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "motion/output_file.h"
+#include "drivers/cameras/video_writer.h"
 #include "server/offline/footage.h"
 #include "tracking/body/performance.h"
 
@@ -16,6 +16,6 @@ struct SolvedActor {
 
 // The footage with each actor's outline drawn where the result puts it.
 void WriteOverlay(Footage& footage, std::span<const SolvedActor> actors, const BackendMaker& make_backend,
-                  const OutputFile& file);
+                  VideoWriter& writer);
 
 }  // namespace driftless

@@ -15,7 +15,6 @@
 namespace driftless {
 namespace {
 
-constexpr Duration kLargestOffset = std::chrono::milliseconds(30'500);
 constexpr double kOfflineSmoothingS = 0.02;
 
 SuitRecording LoadMotion(const ActorOptions& options) {
@@ -40,6 +39,7 @@ struct Actor {
   SuitRecording suit;
   Performance performance;
   OutputFile out;
+  std::optional<Survey> survey;
   std::optional<AlignmentResult> aligned;
   std::optional<TakeTracker> tracker;
 
@@ -53,27 +53,30 @@ class Job {
         backend_(ChooseBackend(options.backend)),
         footage_(options.video, options.camera, on_progress) {
     for (const ActorOptions& actor : options.actors) actors_.emplace_back(actor, actors_.size());
-    if (options.overlay) overlay_.emplace(*options.overlay);
+    if (options.overlay) {  // Opened now, so that a bad name is reported before the long work.
+      overlay_.emplace(*options.overlay);
+      overlay_writer_.emplace(*overlay_, footage_.format(), footage_.nominal_frame_rate());
+    }
     segmentation_.emplace(options, footage_);
   }
 
   ProcessSummary Run() {
-    if (!options_.causal) Align();
-    Track();
+    options_.causal ? TrackCausally() : TrackOffline();
 
     ProcessSummary summary{.backend = backend_.description, .damaged_packets = footage_.damaged_packets()};
     std::vector<SolvedActor> solved;
     for (Actor& actor : actors_) {
+      const TrackingSummary tracking = actor.tracker->Summary();
+      if (tracking.fixes == 0) throw NeverAppears();
       solved.push_back({&actor.performance, actor.Offset(),
                         options_.causal
                             ? actor.tracker->CausalPath(options_.smoothing_s.value_or(0))
                             : actor.tracker->OfflinePath(options_.smoothing_s.value_or(kOfflineSmoothingS))});
       actor.out.Write([&](std::ostream& text) { WriteBvh(PlaceOnStage(actor.performance, solved.back().path), text); });
-      summary.actors.push_back(
-          {actor.Offset(), actor.aligned ? actor.aligned->rival : std::nullopt, actor.tracker->Summary()});
+      summary.actors.push_back({actor.Offset(), actor.aligned->rival, tracking});
     }
     if (overlay_) {
-      WriteOverlay(footage_, solved, backend_.make, *overlay_);
+      WriteOverlay(footage_, solved, backend_.make, *overlay_writer_);
       overlay_->Commit();
     }
     for (Actor& actor : actors_) actor.out.Commit();
@@ -85,46 +88,71 @@ class Job {
     return {footage_.camera(), actor.performance.body(), backend_.make()};
   }
 
-  void Align() {
-    std::vector<Survey> surveys;
-    for (const Actor& actor : actors_) {
-      const std::optional<TimeOffset>& given = actor.options.offset;
-      const OffsetRange range = given ? OffsetRange{given->suit_start, given->suit_start}
-                                      : OffsetRange{VideoTime(-kLargestOffset), VideoTime(kLargestOffset)};
-      surveys.emplace_back(actor.performance, range, footage_.nominal_duration(), FitterFor(actor));
-    }
-    footage_.Stream("Finding the actor", [&](const FrameView& frame) {
-      for (std::size_t index = 0; index < surveys.size(); ++index) {
-        if (!surveys[index].WantsFrameAt(frame.time)) continue;
-        segmentation_->SetFrame(frame);
-        surveys[index].AddFrame(segmentation_->For(index), frame.time);
-      }
-      return !std::ranges::all_of(surveys, [&](const Survey& survey) { return survey.IsOver(frame.time); });
-    });
+  void StartSurveys() {
     for (Actor& actor : actors_) {
-      actor.aligned = surveys[actor.index].Finish();
-      if (!surveys[actor.index].saw_frames()) throw NoOverlap(actor);
-      if (!actor.aligned) throw NeverAppears();
-      if (!actor.aligned->IsMatch()) throw Mismatch(actor, actor.aligned->agreement);
+      const std::optional<TimeOffset>& given = actor.options.offset;
+      actor.survey.emplace(actor.performance,
+                           given ? OffsetRange{given->suit_start, given->suit_start} : kSearchedOffsets,
+                           footage_.nominal_duration(), FitterFor(actor));
     }
   }
 
-  void Track() {
+  // Returns whether any survey needs later frames.
+  bool AddToSurveys(VideoTime time) {
+    for (Actor& actor : actors_) {
+      if (actor.survey->WantsFrameAt(time)) actor.survey->AddFrame(segmentation_->For(actor.index), time);
+    }
+    return std::ranges::any_of(actors_, [&](const Actor& actor) { return !actor.survey->IsOver(time); });
+  }
+
+  void FinishSurveys() {
+    for (Actor& actor : actors_) {
+      actor.aligned = actor.survey->Finish();
+      if (!actor.survey->saw_frames()) throw NoOverlap(actor);
+      if (!actor.aligned) throw NeverAppears();
+      if (!actor.aligned->is_match) throw Mismatch(actor);
+      actor.survey.reset();
+    }
+  }
+
+  void StartTrackers() {
     for (Actor& actor : actors_) {
       const auto heading_rad = actor.aligned ? std::optional(actor.aligned->alignment.heading_rad) : std::nullopt;
       actor.tracker.emplace(actor.performance, actor.Offset(),
                             FrameTracker(actor.performance.body(), FitterFor(actor), heading_rad), footage_.camera());
     }
-    footage_.Stream("Tracking", [&](const FrameView& frame) {
+  }
+
+  // Returns whether any tracker needs later frames.
+  bool AddToTrackers(VideoTime time) {
+    for (Actor& actor : actors_) actor.tracker->AddFrame(segmentation_->For(actor.index), time);
+    return std::ranges::any_of(actors_, [&](const Actor& actor) { return actor.tracker->WantsFrameAt(time); });
+  }
+
+  void Watch(std::string_view task, const std::function<bool(VideoTime)>& add_frame) {
+    footage_.Stream(task, [&](const FrameView& frame) {
       segmentation_->SetFrame(frame);
-      for (Actor& actor : actors_) actor.tracker->AddFrame(segmentation_->For(actor.index), frame.time);
-      return std::ranges::any_of(actors_, [&](const Actor& actor) { return actor.tracker->WantsFrameAt(frame.time); });
+      return add_frame(frame.time);
     });
-    for (const Actor& actor : actors_) {
-      const TrackingSummary summary = actor.tracker->Summary();
-      if (summary.frames == 0) throw NoOverlap(actor);
-      if (summary.fixes == 0) throw NeverAppears();
-    }
+  }
+
+  void TrackOffline() {
+    StartSurveys();
+    Watch("Finding the actor", [&](VideoTime time) { return AddToSurveys(time); });
+    FinishSurveys();
+    StartTrackers();
+    Watch("Tracking", [&](VideoTime time) { return AddToTrackers(time); });
+  }
+
+  // The surveys move no pose here. They only tell whether the files belong together.
+  void TrackCausally() {
+    StartSurveys();
+    StartTrackers();
+    Watch("Tracking", [&](VideoTime time) {
+      AddToSurveys(time);
+      return AddToTrackers(time);
+    });
+    FinishSurveys();
   }
 
   InputError NoOverlap(const Actor& actor) const {
@@ -137,13 +165,12 @@ class Job {
         fmt::format("The actor never appears in {}; {}.", options_.video.string(), segmentation_->remedy()));
   }
 
-  InputError Mismatch(const Actor& actor, double agreement) const {
+  InputError Mismatch(const Actor& actor) const {
     return InputError(fmt::format(
-        "{} and {} do not belong together, for at best {:.0f} % of the suit's outline fits the picture; check that "
-        "they "
-        "are the same take{}.",
-        options_.video.string(), actor.options.suit.string(), 100 * agreement,
-        actor.options.offset ? ", and --time-offset" : ", or give --time-offset if they start over 30 s apart"));
+        "{} and {} do not belong together, for nobody in the picture moves as the suit does; check that they are the "
+        "same take{}.",
+        options_.video.string(), actor.options.suit.string(),
+        actor.options.offset ? ", and check --time-offset" : ", or give --time-offset if they start over 30 s apart"));
   }
 
   const ProcessOptions& options_;
@@ -151,6 +178,7 @@ class Job {
   Footage footage_;
   std::list<Actor> actors_;  // Never moved: their parts refer to one another.
   std::optional<OutputFile> overlay_;
+  std::optional<VideoWriter> overlay_writer_;
   std::optional<Segmentation> segmentation_;
 };
 

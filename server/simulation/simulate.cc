@@ -24,7 +24,7 @@ constexpr int kBackgroundFrameCount = 15;
 
 void CheckRange(std::string_view flag, double value, double low, double high) {
   if (std::isnan(value) || value < low || value > high) {
-    throw InputError(fmt::format("{} is {}, which cannot be simulated; give {} to {}.", flag, value, low, high));
+    throw UsageError(fmt::format("{} is {}, which cannot be simulated; give {} to {}.", flag, value, low, high));
   }
 }
 
@@ -34,7 +34,7 @@ void CheckOptions(const SimulationOptions& options) {
   CheckRange("--time-offset", options.time_offset_s.value_or(0), -30, 30);
   const auto [shorter, longer] = std::minmax(options.size.width, options.size.height);
   if (shorter < 64 || longer > 8192 || longer > 3 * shorter || shorter % 2 != 0 || longer % 2 != 0) {
-    throw InputError(
+    throw UsageError(
         fmt::format("--size is {}x{}, which cannot be simulated; give even sides of 64 to 8192, within 3:1.",
                     options.size.width, options.size.height));
   }

@@ -1,0 +1,13 @@
+add_library(driftless_test_stage stage.cc)
+target_link_libraries(driftless_test_stage PUBLIC driftless_sample_clips driftless_tracking PRIVATE opencv::core opencv::imgproc)
+
+driftless_add_tests(tracking_tests
+  SOURCES
+    backend_choice_test.cc
+    body_test.cc
+    frame_tracker_test.cc
+    fusion_test.cc
+    outline_fitter_test.cc
+    segmentation_test.cc
+    sqm_test.cc
+  LINK driftless_test_stage hwy::hwy opencv::core opencv::imgproc)

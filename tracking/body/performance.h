@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <span>
+
 #include "tracking/body/body.h"
 
 namespace driftless {
@@ -19,6 +22,16 @@ class Performance {
   void PoseAt(SuitTime time, PosedBody& posed) const {
     suit_.clip.SamplePose(std::max(time, start()), posed.parent_from_joint);
     body_.Apply(posed);
+  }
+
+  // Interpolates a path that has a placement for each frame of motion.
+  Placement PlacementAt(SuitTime time, std::span<const Placement> path) const {
+    const double frame = std::clamp<double>(ToSeconds(time - start()) / suit_.clip.frame_time_s(), 0, path.size() - 1);
+    const Placement& before = path[static_cast<std::size_t>(frame)];
+    const Placement& after = path[static_cast<std::size_t>(std::ceil(frame))];
+    const double share = frame - std::floor(frame);
+    return {before.centre + share * (after.centre - before.centre),
+            before.heading_rad + share * TurnBetween(before.heading_rad, after.heading_rad)};
   }
 
  private:

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
-#include <numbers>
 
 #include "tracking/chamfer/outline_fitter.h"
 
@@ -33,7 +31,7 @@ class HeadingFilter {
 
   void Blend(double heading_rad, double information) {
     variance_ = 1 / (1 / variance_ + information);
-    heading_rad_ += variance_ * information * std::remainder(heading_rad - heading_rad_, 2 * std::numbers::pi);
+    heading_rad_ += variance_ * information * TurnBetween(heading_rad_, heading_rad);
   }
 
   double heading_rad_;

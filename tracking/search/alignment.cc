@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <random>
 
 namespace driftless {
 namespace {
@@ -12,18 +13,29 @@ struct Round {
   std::size_t alignments;
   std::size_t key_frames;
 };
-constexpr std::array<Round, 4> kRounds = {{{8, 10}, {3, 24}, {2, 40}, {1, 100}}};
+constexpr std::array<Round, 4> kRounds = {{{8, 10}, {4, 20}, {3, 40}, {1, 100}}};
 
 // Over few key frames a wrong alignment can be lucky, so its agreement counts for this much less, over their root.
 constexpr double kLuck = 0.25;
+
+// Any standing body fits half of any other's outline. So a match must fit better than the same poses in the wrong
+// order, or, as that cannot be asked of an actor who hardly moves, must fit plainly well.
+constexpr std::size_t kChanceDraws = 40;
+constexpr double kGainOverChance = 0.055;
+constexpr double kPlainMatchIfSearched = 0.56;
+constexpr double kPlainMatchIfGiven = 0.5;
+
 constexpr double kRivalMargin = 0.02;
 constexpr Duration kRivalDistance = std::chrono::milliseconds(200);
 constexpr Duration kVelocityInterval = std::chrono::milliseconds(20);
 
 struct Trial {
-  Alignment alignment;
+  Alignment tried;
+  Alignment refined;
   double agreement = 0;
-  double score = 0;
+  double luck = 0;
+
+  double Score() const { return agreement - luck; }
 };
 
 class WeightedMean {
@@ -54,67 +66,119 @@ PartVectors PartVelocities(const Performance& performance, SuitTime time) {
   return velocities;
 }
 
-// Fits the body to up to `most` key frames, and returns how well that went, with the alignment that the fits ask for.
-std::optional<Trial> Try(const Alignment& alignment, std::span<const KeyFrame> key_frames, std::size_t most,
-                         const Performance& performance, const OffsetRange& range, OutlineFitter& fitter) {
-  std::vector<const KeyFrame*> covered;
-  for (const KeyFrame& frame : key_frames) {
-    if (performance.Covers(alignment.offset.ToSuit(frame.time))) covered.push_back(&frame);
-  }
-  if (covered.empty()) return std::nullopt;
+// Up to `most`, evenly spread.
+std::vector<const KeyFrame*> Pick(std::span<const KeyFrame> key_frames, std::size_t most) {
+  const std::size_t count = std::min(most, key_frames.size());
+  std::vector<const KeyFrame*> picked(count);
+  for (std::size_t i = 0; i < count; ++i) picked[i] = &key_frames[(2 * i + 1) * key_frames.size() / (2 * count)];
+  return picked;
+}
 
-  const std::size_t count = std::min(most, covered.size());
-  WeightedMean heading(alignment.heading_rad, 0.5);
-  WeightedMean delay(0, 0.05);
-  std::vector<double> agreements;
-  PosedBody posed;
-  for (std::size_t i = 0; i < count; ++i) {
-    const KeyFrame& frame = *covered[(2 * i + 1) * covered.size() / (2 * count)];
-    const SuitTime time = alignment.offset.ToSuit(frame.time);
-    performance.PoseAt(time, posed);
-    const PartVectors velocities = PartVelocities(performance, time);
-    const Blob& blob = LikeliestBlob(frame.blobs, performance.body(), posed, alignment.heading_rad);
-    const Fit fit = FitToBlob(blob, performance.body(), posed, alignment.heading_rad, fitter, &velocities);
-    heading.Add(fit.heading, fit.agreement * fit.agreement);
-    delay.Add(fit.delay, fit.agreement * fit.agreement);
-    agreements.push_back(fit.agreement);
-  }
-
-  // The worst quarter may show the actor hidden, or only a bystander.
+// Leaves out the worst quarter, which may show the actor hidden, or only a bystander.
+double TypicalAgreement(std::vector<double> agreements) {
   std::ranges::sort(agreements);
-  const std::span kept = std::span(agreements).subspan(count / 4);
-  const double agreement = std::reduce(kept.begin(), kept.end()) / static_cast<double>(kept.size());
-  const VideoTime start =
-      std::clamp(alignment.offset.suit_start - FromSeconds(delay.value()), range.earliest, range.latest);
-  return Trial{{{start}, heading.value()}, agreement, agreement - kLuck / std::sqrt(covered.size())};
+  const std::span kept = std::span(agreements).subspan(agreements.size() / 4);
+  return std::reduce(kept.begin(), kept.end()) / static_cast<double>(kept.size());
+}
+
+class Judge {
+ public:
+  Judge(std::span<const KeyFrame> key_frames, const Performance& performance, const OffsetRange& range,
+        OutlineFitter& fitter)
+      : key_frames_(key_frames), performance_(performance), range_(range), fitter_(fitter) {}
+
+  // Fits the body to up to `most` key frames, and returns how well that went, with the alignment that the fits ask for.
+  std::optional<Trial> Try(const Alignment& alignment, std::size_t most) {
+    const std::span covered = CoveredAt(alignment.offset);
+    if (covered.empty()) return std::nullopt;
+    WeightedMean heading(alignment.heading_rad, 0.5);
+    WeightedMean delay(0, 0.05);
+    std::vector<double> agreements;
+    for (const KeyFrame* frame : Pick(covered, most)) {
+      const Fit fit = FitTo(*frame, alignment.offset.ToSuit(frame->time), alignment.heading_rad);
+      heading.Add(fit.heading, fit.agreement * fit.agreement);
+      delay.Add(fit.delay, fit.agreement * fit.agreement);
+      agreements.push_back(fit.agreement);
+    }
+    const VideoTime start =
+        std::clamp(alignment.offset.suit_start - FromSeconds(delay.value()), range_.earliest, range_.latest);
+    return Trial{
+        alignment, {{start}, heading.value()}, TypicalAgreement(agreements), kLuck / std::sqrt(covered.size())};
+  }
+
+  // The agreement when each key frame gets the pose of some other moment in the same stretch.
+  double ChanceAgreement(const Alignment& alignment) {
+    const std::span covered = CoveredAt(alignment.offset);
+    std::mt19937 random;
+    std::vector<double> agreements;
+    for (std::size_t draw = 0; draw < kChanceDraws; ++draw) {
+      const std::size_t shown = draw * covered.size() / kChanceDraws;
+      const std::size_t posed = (shown + 1 + random() % std::max<std::size_t>(covered.size() - 1, 1)) % covered.size();
+      agreements.push_back(
+          FitTo(covered[shown], alignment.offset.ToSuit(covered[posed].time), alignment.heading_rad).agreement);
+    }
+    return TypicalAgreement(agreements);
+  }
+
+ private:
+  std::span<const KeyFrame> CoveredAt(TimeOffset offset) const {
+    const auto is_covered = [&](const KeyFrame& frame) { return performance_.Covers(offset.ToSuit(frame.time)); };
+    const auto first = std::ranges::find_if(key_frames_, is_covered);
+    return {first, std::find_if_not(first, key_frames_.end(), is_covered)};
+  }
+
+  Fit FitTo(const KeyFrame& frame, SuitTime time, double heading_rad) {
+    performance_.PoseAt(time, posed_);
+    const PartVectors velocities = PartVelocities(performance_, time);
+    const Blob& blob = LikeliestBlob(frame.blobs, performance_.body(), posed_, heading_rad);
+    return FitToBlob(blob, performance_.body(), posed_, heading_rad, fitter_, &velocities);
+  }
+
+  std::span<const KeyFrame> key_frames_;
+  const Performance& performance_;
+  OffsetRange range_;
+  OutlineFitter& fitter_;
+  PosedBody posed_;
+};
+
+// `ranked` is best first.
+std::optional<TimeOffset> RivalOfBest(std::span<const Trial> ranked) {
+  for (const Trial& other : ranked) {
+    const Duration apart = std::chrono::abs(ranked[0].refined.offset.suit_start - other.refined.offset.suit_start);
+    if (apart > kRivalDistance && ranked[0].Score() - other.Score() < kRivalMargin) return other.refined.offset;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
 
 std::optional<AlignmentResult> FindAlignment(std::span<const KeyFrame> key_frames, const Performance& performance,
                                              const OffsetRange& range, OutlineFitter& fitter) {
+  Judge judge(key_frames, performance, range, fitter);
   std::vector<Trial> trials;
-  for (const Alignment& proposal : ProposeAlignments(key_frames, performance, range)) trials.push_back({proposal});
+  for (const Alignment& proposal : ProposeAlignments(key_frames, performance, range))
+    trials.push_back({.refined = proposal});
 
   std::optional<TimeOffset> rival;
   for (const Round& round : kRounds) {
     std::vector<Trial> results;
     for (const Trial& trial : std::span(trials).first(std::min(round.alignments, trials.size()))) {
-      if (const auto result = Try(trial.alignment, key_frames, round.key_frames, performance, range, fitter)) {
-        results.push_back(*result);
-      }
+      // A refinement can push a short overlap out altogether.
+      if (const auto result = judge.Try(trial.refined, round.key_frames)) results.push_back(*result);
     }
-    if (results.empty()) return std::nullopt;
+    if (results.empty()) break;
     trials = std::move(results);
-    std::ranges::sort(trials, std::greater(), &Trial::score);
-    if (trials.size() == 2) {
-      const Duration apart =
-          std::chrono::abs(trials[0].alignment.offset.suit_start - trials[1].alignment.offset.suit_start);
-      if (apart > kRivalDistance && trials[0].score - trials[1].score < kRivalMargin)
-        rival = trials[1].alignment.offset;
-    }
+    std::ranges::sort(trials, std::greater(), &Trial::Score);
+    if (trials.size() > 1) rival = RivalOfBest(trials);
   }
-  return AlignmentResult{trials[0].alignment, trials[0].agreement, rival};
+  if (trials.empty() || trials[0].agreement == 0) return std::nullopt;
+
+  const Trial& best = trials[0];
+  const bool was_searched = range.earliest != range.latest;
+  const double gain = best.agreement - judge.ChanceAgreement(best.tried) - (was_searched ? best.luck : best.luck / 2);
+  const bool is_match =
+      gain >= kGainOverChance || best.Score() >= (was_searched ? kPlainMatchIfSearched : kPlainMatchIfGiven);
+  return AlignmentResult{best.refined, best.agreement, is_match, rival};
 }
 
 }  // namespace driftless

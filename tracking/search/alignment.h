@@ -8,15 +8,14 @@ namespace driftless {
 
 struct AlignmentResult {
   Alignment alignment;
-  double agreement = 0;  // Typical of the key frames that the suit covers.
+  double agreement = 0;   // Typical of the key frames that the suit covers.
+  bool is_match = false;  // False if the video shows some other performance.
   // Another offset that fits almost as well: the motion repeats itself, or there is little of it.
   std::optional<TimeOffset> rival;
-
-  bool IsMatch() const { return agreement > 0.1; }
 };
 
 // The offset in the range, and the heading, at which the suit's poses fit the key frames best. Nullopt if the suit
-// covers no key frame at any offset.
+// covers no key frame at any offset, or fits nothing in them.
 std::optional<AlignmentResult> FindAlignment(std::span<const KeyFrame> key_frames, const Performance& performance,
                                              const OffsetRange& range, OutlineFitter& fitter);
 

@@ -1,6 +1,7 @@
 #include "tracking/search/survey.h"
 
 #include <algorithm>
+#include <tuple>
 
 namespace driftless {
 namespace {
@@ -14,7 +15,7 @@ constexpr Duration kLongestInterval = 190ms;
 constexpr std::size_t kStretchToFindOffset = 300;
 constexpr std::size_t kStretchToFindHeading = 60;
 
-bool IsBeyondDoubt(const AlignmentResult& result) { return result.IsMatch() && !result.rival; }
+bool IsBeyondDoubt(const AlignmentResult& result) { return result.is_match && !result.rival; }
 
 }  // namespace
 
@@ -44,7 +45,8 @@ void Survey::AddFrame(const Segmenter& segmenter, VideoTime time) {
 void Survey::SolveStretch() {
   const std::optional<AlignmentResult> result = FindAlignment(stretch_, performance_, range_, fitter_);
   stretch_.clear();
-  if (result && (!best_ || IsBeyondDoubt(*result) || result->agreement > best_->agreement)) best_ = result;
+  const auto rank = [](const AlignmentResult& r) { return std::tuple(IsBeyondDoubt(r), r.is_match, r.agreement); };
+  if (result && (!best_ || rank(*result) > rank(*best_))) best_ = result;
 }
 
 std::optional<AlignmentResult> Survey::Finish() {

@@ -4,6 +4,9 @@
 
 namespace driftless {
 
+// 30 s either way, and room to refine an offset at that limit.
+inline constexpr OffsetRange kSearchedOffsets{VideoTime(FromSeconds(-30.5)), VideoTime(FromSeconds(30.5))};
+
 // Finds one actor's alignment from a stream of frames. It keeps the blobs of a stretch of key frames, and goes on to
 // the next stretch only if that one leaves doubt, so a long video costs no more memory than a short one.
 class Survey {

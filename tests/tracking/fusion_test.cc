@@ -1,0 +1,125 @@
+#include <functional>
+#include <random>
+
+#include "tests/motion/sample_clips.h"
+#include "tracking/fusion/depth_scale.h"
+#include "tracking/fusion/path_solver.h"
+
+namespace driftless {
+namespace {
+
+using Eigen::Vector3d;
+using Path = std::function<Vector3d(double)>;
+
+constexpr double kHeading = 3.13;  // Noisy fixes fall on both sides of a half turn.
+constexpr double kSuitRate = 100;
+
+Vector3d Stroll(double t) { return {std::sin(t), 1 + 0.02 * std::sin(10 * t), 0.5 * t}; }
+
+// Six seconds, seen along Z by a camera with 5 mm of noise across and 5 cm along.
+struct Take {
+  Take(const Path& true_path, const Path& suit_path, double seen_from = 0, double seen_until = 6) : truth(true_path) {
+    for (int i = 0; i <= 6 * kSuitRate; ++i) {
+      samples.push_back({VideoTime(FromSeconds(i / kSuitRate)), HeadingRotation(-kHeading) * suit_path(i / kSuitRate)});
+    }
+    std::mt19937 random(3);
+    std::normal_distribution<double> normal;
+    const Vector3d sigma(0.005, 0.005, 0.05);
+    for (int i = static_cast<int>(30 * seen_from); i < 30 * seen_until; ++i) {
+      const Vector3d noise = sigma.cwiseProduct(Vector3d::NullaryExpr([&] { return normal(random); }));
+      const double heading = TurnBetween(0, kHeading + 0.03 * normal(random));
+      fixes.push_back({VideoTime(FromSeconds(i / 30.0)),
+                       {{truth(i / 30.0) + noise, heading}, sigma.cwiseAbs2().asDiagonal(), {heading, 1000}}});
+    }
+  }
+
+  std::vector<Placement> Offline() const { return SolvePath(samples, fixes); }
+
+  // Each fix arrives `lateness_s` after its frame.
+  std::vector<Placement> Causal(double lateness_s = 0) const {
+    RootFilter filter;
+    std::vector<Placement> path;
+    auto fix = fixes.begin();
+    for (const SuitSample& sample : samples) {
+      filter.AddSample(sample);
+      while (fix != fixes.end() && fix->time + FromSeconds(lateness_s) <= sample.time) filter.AddFix(*fix++);
+      path.push_back(filter.Predict(sample.time).value_or(Prediction{}).placement);
+    }
+    return path;
+  }
+
+  double WorstError(const std::vector<Placement>& path, double from_s = 0.5) const {
+    double worst = 0;
+    for (int i = static_cast<int>(from_s * kSuitRate); i < std::ssize(path); ++i) {
+      worst = std::max(worst, (path[i].centre - truth(i / kSuitRate)).norm());
+    }
+    return worst;
+  }
+
+  Path truth;
+  std::vector<SuitSample> samples;
+  std::vector<Fix> fixes;
+};
+
+// Single fixes are up to 15 cm off.
+TEST(Fusion, BeatsBothTheDriftingSuitAndTheNoisyCamera) {
+  const Take take(Stroll, [](double t) -> Vector3d { return Stroll(t) + t * Vector3d(0.05, 0, 0.04); });
+  EXPECT_LT(take.WorstError(take.Offline()), 0.04);
+  EXPECT_LT(take.WorstError(take.Causal()), 0.07);
+  EXPECT_LT(take.WorstError(take.Causal(0.06)), 0.07);
+  EXPECT_NEAR(TurnBetween(kHeading, take.Offline()[300].heading_rad), 0, 0.01);
+}
+
+TEST(Fusion, FollowsAJumpThatTheSuitMisses) {
+  const auto leap = [](double t) -> Vector3d {
+    const double flight = std::clamp(t - 3, 0.0, 0.5);
+    return {2 * flight, 1 + 4.9 * flight * (0.5 - flight), 0};
+  };
+  const Take take(leap, [](double) { return Vector3d(0, 1, 0); });
+  EXPECT_LT(take.WorstError(take.Offline()), 0.07);
+}
+
+TEST(Fusion, IgnoresALeapInTheSuitsRoot) {
+  const Take take(Stroll, [](double t) -> Vector3d { return Stroll(t) + Vector3d(0, t > 3 ? 0.5 : 0, 0); });
+  EXPECT_LT(take.WorstError(take.Offline()), 0.04);
+  EXPECT_LT(take.WorstError(take.Causal()), 0.07);
+}
+
+TEST(Fusion, ShrugsOffAWildFix) {
+  Take take(Stroll, Stroll);
+  take.fixes[90].fit.placement.centre.x() += 0.5;
+  EXPECT_LT(take.WorstError(take.Offline()), 0.04);
+  EXPECT_LT(take.WorstError(take.Causal()), 0.07);
+}
+
+TEST(Fusion, FollowsTheSuitBeforeAndAfterTheActorIsSeen) {
+  const Take take(Stroll, Stroll, 2, 4);
+  EXPECT_LT(take.WorstError(take.Offline(), 0), 0.1);
+  EXPECT_LT(take.WorstError(take.Causal(), 3), 0.1);
+}
+
+// As an actor goes behind something, the last fixes are dragged away. That speed must not be kept.
+TEST(Fusion, DoesNotRunAwayAfterBadLastFixes) {
+  Take take(Stroll, Stroll, 0, 2);
+  for (int i = 1; i <= 10; ++i) take.fixes[49 + i].fit.placement.centre.x() += 0.03 * i;
+  EXPECT_LT(take.WorstError(take.Offline()), 0.8);
+  EXPECT_LT(take.WorstError(take.Causal()), 0.8);
+}
+
+TEST(Fusion, PlacesASingleSample) {
+  const Take take(Stroll, Stroll);
+  const std::vector<Placement> path = SolvePath(std::span(take.samples).first(1), std::span(take.fixes).first(1));
+  EXPECT_THAT(path.at(0).centre, IsWithin(0.001, take.fixes[0].fit.placement.centre));
+}
+
+TEST(DepthScale, LiftsSunkenSolesOntoTheFloorWhateverTheClimbs) {
+  DepthScale scale({0, 2, 5});
+  EXPECT_NEAR(scale.Factor(), 1, 1e-9);
+  scale.Add(0.6, 10);
+  EXPECT_NEAR(scale.Factor(), 1, 1e-9);
+  scale.Add(-0.04, 10);
+  EXPECT_NEAR(scale.Factor(), 2 / 2.04, 0.005);
+}
+
+}  // namespace
+}  // namespace driftless
