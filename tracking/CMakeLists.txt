@@ -16,6 +16,7 @@ add_library(driftless_tracking
   fusion/path_solver.cc
   fusion/root_filter.cc
   search/alignment.cc
+  search/alignment_judge.cc
   search/blobs.cc
   search/heading_vote.cc
   search/shape.cc

@@ -32,6 +32,7 @@ void PrintActor(const ActorOptions& options, const ActorSummary& summary, std::o
          fmt::format("for {:.1f} s from {:.1f} s of the BVH, the actor was not seen and the root follows the suit",
                      tracking.longest_gap_s, tracking.longest_gap_start_s));
   }
+  if (summary.is_doubtful) line("Warning", "the poses fit poorly; check the take and the time offset with --overlay");
   if (summary.rival_offset) {
     line("Warning",
          fmt::format("an offset of {:.3f} s fits almost as well; check with --overlay, or give --time-offset",

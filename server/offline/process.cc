@@ -73,7 +73,8 @@ class Job {
                             ? actor.tracker->CausalPath(options_.smoothing_s.value_or(0))
                             : actor.tracker->OfflinePath(options_.smoothing_s.value_or(kOfflineSmoothingS))});
       actor.out.Write([&](std::ostream& text) { WriteBvh(PlaceOnStage(actor.performance, solved.back().path), text); });
-      summary.actors.push_back({actor.Offset(), actor.aligned->rival, tracking});
+      summary.actors.push_back(
+          {actor.Offset(), actor.aligned->rival, actor.aligned->verdict == Verdict::kDoubtful, tracking});
     }
     if (overlay_) {
       WriteOverlay(footage_, solved, backend_.make, *overlay_writer_);
@@ -110,7 +111,7 @@ class Job {
       actor.aligned = actor.survey->Finish();
       if (!actor.survey->saw_frames()) throw NoOverlap(actor);
       if (!actor.aligned) throw NeverAppears();
-      if (!actor.aligned->is_match) throw Mismatch(actor);
+      if (actor.aligned->verdict == Verdict::kMismatch) throw Mismatch(actor);
       actor.survey.reset();
     }
   }
@@ -168,9 +169,10 @@ class Job {
   InputError Mismatch(const Actor& actor) const {
     return InputError(fmt::format(
         "{} and {} do not belong together, for nobody in the picture moves as the suit does; check that they are the "
-        "same take{}.",
+        "same take{}, and {}.",
         options_.video.string(), actor.options.suit.string(),
-        actor.options.offset ? ", and check --time-offset" : ", or give --time-offset if they start over 30 s apart"));
+        actor.options.offset ? " and that --time-offset is right" : " and start within 30 s of each other",
+        segmentation_->remedy()));
   }
 
   const ProcessOptions& options_;

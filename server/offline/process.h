@@ -35,6 +35,7 @@ struct ProcessOptions {
 struct ActorSummary {
   TimeOffset offset;
   std::optional<TimeOffset> rival_offset;  // Fits almost as well.
+  bool is_doubtful = false;                // Whether the files belong together, at that offset.
   TrackingSummary tracking;
 };
 

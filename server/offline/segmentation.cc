@@ -37,7 +37,7 @@ Segmentation::Segmentation(const ProcessOptions& options, Footage& footage) {
     UseBackground(ReadBackground(*options.background, footage));
     remedy_ = fmt::format("check that {} shows the same view, empty", options.background->string());
   } else {
-    remedy_ = "if the actor stays in one place, give --background or --key-color";
+    remedy_ = "give --background or --key-color if the actor stays in one place";
     if (options.causal) {
       past_frames_.emplace();
       return;

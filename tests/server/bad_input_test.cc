@@ -43,8 +43,9 @@ TEST_F(BadInputTest, BrokenSuitFiles) {
   ExpectRefusal({{"--suit", take_.Write("cut.bvh", cut)}}, "line " + std::to_string(std::ranges::count(cut, '\n') + 1));
   ExpectRefusal({{"--suit", take_.Write("nan.bvh", text.substr(0, text.rfind(' ')) + " nan\n")}}, "nan");
   ExpectRefusal({{"--suit", take_.Write("still.bvh", BvhText(StillClip(PersonSkeleton(), 0)))}}, "no motion");
-  const Skeleton legless =
+  Skeleton legless =
       SkeletonFromOutline("Hips(Spine(Head,LeftArm(LeftForeArm(LeftHand)),RightArm(RightForeArm(RightHand))))");
+  legless.joints[0].channels = PersonSkeleton().joints[0].channels;
   ExpectRefusal({{"--suit", take_.Write("bust.bvh", BvhText(StillClip(legless, 9)))}}, "leg");
 }
 
@@ -70,9 +71,9 @@ TEST_F(BadInputTest, AnActorWhoNeverAppears) {
 }
 
 TEST_F(BadInputTest, AVideoAndASuitOfDifferentTakes) {
-  Simulate({{"--seed", "7"}, {"--seconds", "6"}});
-  const std::string other = take_.Write("other.bvh", ReadBytes(File("suit.bvh")));
   Simulate({{"--seed", "8"}, {"--seconds", "6"}});
+  const std::string other = take_.Write("other.bvh", ReadBytes(File("suit.bvh")));
+  Simulate({{"--seed", "7"}, {"--seconds", "6"}});  // The same moves, which the picture half bears out.
   ExpectRefusal({{"--suit", other}}, "do not belong together");
   ExpectRefusal({{"--suit", other}, {"--time-offset", "0.5"}}, "do not belong together");
   ExpectRefusal({{"--suit", other}, {"--time-offset", "0.5"}, {"--causal", ""}}, "do not belong together");

@@ -104,9 +104,9 @@ TEST_F(ProcessTest, UnitsAndJointNamesMakeNoDifference) {
 }
 
 TEST_F(ProcessTest, CausalPosesDoNotDependOnLaterFrames) {
-  Simulate();
-  const std::string cut = Ffmpeg({"-i", File("video.mp4"), "-t", "2.5", "-c:v", "ffv1"}, "cut.mkv");
-  const std::string whole = Ffmpeg({"-i", File("video.mp4"), "-c:v", "ffv1"}, "whole.mkv");
+  Simulate({{"--seconds", "7"}});
+  const std::string cut = Ffmpeg({"-i", File("video.mp4"), "-t", "6", "-c:v", "mjpeg", "-q:v", "2"}, "cut.mkv");
+  const std::string whole = Ffmpeg({"-i", File("video.mp4"), "-c:v", "mjpeg", "-q:v", "2"}, "whole.mkv");
   for (const std::string& background : {File("background.mp4"), std::string(kOmit)}) {
     Flags flags = {{"--causal", ""}, {"--time-offset", "0.5"}, {"--smooth", "0.05"}, {"--background", background}};
     flags["--video"] = whole;
@@ -118,7 +118,7 @@ TEST_F(ProcessTest, CausalPosesDoNotDependOnLaterFrames) {
     int frame = 0;
     while (frame < from_cut.frame_count() && std::ranges::equal(from_cut.Values(frame), from_whole.Values(frame)))
       ++frame;
-    EXPECT_NEAR(0.5 + frame * from_cut.frame_time_s(), 2.51, 0.02) << "the first pose that differs";
+    EXPECT_NEAR(0.5 + frame * from_cut.frame_time_s(), 6.01, 0.02) << "the first pose that differs";
   }
   EXPECT_LT(RootError({{"--causal", ""}, {"--time-offset", "0.5"}}), 1.5 * kGoodM);
 }

@@ -1,9 +1,8 @@
 #include "tracking/search/alignment.h"
 
 #include <algorithm>
-#include <cmath>
-#include <numeric>
-#include <random>
+
+#include "tracking/search/alignment_judge.h"
 
 namespace driftless {
 namespace {
@@ -15,131 +14,29 @@ struct Round {
 };
 constexpr std::array<Round, 4> kRounds = {{{8, 10}, {4, 20}, {3, 40}, {1, 100}}};
 
-// Over few key frames a wrong alignment can be lucky, so its agreement counts for this much less, over their root.
-constexpr double kLuck = 0.25;
-
-// Any standing body fits half of any other's outline. So a match must fit better than the same poses in the wrong
-// order, or, as that cannot be asked of an actor who hardly moves, must fit plainly well.
-constexpr std::size_t kChanceDraws = 40;
-constexpr double kGainOverChance = 0.055;
-constexpr double kPlainMatchIfSearched = 0.56;
-constexpr double kPlainMatchIfGiven = 0.5;
-
 constexpr double kRivalMargin = 0.02;
 constexpr Duration kRivalDistance = std::chrono::milliseconds(200);
-constexpr Duration kVelocityInterval = std::chrono::milliseconds(20);
 
-struct Trial {
-  Alignment tried;
-  Alignment refined;
-  double agreement = 0;
-  double luck = 0;
-
-  double Score() const { return agreement - luck; }
+// Any standing body fits half of any other's outline, so agreement alone cannot tell a match. A match must lead its own
+// poses shuffled or, as an actor who hardly moves cannot, fit plainly well. And it must not trail the lookalikes, as
+// another take of the same moves does.
+struct Standard {
+  double luck_share;  // Of the luck that is held against the lead over shuffled poses.
+  double plain_score;
+  double lead_over_lookalikes;
 };
+constexpr double kLeadOverShuffled = 0.055;
+// The best of a thousand offsets has more to prove than one that the user vouches for.
+constexpr Standard kIfSearched{.luck_share = 1, .plain_score = 0.56, .lead_over_lookalikes = -0.025};
+constexpr Standard kIfGiven{.luck_share = 0.5, .plain_score = 0.5, .lead_over_lookalikes = -0.08};
+constexpr double kDoubtfulLeadOverLookalikes = -0.015;
 
-class WeightedMean {
- public:
-  // The prior keeps the mean near `start` when nothing is known.
-  WeightedMean(double start, double sigma) : weight_(1 / (sigma * sigma)), sum_(start * weight_) {}
-
-  void Add(const Evidence& evidence, double trust) {
-    weight_ += trust * evidence.information;
-    sum_ += trust * evidence.information * evidence.value;
-  }
-  double value() const { return sum_ / weight_; }
-
- private:
-  double weight_;
-  double sum_;
-};
-
-PartVectors PartVelocities(const Performance& performance, SuitTime time) {
-  PosedBody before;
-  PosedBody after;
-  performance.PoseAt(time - kVelocityInterval / 2, before);
-  performance.PoseAt(time + kVelocityInterval / 2, after);
-  PartVectors velocities;
-  for (int part = 0; part < kPartCount; ++part) {
-    velocities[part] = (after.part_centres[part] - before.part_centres[part]) / ToSeconds(kVelocityInterval);
-  }
-  return velocities;
+Verdict Decide(const Trial& trial, const Leads& leads, const Standard& standard) {
+  const bool fits = leads.over_shuffled - standard.luck_share * trial.luck >= kLeadOverShuffled ||
+                    trial.Score() >= standard.plain_score;
+  if (!fits || leads.over_lookalikes < standard.lead_over_lookalikes) return Verdict::kMismatch;
+  return leads.over_lookalikes < kDoubtfulLeadOverLookalikes ? Verdict::kDoubtful : Verdict::kMatch;
 }
-
-// Up to `most`, evenly spread.
-std::vector<const KeyFrame*> Pick(std::span<const KeyFrame> key_frames, std::size_t most) {
-  const std::size_t count = std::min(most, key_frames.size());
-  std::vector<const KeyFrame*> picked(count);
-  for (std::size_t i = 0; i < count; ++i) picked[i] = &key_frames[(2 * i + 1) * key_frames.size() / (2 * count)];
-  return picked;
-}
-
-// Leaves out the worst quarter, which may show the actor hidden, or only a bystander.
-double TypicalAgreement(std::vector<double> agreements) {
-  std::ranges::sort(agreements);
-  const std::span kept = std::span(agreements).subspan(agreements.size() / 4);
-  return std::reduce(kept.begin(), kept.end()) / static_cast<double>(kept.size());
-}
-
-class Judge {
- public:
-  Judge(std::span<const KeyFrame> key_frames, const Performance& performance, const OffsetRange& range,
-        OutlineFitter& fitter)
-      : key_frames_(key_frames), performance_(performance), range_(range), fitter_(fitter) {}
-
-  // Fits the body to up to `most` key frames, and returns how well that went, with the alignment that the fits ask for.
-  std::optional<Trial> Try(const Alignment& alignment, std::size_t most) {
-    const std::span covered = CoveredAt(alignment.offset);
-    if (covered.empty()) return std::nullopt;
-    WeightedMean heading(alignment.heading_rad, 0.5);
-    WeightedMean delay(0, 0.05);
-    std::vector<double> agreements;
-    for (const KeyFrame* frame : Pick(covered, most)) {
-      const Fit fit = FitTo(*frame, alignment.offset.ToSuit(frame->time), alignment.heading_rad);
-      heading.Add(fit.heading, fit.agreement * fit.agreement);
-      delay.Add(fit.delay, fit.agreement * fit.agreement);
-      agreements.push_back(fit.agreement);
-    }
-    const VideoTime start =
-        std::clamp(alignment.offset.suit_start - FromSeconds(delay.value()), range_.earliest, range_.latest);
-    return Trial{
-        alignment, {{start}, heading.value()}, TypicalAgreement(agreements), kLuck / std::sqrt(covered.size())};
-  }
-
-  // The agreement when each key frame gets the pose of some other moment in the same stretch.
-  double ChanceAgreement(const Alignment& alignment) {
-    const std::span covered = CoveredAt(alignment.offset);
-    std::mt19937 random;
-    std::vector<double> agreements;
-    for (std::size_t draw = 0; draw < kChanceDraws; ++draw) {
-      const std::size_t shown = draw * covered.size() / kChanceDraws;
-      const std::size_t posed = (shown + 1 + random() % std::max<std::size_t>(covered.size() - 1, 1)) % covered.size();
-      agreements.push_back(
-          FitTo(covered[shown], alignment.offset.ToSuit(covered[posed].time), alignment.heading_rad).agreement);
-    }
-    return TypicalAgreement(agreements);
-  }
-
- private:
-  std::span<const KeyFrame> CoveredAt(TimeOffset offset) const {
-    const auto is_covered = [&](const KeyFrame& frame) { return performance_.Covers(offset.ToSuit(frame.time)); };
-    const auto first = std::ranges::find_if(key_frames_, is_covered);
-    return {first, std::find_if_not(first, key_frames_.end(), is_covered)};
-  }
-
-  Fit FitTo(const KeyFrame& frame, SuitTime time, double heading_rad) {
-    performance_.PoseAt(time, posed_);
-    const PartVectors velocities = PartVelocities(performance_, time);
-    const Blob& blob = LikeliestBlob(frame.blobs, performance_.body(), posed_, heading_rad);
-    return FitToBlob(blob, performance_.body(), posed_, heading_rad, fitter_, &velocities);
-  }
-
-  std::span<const KeyFrame> key_frames_;
-  const Performance& performance_;
-  OffsetRange range_;
-  OutlineFitter& fitter_;
-  PosedBody posed_;
-};
 
 // `ranked` is best first.
 std::optional<TimeOffset> RivalOfBest(std::span<const Trial> ranked) {
@@ -154,7 +51,7 @@ std::optional<TimeOffset> RivalOfBest(std::span<const Trial> ranked) {
 
 std::optional<AlignmentResult> FindAlignment(std::span<const KeyFrame> key_frames, const Performance& performance,
                                              const OffsetRange& range, OutlineFitter& fitter) {
-  Judge judge(key_frames, performance, range, fitter);
+  AlignmentJudge judge(key_frames, performance, fitter);
   std::vector<Trial> trials;
   for (const Alignment& proposal : ProposeAlignments(key_frames, performance, range))
     trials.push_back({.refined = proposal});
@@ -164,7 +61,7 @@ std::optional<AlignmentResult> FindAlignment(std::span<const KeyFrame> key_frame
     std::vector<Trial> results;
     for (const Trial& trial : std::span(trials).first(std::min(round.alignments, trials.size()))) {
       // A refinement can push a short overlap out altogether.
-      if (const auto result = judge.Try(trial.refined, round.key_frames)) results.push_back(*result);
+      if (const auto result = judge.Try(trial.refined, round.key_frames, range)) results.push_back(*result);
     }
     if (results.empty()) break;
     trials = std::move(results);
@@ -174,11 +71,9 @@ std::optional<AlignmentResult> FindAlignment(std::span<const KeyFrame> key_frame
   if (trials.empty() || trials[0].agreement == 0) return std::nullopt;
 
   const Trial& best = trials[0];
-  const bool was_searched = range.earliest != range.latest;
-  const double gain = best.agreement - judge.ChanceAgreement(best.tried) - (was_searched ? best.luck : best.luck / 2);
-  const bool is_match =
-      gain >= kGainOverChance || best.Score() >= (was_searched ? kPlainMatchIfSearched : kPlainMatchIfGiven);
-  return AlignmentResult{best.refined, best.agreement, is_match, rival};
+  const Standard& standard = range.earliest == range.latest ? kIfGiven : kIfSearched;
+  return AlignmentResult{best.refined, best.agreement, Decide(best, judge.CompareWithOtherPoses(best.tried), standard),
+                         rival};
 }
 
 }  // namespace driftless

@@ -6,10 +6,13 @@
 
 namespace driftless {
 
+// Whether the video shows the suit's performance. From worst to best.
+enum class Verdict { kMismatch, kDoubtful, kMatch };
+
 struct AlignmentResult {
   Alignment alignment;
-  double agreement = 0;   // Typical of the key frames that the suit covers.
-  bool is_match = false;  // False if the video shows some other performance.
+  double agreement = 0;  // Typical of the key frames that the suit covers.
+  Verdict verdict = Verdict::kMismatch;
   // Another offset that fits almost as well: the motion repeats itself, or there is little of it.
   std::optional<TimeOffset> rival;
 };

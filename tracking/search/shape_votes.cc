@@ -21,6 +21,8 @@ constexpr int kSameHeadingSteps = 2;
 // keep a long, wrong overlap from beating a short, right one.
 constexpr float kParShare = 0.4F;
 
+constexpr int kMostLookalikePoses = 100;
+
 using PerHeading = std::array<float, kHeadings>;
 
 int Ticks(Duration duration) { return static_cast<int>(std::lround(ToSeconds(duration) / ToSeconds(kTick))); }
@@ -124,6 +126,28 @@ std::vector<Alignment> ProposeAlignments(std::span<const KeyFrame> key_frames, c
     });
   }
   return proposals;
+}
+
+std::vector<Lookalike> FindLookalikes(std::span<const Blob* const> blobs, const Performance& performance) {
+  const SuitTime from = performance.start();
+  const SuitTime until = performance.end();
+  std::vector<Lookalike> lookalikes(blobs.size(), {from});
+  std::vector<float> best(blobs.size());
+  PosedBody posed;
+  for (SuitTime time = from; time <= until; time += std::max(kTick, (until - from) / kMostLookalikePoses)) {
+    performance.PoseAt(time, posed);
+    Turntable turntable(performance.body(), posed);
+    for (std::size_t index = 0; index < blobs.size(); ++index) {
+      PerHeading similarities{};
+      turntable.Compare(*blobs[index], similarities);
+      const auto heading = std::ranges::max_element(similarities) - similarities.begin();
+      if (similarities[heading] > best[index]) {
+        best[index] = similarities[heading];
+        lookalikes[index] = {time, static_cast<double>(heading) * kHeadingStepRad};
+      }
+    }
+  }
+  return lookalikes;
 }
 
 }  // namespace driftless

@@ -28,4 +28,12 @@ struct OffsetRange {
 std::vector<Alignment> ProposeAlignments(std::span<const KeyFrame> key_frames, const Performance& performance,
                                          const OffsetRange& range);
 
+struct Lookalike {
+  SuitTime time;
+  double heading_rad = 0;
+};
+
+// For each blob, the pose and heading whose shape is most like it.
+std::vector<Lookalike> FindLookalikes(std::span<const Blob* const> blobs, const Performance& performance);
+
 }  // namespace driftless

@@ -15,7 +15,7 @@ constexpr Duration kLongestInterval = 190ms;
 constexpr std::size_t kStretchToFindOffset = 300;
 constexpr std::size_t kStretchToFindHeading = 60;
 
-bool IsBeyondDoubt(const AlignmentResult& result) { return result.is_match && !result.rival; }
+bool IsBeyondDoubt(const AlignmentResult& result) { return result.verdict == Verdict::kMatch && !result.rival; }
 
 }  // namespace
 
@@ -45,7 +45,7 @@ void Survey::AddFrame(const Segmenter& segmenter, VideoTime time) {
 void Survey::SolveStretch() {
   const std::optional<AlignmentResult> result = FindAlignment(stretch_, performance_, range_, fitter_);
   stretch_.clear();
-  const auto rank = [](const AlignmentResult& r) { return std::tuple(IsBeyondDoubt(r), r.is_match, r.agreement); };
+  const auto rank = [](const AlignmentResult& r) { return std::tuple(IsBeyondDoubt(r), r.verdict, r.agreement); };
   if (result && (!best_ || rank(*result) > rank(*best_))) best_ = result;
 }
 
