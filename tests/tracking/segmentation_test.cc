@@ -98,10 +98,7 @@ TEST_P(SegmentationTest, KeysByBrightnessWhenTheSuitOrVideoIsGrey) {
   ExpectOnlyTheActor(KeySegmenter({0, 0, 160}), Paint(kGrey, {{kActor, {22, 22, 22}}, {kBeside, Lit(kGrey, 0.5)}}));
 }
 
-INSTANTIATE_TEST_SUITE_P(EveryInstructionSet, SegmentationTest, testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),
-                         [](const auto& target) { return hwy::TargetName(target.param); });
-
-TEST(BackgroundEstimator, RemovesAnActorWhoLingersAtEitherEndOfALongVideo) {
+TEST_P(SegmentationTest, TheEstimatedBackgroundLacksAnActorWhoLingersAtEitherEndOfALongVideo) {
   const Frame first = Paint(kWood, {{kActor, kGreen}});
   const Frame empty = Paint(kWood);
   const Frame last = Paint(kWood, {{kBeside, {0, 0, 0}}});
@@ -112,6 +109,9 @@ TEST(BackgroundEstimator, RemovesAnActorWhoLingersAtEitherEndOfALongVideo) {
   for (int plane = 0; plane < 3; ++plane) EXPECT_TRUE(estimator.Estimate().plane(plane) == empty.plane(plane));
   EXPECT_LT(kept, 200);
 }
+
+INSTANTIATE_TEST_SUITE_P(EveryInstructionSet, SegmentationTest, testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),
+                         [](const auto& target) { return hwy::TargetName(target.param); });
 
 TEST(Window, StaysWithinThePictureAndTheBackEndsLimit) {
   const Window whole = WholePicture({7680, 4320});

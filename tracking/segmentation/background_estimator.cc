@@ -2,30 +2,55 @@
 
 #include <algorithm>
 
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "tracking/segmentation/background_estimator.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace driftless::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Finds the median bit by bit, by counting, which needs no branch.
+template <typename Bytes>
+void StoreMedians(Bytes d, const std::vector<const std::uint8_t*>& samples, std::size_t at, std::uint8_t* result) {
+  const auto half = hn::Set(d, static_cast<std::uint8_t>(samples.size() / 2));
+  auto median = hn::Zero(d);
+  for (std::uint8_t bit = 128; bit > 0; bit /= 2) {
+    const auto trial = hn::Or(median, hn::Set(d, bit));
+    auto below = hn::Zero(d);
+    for (const std::uint8_t* sample : samples) {
+      below = hn::Add(below, hn::Min(hn::SaturatedSub(trial, hn::LoadU(d, sample + at)), hn::Set(d, 1)));
+    }
+    median = hn::IfThenElse(hn::Gt(below, half), median, trial);
+  }
+  hn::StoreU(median, d, result + at);
+}
+
+}  // namespace
+
+void Medians(const std::vector<const std::uint8_t*>& samples, std::size_t count, std::uint8_t* result) {
+  const hn::ScalableTag<std::uint8_t> d;
+  std::size_t at = 0;
+  for (; at + hn::Lanes(d) <= count; at += hn::Lanes(d)) StoreMedians(d, samples, at, result);
+  for (; at < count; ++at) StoreMedians(hn::CappedTag<std::uint8_t, 1>(), samples, at, result);
+}
+
+}  // namespace driftless::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
 namespace driftless {
+
+HWY_EXPORT(Medians);
+
 namespace {
 
 constexpr std::size_t kMemoryBytes = 128 << 20;
 constexpr std::size_t kFewestSamples = 8;
 constexpr std::size_t kMostSamples = 32;
-constexpr std::size_t kBlock = 2048;
-
-// Finds the median bit by bit, by counting: unlike sorting, that vectorises.
-void MedianOfBlock(const std::vector<Frame>& samples, int plane, std::size_t start, std::size_t count,
-                   std::uint8_t* result) {
-  std::array<std::uint8_t, kBlock> median{};
-  const auto half = static_cast<std::uint8_t>(samples.size() / 2);
-  for (std::uint8_t bit = 128; bit > 0; bit /= 2) {
-    std::array<std::uint8_t, kBlock> below{};
-    for (const Frame& sample : samples) {
-      const std::uint8_t* values = sample.plane(plane).data() + start;
-      for (std::size_t i = 0; i < count; ++i)
-        below[i] += values[i] < static_cast<std::uint8_t>(median[i] | bit) ? 1 : 0;
-    }
-    for (std::size_t i = 0; i < count; ++i) median[i] |= below[i] <= half ? bit : 0;
-  }
-  std::copy_n(median.begin(), count, result);
-}
 
 }  // namespace
 
@@ -44,12 +69,12 @@ bool BackgroundEstimator::Add(const FrameView& frame) {
 Frame BackgroundEstimator::Estimate() const {
   Frame background = samples_.front();
   for (int plane = 0; plane < 3; ++plane) {
-    std::vector<std::uint8_t>& pixels = background.plane(plane);
-    for (std::size_t start = 0; start < pixels.size(); start += kBlock) {
-      MedianOfBlock(samples_, plane, start, std::min(kBlock, pixels.size() - start), &pixels[start]);
-    }
+    std::vector<const std::uint8_t*> planes(samples_.size());
+    std::ranges::transform(samples_, planes.begin(), [&](const Frame& sample) { return sample.plane(plane).data(); });
+    HWY_DYNAMIC_DISPATCH(Medians)(planes, background.plane(plane).size(), background.plane(plane).data());
   }
   return background;
 }
 
 }  // namespace driftless
+#endif
