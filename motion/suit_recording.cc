@@ -126,6 +126,31 @@ Pose FindStandingPose(const SuitRecording& recording) {
   return MostUprightPose(clip, recording.humanoid);
 }
 
+// No body can be built on joints that coincide. Usually a role has gone to a helper joint.
+void CheckProportions(const SuitRecording& recording, const std::string& file_name) {
+  using enum Role;
+  constexpr double kLeastApartM = 0.03;
+  const Skeleton& skeleton = recording.clip.skeleton();
+  const Figure figure(skeleton, recording.humanoid, recording.standing_pose);
+  for (const auto& [from, to] : std::initializer_list<std::pair<Role, Role>>{{kLeftUpperLeg, kRightUpperLeg},
+                                                                             {kLeftUpperLeg, kLeftLowerLeg},
+                                                                             {kLeftLowerLeg, kLeftFoot},
+                                                                             {kRightUpperLeg, kRightLowerLeg},
+                                                                             {kRightLowerLeg, kRightFoot},
+                                                                             {kLeftUpperArm, kRightUpperArm},
+                                                                             {kLeftUpperArm, kLeftLowerArm},
+                                                                             {kLeftLowerArm, kLeftHand},
+                                                                             {kRightUpperArm, kRightLowerArm},
+                                                                             {kRightLowerArm, kRightHand},
+                                                                             {kHips, kHead}}) {
+    if ((figure[from] - figure[to]).norm() >= kLeastApartM) continue;
+    throw InputError(fmt::format(
+        "{}: {} and {} are in one place, so they cannot be {} and {}; name the right joints with --joint-map.",
+        file_name, skeleton.joints[recording.humanoid[from]].name, skeleton.joints[recording.humanoid[to]].name,
+        RoleName(from), RoleName(to)));
+  }
+}
+
 }  // namespace
 
 SuitRecording MakeSuitRecording(Clip clip, const Humanoid& humanoid, const std::string& file_name) {
@@ -148,6 +173,7 @@ SuitRecording MakeSuitRecording(Clip clip, const Humanoid& humanoid, const std::
   if (recording.file_is_z_up) TurnToYUp(recording.clip);
   recording.first_motion_frame = BeginsWithRestFrame(recording.clip, humanoid) ? 1 : 0;
   recording.standing_pose = FindStandingPose(recording);
+  CheckProportions(recording, file_name);
   recording.height_m = Figure(recording.clip.skeleton(), humanoid, recording.standing_pose).Height();
   return recording;
 }

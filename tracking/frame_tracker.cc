@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 namespace driftless {
 namespace {
@@ -15,10 +14,7 @@ constexpr double kAgreementToFind = 0.45;
 // What a find must gain to replace a body that is being followed.
 constexpr double kAgreementToSwitch = 0.1;
 
-constexpr Duration kLostAfter = 150ms;
 constexpr Duration kSearchInterval = 100ms;
-// Unseen for this long, a suit may have drifted further than a fit can turn it.
-constexpr Duration kHeadingForgottenAfter = 20s;
 
 constexpr double kRangeInSigmas = 3;
 constexpr SearchRange kLeastRange{.across_m = 0.07, .along_m = 0};
@@ -34,7 +30,7 @@ SearchRange RangeFor(const Prediction& prediction, const Camera& camera) {
 
 bool Replaces(const Fit& found, const Fit& followed) {
   const double turn = TurnBetween(followed.placement.heading_rad, found.placement.heading_rad);
-  return std::abs(turn) > std::numbers::pi / 4 || found.agreement > followed.agreement + kAgreementToSwitch;
+  return std::abs(turn) > kOtherHeadingRad || found.agreement > followed.agreement + kAgreementToSwitch;
 }
 
 }  // namespace

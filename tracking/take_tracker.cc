@@ -53,6 +53,11 @@ void TakeTracker::PlaceNewestSample() {
   filtered_.push_back(prediction ? std::optional(prediction->placement) : std::nullopt);
 }
 
+void TakeTracker::AddToScale(std::size_t sample, const Placement& placement, DepthScale& scale) const {
+  if (!WasJustSeen(fixes_, samples_[sample].time)) return;
+  scale.Add(placement.centre.y() - samples_[sample].drop_m, performance_.suit().clip.frame_time_s());
+}
+
 TrackingSummary TakeTracker::Summary() const {
   TrackingSummary summary{.frames = frames_, .fixes = static_cast<int>(fixes_.size())};
   SuitTime last_seen = performance_.start();
@@ -83,8 +88,7 @@ std::vector<Placement> TakeTracker::CausalPath(double smoothing_s) {
   for (std::size_t index = 0; index < samples_.size(); ++index) {
     path.push_back(filtered_[index].value_or(Placement{samples_[index].centre_in_suit}));
     if (!filtered_[index]) continue;
-    if (WasJustSeen(fixes_, samples_[index].time))
-      scale.Add(path.back().centre.y() - samples_[index].drop_m, frame_time_s);
+    AddToScale(index, path.back(), scale);
     path.back().centre = scale.Correct(path.back().centre, scale.Factor());
   }
   const auto unplaced = std::ranges::count_if(filtered_, std::logical_not());
@@ -97,10 +101,7 @@ std::vector<Placement> TakeTracker::OfflinePath(double smoothing_s) {
   const double frame_time_s = performance_.suit().clip.frame_time_s();
   std::vector<Placement> path = SolvePath(samples_, fixes_);
   DepthScale scale(camera_position_);
-  for (std::size_t index = 0; index < path.size(); ++index) {
-    if (WasJustSeen(fixes_, samples_[index].time))
-      scale.Add(path[index].centre.y() - samples_[index].drop_m, frame_time_s);
-  }
+  for (std::size_t index = 0; index < path.size(); ++index) AddToScale(index, path[index], scale);
   const double factor = scale.Factor();
   for (Placement& placement : path) placement.centre = scale.Correct(placement.centre, factor);
   SmoothCentres(path, smoothing_s / frame_time_s, kUnlimitedLookAhead);
@@ -109,13 +110,18 @@ std::vector<Placement> TakeTracker::OfflinePath(double smoothing_s) {
 
 Clip PlaceOnStage(const Performance& performance, const std::vector<Placement>& path) {
   Clip clip = performance.suit().clip;
-  clip.CompleteRootChannels();
+  // Under a fixed reference node, it is the hips that carry the motion.
+  const int hips = performance.suit().humanoid[Role::kHips];
+  const int moved = clip.skeleton().joints[hips].channels.size() == 6 ? hips : 0;
+  if (moved == 0) clip.CompleteRootChannels();
   PosedBody posed;
   int frame = performance.suit().first_motion_frame;
   for (const Placement& placement : path) {
     performance.PoseAt(clip.TimeOf(frame), posed);
     const Rigid3d body_from_suit{.translation = -posed.centre_in_suit};
-    clip.SetJoint(frame++, 0, placement.StageFromBody() * body_from_suit * posed.suit_from_joint[0]);
+    const Rigid3d parent_from_stage = posed.parent_from_joint[moved] * posed.suit_from_joint[moved].Inverse();
+    clip.SetJoint(frame++, moved,
+                  parent_from_stage * placement.StageFromBody() * body_from_suit * posed.suit_from_joint[moved]);
   }
   return clip;
 }

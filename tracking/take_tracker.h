@@ -31,6 +31,7 @@ class TakeTracker {
  private:
   void AddSamplesUpTo(VideoTime time);
   void PlaceNewestSample();
+  void AddToScale(std::size_t sample, const Placement& placement, DepthScale& scale) const;
 
   const Performance& performance_;
   TimeOffset offset_;

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cctype>
 #include <iostream>
 #include <map>
 
@@ -30,11 +32,14 @@ CLI::Validator NumberBetween(double least, double most) {
 template <typename Choice>
 void AddChoice(CLI::App& command, const std::string& flag, Choice& choice, const std::map<std::string, Choice>& choices,
                const std::string& help) {
+  CLI::Validator is_choice = CLI::IsMember(choices);
+  const std::string names = is_choice.get_description();
+  is_choice.description("");
   command
       .add_option_function<std::string>(
           flag, [&choice, choices](const std::string& name) { choice = choices.at(name); }, help)
-      ->check(CLI::IsMember(choices))
-      ->type_name("");
+      ->check(is_choice)
+      ->type_name(names);
 }
 
 void AddProcess(CLI::App& app, ProcessFlags& flags) {
@@ -61,7 +66,10 @@ void AddProcess(CLI::App& app, ProcessFlags& flags) {
             {{"auto", BackendRequest::kAuto}, {"cpu", BackendRequest::kCpu}, {"cuda", BackendRequest::kCuda}},
             "Where to compute (default: auto, the GPU if one works)");
   add("--overlay", shared.overlay, "FILE", "A video to write, with the fitted outline drawn on it");
-  command.callback([&flags] { RunProcess(ToOptions(flags), std::cout); });
+  command.callback([&flags] {
+    const bool is_stdout_taken = std::ranges::count(flags.outs, "/dev/stdout") > 0;
+    RunProcess(ToOptions(flags), is_stdout_taken ? std::cerr : std::cout);
+  });
 }
 
 void AddInfo(CLI::App& app, InfoOptions& options) {
@@ -116,7 +124,9 @@ void AddSimulate(CLI::App& app, SimulateFlags& flags) {
   });
 }
 
-int Fail(std::string_view sentence, int exit_code) {
+int Fail(std::string sentence, int exit_code) {
+  // File and joint names may hold line breaks and terminal codes.
+  std::ranges::replace_if(sentence, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, '?');
   std::cerr << "driftless: " << sentence << '\n';
   return exit_code;
 }

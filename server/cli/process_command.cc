@@ -23,16 +23,17 @@ void PrintActor(const ActorOptions& options, const ActorSummary& summary, std::o
   const TrackingSummary& tracking = summary.tracking;
   out << fmt::format("Wrote {}\n", options.out.string());
   line("Time offset", fmt::format("{:.3f} s ({})", Seconds(summary.offset), options.offset ? "given" : "found"));
-  line("Heading", fmt::format("the suit was turned by {:.0f} degrees",
+  line("Heading", fmt::format("{:.0f} degrees, from the suit's axes to the stage's",
                               std::remainder(tracking.heading_rad * 180 / std::numbers::pi, 360)));
   line("Seen in", fmt::format("{} of {} frames, with {:.0f} % of the outline matched", tracking.fixes, tracking.frames,
                               100 * tracking.mean_agreement));
   if (tracking.longest_gap_s > kNoteworthyGapS) {
     line("Warning",
-         fmt::format("for {:.1f} s from {:.1f} s of the BVH, the actor was not seen and the root follows the suit",
+         fmt::format("for {:.1f} s from {:.1f} s of the BVH, no frame shows the actor and the root follows the suit",
                      tracking.longest_gap_s, tracking.longest_gap_start_s));
   }
-  if (summary.is_doubtful) line("Warning", "the poses fit poorly; check the take and the time offset with --overlay");
+  if (summary.is_doubtful)
+    line("Warning", "the poses fit poorly; check the background, the take and the time offset with --overlay");
   if (summary.rival_offset) {
     line("Warning",
          fmt::format("an offset of {:.3f} s fits almost as well; check with --overlay, or give --time-offset",
@@ -56,6 +57,8 @@ void RunProcess(const ProcessOptions& options, std::ostream& out) {
     out << fmt::format("Warning: {} is damaged; {} of its packets were passed over\n", options.video.string(),
                        summary.damaged_packets);
   }
+  if (summary.video_ends_early)
+    out << fmt::format("Warning: {} ends before its stated length\n", options.video.string());
   out << fmt::format("Took {:.1f} s. Back end: {}\n", ToSeconds(std::chrono::steady_clock::now() - start),
                      summary.backend);
 }

@@ -26,10 +26,15 @@ Footage::Footage(std::filesystem::path video, const std::filesystem::path& camer
 
 void Footage::Stream(std::string_view task, const std::function<bool(const FrameView&)>& take) {
   VideoReader reader(path_);
-  for (auto frame = reader.Next(); frame && take(*frame); frame = reader.Next()) {
-    const double seconds = ToSeconds(frame->time.time_since_epoch());
-    on_progress_(task, seconds / std::max({ToSeconds(nominal_duration_), seconds, 1e-3}));
+  std::optional<FrameView> frame;
+  while ((frame = reader.Next())) {
+    const Duration time = frame->time.time_since_epoch();
+    streamed_ = std::max(streamed_, time);
+    if (!take(*frame)) break;
+    on_progress_(task, std::min(ToSeconds(time) / std::max(ToSeconds(nominal_duration_), 1e-3), 1.0));
   }
+  // Some containers lose their end without a damaged packet. The slack allows for sound that runs on.
+  if (!frame) ends_early_ = nominal_duration_ - streamed_ > std::chrono::seconds(1);
   damaged_packets_ = std::max(damaged_packets_, reader.damaged_packet_count());
 }
 

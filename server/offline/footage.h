@@ -17,7 +17,11 @@ class Footage {
   PictureFormat format() const { return format_; }
   Duration nominal_duration() const { return nominal_duration_; }
   double nominal_frame_rate() const { return nominal_frame_rate_; }
+
+  // What streaming has shown so far.
+  Duration streamed() const { return streamed_; }
   int damaged_packets() const { return damaged_packets_; }
+  bool ends_early() const { return ends_early_; }  // Well before the file says it does.
 
   // Hands over the frames in order, until `take` returns false.
   void Stream(std::string_view task, const std::function<bool(const FrameView&)>& take);
@@ -29,7 +33,9 @@ class Footage {
   PictureFormat format_;
   Duration nominal_duration_;
   double nominal_frame_rate_;
+  Duration streamed_{};
   int damaged_packets_ = 0;
+  bool ends_early_ = false;
 };
 
 }  // namespace driftless

@@ -16,6 +16,10 @@ namespace driftless {
 namespace {
 
 constexpr double kOfflineSmoothingS = 0.02;
+constexpr double kPoorAgreement = 0.55;
+// Below these, a failure to match says nothing about whether the files belong together.
+constexpr Duration kShortestTake = std::chrono::milliseconds(500);
+constexpr double kFewestPixelsTall = 60;
 
 SuitRecording LoadMotion(const ActorOptions& options) {
   SuitRecording suit = LoadSuitRecording(options.suit, options.joint_map);
@@ -26,12 +30,21 @@ SuitRecording LoadMotion(const ActorOptions& options) {
   return suit;
 }
 
+Performance MakePerformance(const SuitRecording& suit, const ActorOptions& options) {
+  try {
+    return {suit, options.key_color ? Coverage::kSuitOnly : Coverage::kWholeBody};
+  } catch (const std::invalid_argument& error) {
+    throw InputError(fmt::format("{}: no body fits the skeleton, for {}; check its roles with driftless info.",
+                                 options.suit.string(), error.what()));
+  }
+}
+
 struct Actor {
   Actor(const ActorOptions& actor_options, std::size_t actor_index)
       : options(actor_options),
         index(actor_index),
         suit(LoadMotion(options)),
-        performance(suit, options.key_color ? Coverage::kSuitOnly : Coverage::kWholeBody),
+        performance(MakePerformance(suit, options)),
         out(options.out) {}
 
   const ActorOptions& options;
@@ -63,18 +76,21 @@ class Job {
   ProcessSummary Run() {
     options_.causal ? TrackCausally() : TrackOffline();
 
-    ProcessSummary summary{.backend = backend_.description, .damaged_packets = footage_.damaged_packets()};
+    ProcessSummary summary{.backend = backend_.description,
+                           .damaged_packets = footage_.damaged_packets(),
+                           .video_ends_early = footage_.ends_early()};
     std::vector<SolvedActor> solved;
     for (Actor& actor : actors_) {
       const TrackingSummary tracking = actor.tracker->Summary();
-      if (tracking.fixes == 0) throw NeverAppears();
+      if (tracking.fixes == 0) throw NeverAppears(actor);
       solved.push_back({&actor.performance, actor.Offset(),
                         options_.causal
                             ? actor.tracker->CausalPath(options_.smoothing_s.value_or(0))
                             : actor.tracker->OfflinePath(options_.smoothing_s.value_or(kOfflineSmoothingS))});
       actor.out.Write([&](std::ostream& text) { WriteBvh(PlaceOnStage(actor.performance, solved.back().path), text); });
       summary.actors.push_back(
-          {actor.Offset(), actor.aligned->rival, actor.aligned->verdict == Verdict::kDoubtful, tracking});
+          {actor.Offset(), actor.aligned->rival,
+           actor.aligned->verdict == Verdict::kDoubtful || tracking.mean_agreement < kPoorAgreement, tracking});
     }
     if (overlay_) {
       WriteOverlay(footage_, solved, backend_.make, *overlay_writer_);
@@ -110,15 +126,18 @@ class Job {
     for (Actor& actor : actors_) {
       actor.aligned = actor.survey->Finish();
       if (!actor.survey->saw_frames()) throw NoOverlap(actor);
-      if (!actor.aligned) throw NeverAppears();
-      if (actor.aligned->verdict == Verdict::kMismatch) throw Mismatch(actor);
+      if (!actor.aligned || actor.aligned->verdict == Verdict::kMismatch) {
+        ExplainHopelessTake(actor);
+        throw actor.aligned ? Mismatch(actor) : NeverAppears(actor);
+      }
       actor.survey.reset();
     }
   }
 
   void StartTrackers() {
     for (Actor& actor : actors_) {
-      const auto heading_rad = actor.aligned ? std::optional(actor.aligned->alignment.heading_rad) : std::nullopt;
+      const bool knows_heading = actor.aligned && actor.aligned->heading_holds_at_start;
+      const auto heading_rad = knows_heading ? std::optional(actor.aligned->alignment.heading_rad) : std::nullopt;
       actor.tracker.emplace(actor.performance, actor.Offset(),
                             FrameTracker(actor.performance.body(), FitterFor(actor), heading_rad), footage_.camera());
     }
@@ -161,9 +180,25 @@ class Job {
                                   options_.video.string(), actor.options.suit.string()));
   }
 
-  InputError NeverAppears() const {
-    return InputError(
-        fmt::format("The actor never appears in {}; {}.", options_.video.string(), segmentation_->remedy()));
+  // A cause that would make any take fail.
+  void ExplainHopelessTake(const Actor& actor) const {
+    const bool is_suit_short = actor.performance.end() - actor.performance.start() < kShortestTake;
+    if (is_suit_short || (actor.aligned && footage_.streamed() < kShortestTake)) {
+      throw InputError(fmt::format("{} lasts under half a second, too little to find the actor in; give a longer take.",
+                                   (is_suit_short ? actor.options.suit : options_.video).string()));
+    }
+    const double pixels = actor.suit.height_m * footage_.camera().fy / footage_.camera().PositionOnStage().norm();
+    if (pixels < kFewestPixelsTall) {
+      throw InputError(
+          fmt::format("An actor at the stage's centre is only {:.0f} pixels tall in {}; film at a higher resolution, "
+                      "or from nearer.",
+                      pixels, options_.video.string()));
+    }
+  }
+
+  InputError NeverAppears(const Actor& actor) const {
+    return InputError(fmt::format("The actor of {} never appears in {}; {}.", actor.options.suit.string(),
+                                  options_.video.string(), segmentation_->remedy()));
   }
 
   InputError Mismatch(const Actor& actor) const {

@@ -35,7 +35,7 @@ struct ProcessOptions {
 struct ActorSummary {
   TimeOffset offset;
   std::optional<TimeOffset> rival_offset;  // Fits almost as well.
-  bool is_doubtful = false;                // Whether the files belong together, at that offset.
+  bool is_doubtful = false;                // The poses fit the picture poorly.
   TrackingSummary tracking;
 };
 
@@ -43,6 +43,7 @@ struct ProcessSummary {
   std::string backend;
   std::vector<ActorSummary> actors;
   int damaged_packets = 0;
+  bool video_ends_early = false;
 };
 
 // Told what is being done, and how much of it is done, from 0 to 1.

@@ -31,6 +31,7 @@ TEST_F(BadInputTest, MissingAndUnreadableFiles) {
     for (const std::string& file : {File("absent.dat"), noise, empty, take_.path().string()})
       ExpectRefusal({{flag, file}}, file);
   }
+  ExpectRefusal({{"--suit", File("two\nlines.bvh")}}, "two?lines.bvh");
   ExpectRefusal({{"--out", File("absent/out.bvh")}}, "absent/out.bvh");
   ExpectRefusal({{"--overlay", File("absent/overlay.mp4")}}, "absent/overlay.mp4");
   ExpectRefusal({{"--overlay", results_ / "overlay.txt"}}, "overlay.txt");
@@ -43,6 +44,10 @@ TEST_F(BadInputTest, BrokenSuitFiles) {
   ExpectRefusal({{"--suit", take_.Write("cut.bvh", cut)}}, "line " + std::to_string(std::ranges::count(cut, '\n') + 1));
   ExpectRefusal({{"--suit", take_.Write("nan.bvh", text.substr(0, text.rfind(' ')) + " nan\n")}}, "nan");
   ExpectRefusal({{"--suit", take_.Write("still.bvh", BvhText(StillClip(PersonSkeleton(), 0)))}}, "no motion");
+  Skeleton shinless = PersonSkeleton();
+  shinless.joints[JointNamed(shinless, "LeftFoot")].offset.setZero();
+  ExpectRefusal({{"--suit", take_.Write("shinless.bvh", BvhText(StillClip(shinless, 9)))}},
+                "LeftFoot are in one place");
   Skeleton legless =
       SkeletonFromOutline("Hips(Spine(Head,LeftArm(LeftForeArm(LeftHand)),RightArm(RightForeArm(RightHand))))");
   legless.joints[0].channels = PersonSkeleton().joints[0].channels;
@@ -68,6 +73,12 @@ TEST_F(BadInputTest, AnActorWhoNeverAppears) {
   ExpectRefusal({{"--video", copy}, {"--causal", ""}, {"--time-offset", "0"}}, "never appears");
   ExpectRefusal({{"--video", copy}, {"--background", kOmit}}, "never appears");
   ExpectRefusal({{"--background", kOmit}, {"--key-color", "#ff00ff"}}, "--key-color");
+}
+
+TEST_F(BadInputTest, ATakeTooShortOrTooSmallIsNotCalledAMismatch) {
+  Simulate({{"--seconds", "2"}});
+  ExpectRefusal({{"--video", Ffmpeg({"-i", File("video.mp4"), "-frames:v", "1"}, "instant.mp4")}}, "half a second");
+  ExpectRefusal({{"--video", Ffmpeg({"-i", File("video.mp4"), "-s", "128x72"}, "tiny.mp4")}}, "pixels tall");
 }
 
 TEST_F(BadInputTest, AVideoAndASuitOfDifferentTakes) {

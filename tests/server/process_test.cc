@@ -144,6 +144,25 @@ TEST_F(ProcessTest, FollowsTheSuitAndWarnsWhileTheActorIsUnseen) {
   EXPECT_LT(FusedRootError(take_.path(), out()).mean_m, kGoodM);
 }
 
+TEST_F(ProcessTest, WarnsOfAVideoThatLostItsEndAndOfAPoorFit) {
+  Simulate({{"--seconds", "6"}});
+  const std::string whole = ReadBytes(Ffmpeg({"-i", File("video.mp4"), "-c", "copy"}, "whole.mkv"));
+  EXPECT_THAT(Process({{"--video", take_.Write("cut.mkv", whole.substr(0, whole.size() * 2 / 3))}}).out,
+              HasSubstr("ends before its stated length"));
+  EXPECT_THAT(Process({{"--time-offset", "0.64"}}).out, HasSubstr("fit poorly"));
+}
+
+TEST_F(ProcessTest, UnderAReferenceNodeTheHipsCarryTheMotion) {
+  Simulate();
+  ASSERT_LT(RootError(), kGoodM);
+  const Clip plain = ReadBvh(out());
+  const std::string text = ReplaceAll(
+      ReplaceAll(ReadBytes(File("suit.bvh")), "ROOT Hips", "ROOT Reference { OFFSET 0 0 0 CHANNELS 0 JOINT Hips"),
+      "MOTION", "}\nMOTION");
+  const Clip nested = ParseBvh(Process({{"--suit", take_.Write("nested.bvh", text)}, {"--out", "/dev/stdout"}}).out);
+  EXPECT_THAT(nested.Values(100), testing::Pointwise(testing::DoubleNear(1e-3), plain.Values(100)));
+}
+
 TEST_F(ProcessTest, EachSuitGetsItsOwnResult) {
   Simulate();
   Words command = ProcessCommand({{"--time-offset", "0.5"}});

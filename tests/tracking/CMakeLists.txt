@@ -10,4 +10,5 @@ driftless_add_tests(tracking_tests
     outline_fitter_test.cc
     segmentation_test.cc
     sqm_test.cc
+    survey_test.cc
   LINK driftless_test_stage hwy::hwy opencv::core opencv::imgproc)

@@ -98,6 +98,22 @@ TEST(Fusion, FollowsTheSuitBeforeAndAfterTheActorIsSeen) {
   EXPECT_LT(take.WorstError(take.Causal(), 3), 0.1);
 }
 
+TEST(Fusion, KeepsTheSuitsHeightThroughHardLandingsOutOfView) {
+  const auto hop = [](double t) {
+    return Vector3d(0, 1 + 0.3 * std::fmod(t, 0.5) / 0.5 * std::min(1.0, 20 * (0.5 - std::fmod(t, 0.5))), 0);
+  };
+  const auto hop_when_unseen = [&](double t) { return hop(std::max(t - 1.25, 0.0)); };
+  const Take take(hop_when_unseen, hop_when_unseen, 0, 1);
+  EXPECT_NEAR(take.Offline().back().centre.y(), hop_when_unseen(6).y(), 0.04);
+  EXPECT_NEAR(take.Causal().back().centre.y(), hop_when_unseen(6).y(), 0.04);
+}
+
+TEST(Fusion, DropsFixesWhoseHeadingWasOverturned) {
+  Take take(Stroll, Stroll);
+  for (Fix& fix : std::span(take.fixes).first(30)) fix.fit.heading.value = fix.fit.placement.heading_rad += 2.5;
+  EXPECT_NEAR(TurnBetween(kHeading, take.Offline()[50].heading_rad), 0, 0.02);
+}
+
 // As an actor goes behind something, the last fixes are dragged away. Keeping that speed would end 4 m off.
 TEST(Fusion, DoesNotRunAwayAfterBadLastFixes) {
   Take take(Stroll, Stroll, 0, 2);

@@ -98,6 +98,11 @@ TEST(Sqm, RandomTreesAreClosedManifolds) {
   }
 }
 
+TEST(Sqm, RefusesBonesWithoutADirectionOfTheirOwn) {
+  EXPECT_THROW(BuildSqm(Star({{0, 1, 0}, {1, 0, 0}, {1, 0, 0}}), kRing), std::invalid_argument);
+  EXPECT_THROW(BuildSqm(Star({{0, 1, 0}, {1, 0, 0}, {0, 0, 0}}), kRing), std::invalid_argument);
+}
+
 TEST(Sqm, RingsLieOnTheirNodesEllipsoids) {
   std::vector<SqmNode> nodes = Star({{0, 1, 0}, {0.5, -1, 0}, {-0.5, -1, 0}});
   nodes[2].ellipsoid = Vector3d(0.3, 0.1, 0.15).asDiagonal();
@@ -122,6 +127,34 @@ void ExpectHumanMesh(const SuitRecording& suit) {
 }
 
 TEST(Anatomy, IsAPersonOfTheSkeletonsHeight) { ExpectHumanMesh(AsSuit(WalkingClip())); }
+
+TEST(Anatomy, AnySkeletonGivesAFiniteMeshOrIsRefused) {
+  std::mt19937 random(9);
+  int built = 0;
+  int refused = 0;
+  for (int trial = 0; trial < 400; ++trial) {
+    Skeleton skeleton = PersonSkeleton();
+    for (int change = 0; change <= trial % 4; ++change) {
+      const std::size_t joint = random() % skeleton.joints.size();
+      const std::array factors = {0.0, 0.0, -1.0, 3.0};
+      const double factor = factors[random() % factors.size()];
+      for (Joint& other : skeleton.joints) {  // The other side too.
+        if (other.offset.cwiseAbs() == PersonSkeleton().joints[joint].offset.cwiseAbs()) other.offset *= factor;
+      }
+    }
+    try {
+      const BaseMesh mesh = BuildSqm(MakeAnatomy(AsSuit(StillClip(skeleton, 2))).nodes, kRing);
+      ASSERT_TRUE(std::ranges::all_of(mesh.positions, [](const Vector3d& p) { return p.allFinite(); })) << trial;
+      ++built;
+    } catch (const InputError&) {
+      ++refused;
+    } catch (const std::invalid_argument&) {
+      ++refused;
+    }
+  }
+  EXPECT_GT(built, 50);
+  EXPECT_GT(refused, 50);
+}
 
 TEST(Anatomy, FitsEveryVendorsSkeleton) {
   DRIFTLESS_SKIP_WITHOUT_SHARED("captures");

@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <stdexcept>
 #include <utility>
 
 namespace driftless {
@@ -32,12 +33,16 @@ std::vector<Triangle> TriangulateSphere(std::span<const Vector3d> directions) {
     for (int b = a + 1; b < count; ++b) {
       for (int c = a + 1; c < count; ++c) {
         if (c == b) continue;
+        if ((directions[b] - directions[a]).cross(directions[c] - directions[a]).norm() < 1e-9) {
+          throw std::invalid_argument("two bones leave a branch in one direction");
+        }
         const Vector3d normal = Normal(points, {a, b, c});
         const auto is_outside = [&](const Vector3d& point) { return normal.dot(point - points[a]) > 1e-13; };
         if (std::ranges::none_of(points, is_outside)) hull.push_back({a, b, c});
       }
     }
   }
+  if (std::ssize(hull) != 2 * count - 4) throw std::invalid_argument("the bones at a branch are not distinct");
   return hull;
 }
 

@@ -11,7 +11,7 @@ namespace driftless {
 // is shared by two rings.
 class BranchPolyhedron {
  public:
-  // At least three distinct unit vectors, which may be coplanar.
+  // At least three unit vectors, which may be coplanar. Throws std::invalid_argument unless they are distinct.
   explicit BranchPolyhedron(std::span<const Eigen::Vector3d> bone_directions);
 
   // Splits edges until the ring has `size` points. The edges of `fixed_ring` are left alone.

@@ -5,6 +5,7 @@
 #include <complex>
 #include <limits>
 #include <numbers>
+#include <stdexcept>
 
 #include "tracking/body/branch_polyhedron.h"
 
@@ -14,6 +15,11 @@ namespace {
 using Eigen::Vector3d;
 using Ring = std::vector<int>;
 
+Vector3d Unit(const Vector3d& vector) {
+  if (!vector.allFinite() || vector.norm() < 1e-6) throw std::invalid_argument("a bone has no direction");
+  return vector.normalized();
+}
+
 // Evenly spaced unit vectors around an axis.
 struct Spokes {
   Vector3d axis;
@@ -21,8 +27,8 @@ struct Spokes {
 
   // Turning by the least rotation does what straightening the chain and bending it back would: it adds no twist.
   void TurnTo(const Vector3d& new_axis) {
-    const Vector3d sum = axis + new_axis;
-    for (Vector3d& direction : directions) direction -= 2 * direction.dot(sum) / sum.squaredNorm() * sum;
+    const Vector3d halfway = Unit(axis + new_axis);
+    for (Vector3d& direction : directions) direction -= 2 * direction.dot(halfway) * halfway;
     axis = new_axis;
   }
 };
@@ -59,7 +65,7 @@ class SqmBuilder {
   }
 
  private:
-  Vector3d Direction(int from, int to) const { return (nodes_[to].position - nodes_[from].position).normalized(); }
+  Vector3d Direction(int from, int to) const { return Unit(nodes_[to].position - nodes_[from].position); }
 
   int AddVertex(int node, const Vector3d& on_sphere) {
     mesh_.positions.emplace_back(nodes_[node].position + nodes_[node].ellipsoid * on_sphere);
@@ -105,7 +111,7 @@ class SqmBuilder {
 
   void AddChain(int node, Ring ring, Spokes spokes) {
     for (; children_[node].size() == 1; node = children_[node][0]) {
-      spokes.TurnTo((Direction(nodes_[node].parent, node) + Direction(node, children_[node][0])).normalized());
+      spokes.TurnTo(Unit(Direction(nodes_[node].parent, node) + Direction(node, children_[node][0])));
       ring = Extend(ring, node, spokes);
     }
     if (children_[node].empty()) {
@@ -125,7 +131,7 @@ class SqmBuilder {
     std::vector<Vector3d> directions;
     directions.reserve(neighbours.size());
     for (const int neighbour : neighbours) {
-      directions.push_back((nodes_[node].ellipsoid.inverse() * Direction(node, neighbour)).normalized());
+      directions.push_back(Unit(nodes_[node].ellipsoid.inverse() * Direction(node, neighbour)));
     }
 
     BranchPolyhedron polyhedron(directions);

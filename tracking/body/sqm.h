@@ -19,7 +19,8 @@ struct BaseMesh {
 };
 
 // Grows a closed, manifold mesh around a tree (Bærentzen, Misztal and Wełnicka, 2012). Parents precede children, and
-// the root has at least three. No ring has fewer than `ring_size` vertices.
+// the root has at least three. No ring has fewer than `ring_size` vertices. Throws std::invalid_argument if nodes
+// coincide, or a chain turns straight back.
 BaseMesh BuildSqm(std::span<const SqmNode> nodes, int ring_size);
 
 }  // namespace driftless

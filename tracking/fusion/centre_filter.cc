@@ -63,11 +63,12 @@ void CentreFilter::Advance(double dt_s, double recent_slip_squared) {
       (kLeastSlip * kLeastSlip + kSlipShare * recent_slip_squared) * -std::expm1(-2 * dt_s / kSlipMemoryS);
 }
 
-void CentreFilter::ObserveSuitVelocity(const Vector3d& velocity_on_stage, double dt_s) {
+void CentreFilter::ObserveSuitVelocity(const Vector3d& velocity_on_stage, double dt_s, bool is_seen) {
   const Observation observation =
       (Observation() << Matrix3d::Zero(), Matrix3d::Identity(), Matrix3d::Identity()).finished();
-  // A suit's root can leap, as when it pins another foot. No body does, so a large surprise is mostly noise.
-  const double surprise = (velocity_on_stage - observation * mean).squaredNorm() * kSurpriseShare;
+  // A suit's root can leap, as when it pins another foot. No body does, so a large surprise is mostly noise. But
+  // discounting surprises biases the velocity, which only the picture can make good.
+  const double surprise = is_seen ? kSurpriseShare * (velocity_on_stage - observation * mean).squaredNorm() : 0;
   Observe(*this, observation, velocity_on_stage, (kSuitJitter * kSuitJitter / dt_s + surprise) * Matrix3d::Identity());
 }
 

@@ -22,7 +22,7 @@ struct CentreFilter {
 
   // `recent_slip_squared` is how wrong the suit has been around now. The less, the more it is trusted.
   void Advance(double dt_s, double recent_slip_squared);
-  void ObserveSuitVelocity(const Eigen::Vector3d& velocity_on_stage, double dt_s);
+  void ObserveSuitVelocity(const Eigen::Vector3d& velocity_on_stage, double dt_s, bool is_seen);
   // The fix was taken `age_s` ago, and `interval_s` after the one before. `trust` is from 0 to 1.
   void ObserveFix(const Fit& fit, double age_s, double interval_s, double trust);
 

@@ -23,6 +23,19 @@ struct TiedFix {
   double trust = 1;
 };
 
+// While the heading is voted on, the lead can change. The fixes from before that had the body turned the wrong way.
+std::vector<Fix> WithoutOverturned(std::span<const Fix> fixes) {
+  std::vector<Fix> kept = {fixes.back()};
+  for (std::size_t index = fixes.size() - 1; index-- > 0;) {
+    const double turn = TurnBetween(fixes[index].fit.placement.heading_rad, kept.back().fit.placement.heading_rad);
+    if (std::abs(turn) < kOtherHeadingRad || fixes[index + 1].time - fixes[index].time > kHeadingForgottenAfter) {
+      kept.push_back(fixes[index]);
+    }
+  }
+  std::ranges::reverse(kept);
+  return kept;
+}
+
 std::vector<TiedFix> TieToSamples(std::span<const SuitSample> samples, std::span<const Fix> fixes) {
   std::vector<TiedFix> tied;
   for (const Fix& fix : fixes) {
@@ -63,7 +76,7 @@ std::vector<double> SolveHeadings(std::span<const SuitSample> samples, std::span
 
 // The Rauch-Tung-Striebel smoother.
 std::vector<CentreFilter::Vector> SolveCentres(std::span<const SuitSample> samples, std::span<const TiedFix> fixes,
-                                               std::span<const double> headings,
+                                               std::span<const double> headings, const std::vector<bool>& is_seen,
                                                std::span<const double> slips_squared) {
   // A sample's smoothed state is its entry in `states` plus its gain times the next sample's smoothed state.
   std::vector<CentreFilter::Vector> states(samples.size());
@@ -77,7 +90,8 @@ std::vector<CentreFilter::Vector> SolveCentres(std::span<const SuitSample> sampl
       filter.Advance(dt_s, slips_squared[index]);
       gains[index - 1] = filter.covariance.llt().solve(carried).transpose();
       states[index - 1] -= gains[index - 1] * filter.mean;
-      filter.ObserveSuitVelocity(SuitVelocity(samples[index - 1], samples[index], headings[index]), dt_s);
+      filter.ObserveSuitVelocity(SuitVelocity(samples[index - 1], samples[index], headings[index]), dt_s,
+                                 is_seen[index]);
     }
     for (; next != fixes.end() && next->sample == index; ++next) {
       filter.ObserveFix(next->fix->fit, next->age_s, next->interval_s, next->trust);
@@ -90,16 +104,19 @@ std::vector<CentreFilter::Vector> SolveCentres(std::span<const SuitSample> sampl
 
 }  // namespace
 
-std::vector<Placement> SolvePath(std::span<const SuitSample> samples, std::span<const Fix> fixes) {
+std::vector<Placement> SolvePath(std::span<const SuitSample> samples, std::span<const Fix> all_fixes) {
+  const std::vector<Fix> fixes = WithoutOverturned(all_fixes);
   std::vector<TiedFix> tied = TieToSamples(samples, fixes);
   const std::vector<double> headings = SolveHeadings(samples, tied);
+  std::vector<bool> is_seen;
+  for (const SuitSample& sample : samples) is_seen.push_back(WasJustSeen(fixes, sample.time));
 
   std::vector<double> slips_squared(samples.size(), kInitialSlip * kInitialSlip);
-  std::vector<CentreFilter::Vector> states = SolveCentres(samples, tied, headings, slips_squared);
+  std::vector<CentreFilter::Vector> states = SolveCentres(samples, tied, headings, is_seen, slips_squared);
   for (int pass = 1; pass < kPasses && samples.size() > 1; ++pass) {
     // Only the picture can show a slip. Out of view, the suit is trusted.
     for (std::size_t index = 0; index < samples.size(); ++index) {
-      slips_squared[index] = WasJustSeen(fixes, samples[index].time) ? states[index].tail<3>().squaredNorm() : 0;
+      slips_squared[index] = is_seen[index] ? states[index].tail<3>().squaredNorm() : 0;
     }
     slips_squared = GaussianSmooth(slips_squared, kSlipSpreadS / IntervalBefore(samples, 1));
     for (double& slip_squared : slips_squared) slip_squared = std::max(slip_squared, 0.0);
@@ -107,7 +124,7 @@ std::vector<Placement> SolvePath(std::span<const SuitSample> samples, std::span<
       const CentreFilter::Vector& state = states[fix.sample];
       fix.trust = TrustInFix(fix.fix->fit, state.head<3>() - fix.age_s * state.segment<3>(3), Eigen::Matrix3d::Zero());
     }
-    states = SolveCentres(samples, tied, headings, slips_squared);
+    states = SolveCentres(samples, tied, headings, is_seen, slips_squared);
   }
 
   std::vector<Placement> path;

@@ -9,6 +9,6 @@ namespace driftless {
 
 // Places every sample from the whole take, past and future: RootFilter's model, run as a smoother. Both lists are in
 // order of time and not empty.
-std::vector<Placement> SolvePath(std::span<const SuitSample> samples, std::span<const Fix> fixes);
+std::vector<Placement> SolvePath(std::span<const SuitSample> samples, std::span<const Fix> all_fixes);
 
 }  // namespace driftless

@@ -21,7 +21,8 @@ void RootFilter::AddSample(const SuitSample& sample) {
     recent_slip_squared_ *= std::exp(-dt_s / kDistrustS);
     heading_.Advance(dt_s);
     centre_.Advance(dt_s, recent_slip_squared_);
-    centre_.ObserveSuitVelocity(SuitVelocity(*newest_, sample, heading_.heading_rad()), dt_s);
+    centre_.ObserveSuitVelocity(SuitVelocity(*newest_, sample, heading_.heading_rad()), dt_s,
+                                sample.time - *last_fix_ < kLostAfter);
   }
   newest_ = sample;
 }

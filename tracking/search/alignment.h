@@ -15,6 +15,8 @@ struct AlignmentResult {
   Verdict verdict = Verdict::kMismatch;
   // Another offset that fits almost as well: the motion repeats itself, or there is little of it.
   std::optional<TimeOffset> rival;
+  // False if the heading was measured so far into the take that it may have drifted since the start.
+  bool heading_holds_at_start = true;
 };
 
 // The offset in the range, and the heading, at which the suit's poses fit the key frames best. Nullopt if the suit

@@ -43,8 +43,9 @@ void Survey::AddFrame(const Segmenter& segmenter, VideoTime time) {
 }
 
 void Survey::SolveStretch() {
-  const std::optional<AlignmentResult> result = FindAlignment(stretch_, performance_, range_, fitter_);
+  std::optional<AlignmentResult> result = FindAlignment(stretch_, performance_, range_, fitter_);
   stretch_.clear();
+  if (result && best_) result->heading_holds_at_start = false;
   const auto rank = [](const AlignmentResult& r) { return std::tuple(IsBeyondDoubt(r), r.verdict, r.agreement); };
   if (result && (!best_ || rank(*result) > rank(*best_))) best_ = result;
 }

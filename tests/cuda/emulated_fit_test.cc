@@ -1,0 +1,33 @@
+#include "cuda/cuda_backend.h"
+#include "tests/tracking/stage.h"
+#include "tracking/chamfer/cpu_backend.h"
+#include "tracking/search/blobs.h"
+#include "tracking/segmentation/background_segmenter.h"
+
+namespace driftless {
+namespace {
+
+// The tracker's own mesh, lens and sequence of calls, rather than the suite's synthetic ones.
+TEST(EmulatedFit, PlacesTheBodyWhereTheCpuDoes) {
+  const Camera camera = WideCamera();
+  const SuitRecording suit = AsSuit(LopsidedClip());
+  const Performance performance(suit, Coverage::kWholeBody);
+  PosedBody posed;
+  performance.PoseAt({}, posed);
+  const Placement truth{{1.5, 1, -0.5}, 0.8};
+  const Frame picture = Photograph(camera, performance.body(), posed, truth);
+  BackgroundSegmenter segmenter(EmptyStage(camera.size));
+  segmenter.SetFrame(picture.view());
+  const Blob blob = FindBlobs(segmenter, camera).at(0);
+
+  OutlineFitter cpu(camera, performance.body(), MakeCpuBackend());
+  OutlineFitter gpu(camera, performance.body(), MakeCudaBackend());
+  const Fit expected = FitToBlob(blob, performance.body(), posed, truth.heading_rad, cpu);
+  const Fit fit = FitToBlob(blob, performance.body(), posed, truth.heading_rad, gpu);
+  EXPECT_THAT(fit.placement.centre, IsWithin(0.001, expected.placement.centre));
+  EXPECT_THAT(fit.placement.centre, IsWithin(0.08, truth.centre));
+  EXPECT_EQ(gpu.Outline(posed, truth).size(), cpu.Outline(posed, truth).size());
+}
+
+}  // namespace
+}  // namespace driftless
