@@ -127,9 +127,8 @@ std::vector<Placement> SolvePath(std::span<const SuitSample> samples, std::span<
     states = SolveCentres(samples, tied, headings, is_seen, slips_squared);
   }
 
-  std::vector<Placement> path;
-  for (std::size_t index = 0; index < samples.size(); ++index)
-    path.push_back({states[index].head<3>(), headings[index]});
+  std::vector<Placement> path(samples.size());
+  for (std::size_t index = 0; index < path.size(); ++index) path[index] = {states[index].head<3>(), headings[index]};
   return path;
 }
 

@@ -27,8 +27,9 @@ float SparseMedian(ImageSize size, Measure measure) {
 Lighting MeasureLighting(const FrameView& frame, const FrameView& background) {
   Lighting lighting{.black_level = static_cast<float>(frame.encoding.black_level())};
   const auto level = [&](const FrameView& picture, int plane, int x, int y) {
-    return plane == 0 ? std::max(picture.planes[0].row(y)[x] - lighting.black_level, 0.0F)
-                      : picture.planes[plane].row(y / 2)[x / 2] - 128.0F;
+    const int subsampling = plane == 0 ? 1 : 2;
+    const int stored = picture.planes[plane].row(y / subsampling)[x / subsampling];
+    return plane == 0 ? std::max(stored - lighting.black_level, 0.0F) : stored - 128.0F;
   };
   const auto change = [&](int plane, int x, int y) {
     return level(frame, plane, x, y) - lighting.gain * level(background, plane, x, y);
