@@ -15,6 +15,9 @@ constexpr double kAgreementToFind = 0.45;
 constexpr double kAgreementToSwitch = 0.1;
 
 constexpr Duration kSearchInterval = 100ms;
+// In one frame a bystander can look more like the suit's pose than the actor does, so searches go on after a find.
+constexpr Duration kProbation = 1500ms;
+constexpr double kOtherPersonM = 0.7;
 
 constexpr double kRangeInSigmas = 3;
 constexpr SearchRange kLeastRange{.across_m = 0.07, .along_m = 0};
@@ -54,7 +57,9 @@ std::optional<Fix> FrameTracker::Track(const Segmenter& segmenter, VideoTime tim
     last_search_ = time;
     const auto found = Search(segmenter, posed, prediction ? prediction->placement.heading_rad : initial_heading_rad_);
     if (found && (!fix || Replaces(*found, fix->fit))) {
-      fix = Fix{time, *found, true};
+      const bool is_other_person = fix && (found->placement.centre - fix->fit.placement.centre).norm() > kOtherPersonM;
+      fix = Fix{time, *found, true, is_other_person};
+      probation_end_ = time + kProbation;
       last_fix_ = time;
     }
   }
@@ -63,7 +68,7 @@ std::optional<Fix> FrameTracker::Track(const Segmenter& segmenter, VideoTime tim
 
 bool FrameTracker::IsSearchDue(VideoTime time) const {
   const bool is_lost = !last_fix_ || time - *last_fix_ > kLostAfter;
-  return (is_lost || vote_) && (!last_search_ || time - *last_search_ >= kSearchInterval);
+  return (is_lost || vote_ || time < probation_end_) && (!last_search_ || time - *last_search_ >= kSearchInterval);
 }
 
 std::optional<Fit> FrameTracker::Follow(const Segmenter& segmenter, const PosedBody& posed,

@@ -14,7 +14,8 @@ class FrameTracker {
   FrameTracker(const Body& body, OutlineFitter fitter, std::optional<double> heading_rad);
 
   // `segmenter` holds the frame taken at `time`, and `posed` the suit's pose then. There is no prediction before the
-  // first fix. While the actor is followed with a known heading, this allocates nothing.
+  // first fix. It allocates only when it searches the whole picture: for a lost actor, for the heading, and shortly
+  // after a find.
   std::optional<Fix> Track(const Segmenter& segmenter, VideoTime time, const PosedBody& posed,
                            const std::optional<Prediction>& prediction);
 
@@ -30,6 +31,7 @@ class FrameTracker {
   std::optional<HeadingVote> vote_;  // While the heading is in doubt.
   std::optional<VideoTime> last_fix_;
   std::optional<VideoTime> last_search_;
+  VideoTime probation_end_;
 };
 
 }  // namespace driftless

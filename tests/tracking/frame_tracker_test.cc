@@ -31,7 +31,11 @@ class FrameTrackerTest : public testing::Test {
   std::optional<Fix> Show(FrameTracker& tracker, const std::optional<Placement>& actor) {
     time_ += std::chrono::milliseconds(100);
     performance_.PoseAt(SuitTime(time_.time_since_epoch() % std::chrono::seconds(1)), posed_);
-    const Frame frame = actor ? Photograph(camera_, performance_.body(), posed_, *actor) : EmptyStage(camera_.size);
+    Frame frame = actor ? Photograph(camera_, performance_.body(), posed_, *actor) : EmptyStage(camera_.size);
+    if (bystander_) {
+      const Frame other = Photograph(camera_, performance_.body(), posed_, *bystander_);
+      std::ranges::transform(frame.plane(0), other.plane(0), frame.plane(0).begin(), std::ranges::min);
+    }
     const long before = allocations;
     segmenter_.SetFrame(frame.view());
     std::optional<Fix> fix = tracker.Track(segmenter_, time_, posed_, prediction_);
@@ -46,6 +50,7 @@ class FrameTrackerTest : public testing::Test {
   BackgroundSegmenter segmenter_{EmptyStage(camera_.size)};
   PosedBody posed_;
   VideoTime time_;
+  std::optional<Placement> bystander_;
   std::optional<Prediction> prediction_;
   long allocations_in_step_ = 0;
 };
@@ -72,10 +77,22 @@ TEST_F(FrameTrackerTest, FindsAnActorWhoComesBackElsewhere) {
   EXPECT_THAT(fix->fit.placement.centre, IsWithin(0.06, back.centre));
 }
 
+TEST_F(FrameTrackerTest, LeavesABystanderThatItFoundFirst) {
+  FrameTracker tracker = MakeTracker(1);
+  bystander_ = Placement{{-1.5, 1, 0}, 2.5};
+  ASSERT_TRUE(Show(tracker, std::nullopt));
+  const Placement actor{{1.5, 1, 0}, 1};
+  const std::optional<Fix> fix = Show(tracker, actor);
+  ASSERT_TRUE(fix);
+  EXPECT_TRUE(fix->is_other_person);
+  EXPECT_THAT(fix->fit.placement.centre, IsWithin(0.06, actor.centre));
+}
+
 TEST_F(FrameTrackerTest, FollowingAllocatesNothing) {
   FrameTracker tracker = MakeTracker(1);
   ASSERT_TRUE(Show(tracker, Placement{{0, 1, 0}, 1}));
   EXPECT_GT(allocations_in_step_, 0) << "a search allocates, so the counter should have moved";
+  time_ += std::chrono::seconds(2);
   for (int frame = 1; frame < 5; ++frame) {
     ASSERT_TRUE(Show(tracker, Placement{{0.04 * frame, 1, 0.1 * frame}, 1}));
     EXPECT_EQ(allocations_in_step_, 0);

@@ -114,6 +114,13 @@ TEST(Fusion, DropsFixesWhoseHeadingWasOverturned) {
   EXPECT_NEAR(TurnBetween(kHeading, take.Offline()[50].heading_rad), 0, 0.02);
 }
 
+TEST(Fusion, DropsFixesThatFollowedSomeoneElse) {
+  Take take(Stroll, Stroll);
+  for (Fix& fix : std::span(take.fixes).subspan(60, 30)) fix.fit.placement.centre.x() += 2;
+  take.fixes[60].is_fresh_start = take.fixes[90].is_fresh_start = take.fixes[90].is_other_person = true;
+  EXPECT_LT(take.WorstError(take.Offline()), 0.05);
+}
+
 // As an actor goes behind something, the last fixes are dragged away. Keeping that speed would end 4 m off.
 TEST(Fusion, DoesNotRunAwayAfterBadLastFixes) {
   Take take(Stroll, Stroll, 0, 2);

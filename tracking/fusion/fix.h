@@ -14,7 +14,8 @@ namespace driftless {
 struct Fix {
   VideoTime time;
   Fit fit;
-  bool is_fresh_start = false;  // Found by searching the whole picture: what was believed before does not hold.
+  bool is_fresh_start = false;   // Found by searching the whole picture: what was believed before does not hold.
+  bool is_other_person = false;  // The fixes since the fresh start before this one followed someone else.
 };
 
 // With no fix for this long, the actor is out of view.

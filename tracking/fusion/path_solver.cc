@@ -23,14 +23,16 @@ struct TiedFix {
   double trust = 1;
 };
 
-// While the heading is voted on, the lead can change. The fixes from before that had the body turned the wrong way.
+// A search can show that the fixes before it followed someone else, or had the body turned the wrong way.
 std::vector<Fix> WithoutOverturned(std::span<const Fix> fixes) {
   std::vector<Fix> kept = {fixes.back()};
+  bool is_someone_else = false;
   for (std::size_t index = fixes.size() - 1; index-- > 0;) {
+    const Fix& next = fixes[index + 1];
+    if (next.is_fresh_start) is_someone_else = next.is_other_person;
     const double turn = TurnBetween(fixes[index].fit.placement.heading_rad, kept.back().fit.placement.heading_rad);
-    if (std::abs(turn) < kOtherHeadingRad || fixes[index + 1].time - fixes[index].time > kHeadingForgottenAfter) {
-      kept.push_back(fixes[index]);
-    }
+    const bool is_turned = std::abs(turn) > kOtherHeadingRad && next.time - fixes[index].time < kHeadingForgottenAfter;
+    if (!is_someone_else && !is_turned) kept.push_back(fixes[index]);
   }
   std::ranges::reverse(kept);
   return kept;
