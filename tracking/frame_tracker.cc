@@ -57,7 +57,8 @@ std::optional<Fix> FrameTracker::Track(const Segmenter& segmenter, VideoTime tim
     last_search_ = time;
     const auto found = Search(segmenter, posed, prediction ? prediction->placement.heading_rad : initial_heading_rad_);
     if (found && (!fix || Replaces(*found, fix->fit))) {
-      const bool is_other_person = fix && (found->placement.centre - fix->fit.placement.centre).norm() > kOtherPersonM;
+      const bool is_other_person = prediction && time < probation_end_ &&
+                                   (found->placement.centre - prediction->placement.centre).norm() > kOtherPersonM;
       fix = Fix{time, *found, true, is_other_person};
       probation_end_ = time + kProbation;
       last_fix_ = time;
