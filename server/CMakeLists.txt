@@ -5,6 +5,7 @@ add_library(driftless_server
   cli/process_command.cc
   cli/process_flags.cc
   cli/progress_bar.cc
+  offline/diagnosis.cc
   offline/footage.cc
   offline/overlay.cc
   offline/process.cc

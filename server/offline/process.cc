@@ -6,9 +6,8 @@
 #include <list>
 
 #include "motion/bvh.h"
-#include "motion/error.h"
+#include "server/offline/diagnosis.h"
 #include "server/offline/overlay.h"
-#include "server/offline/segmentation.h"
 #include "tracking/search/survey.h"
 #include "tracking/take_tracker.h"
 
@@ -17,9 +16,6 @@ namespace {
 
 constexpr double kOfflineSmoothingS = 0.02;
 constexpr double kPoorAgreement = 0.55;
-// Below these, a failure to match says nothing about whether the files belong together.
-constexpr Duration kShortestTake = std::chrono::milliseconds(500);
-constexpr double kFewestPixelsTall = 60;
 
 SuitRecording LoadMotion(const ActorOptions& options) {
   SuitRecording suit = LoadSuitRecording(options.suit, options.joint_map);
@@ -82,7 +78,7 @@ class Job {
     std::vector<SolvedActor> solved;
     for (Actor& actor : actors_) {
       const TrackingSummary tracking = actor.tracker->Summary();
-      if (tracking.fixes == 0) throw NeverAppears(actor);
+      if (tracking.fixes == 0) throw Diagnose(actor).NeverAppears();
       solved.push_back({&actor.performance, actor.Offset(),
                         options_.causal
                             ? actor.tracker->CausalPath(options_.smoothing_s.value_or(0))
@@ -125,11 +121,9 @@ class Job {
   void FinishSurveys() {
     for (Actor& actor : actors_) {
       actor.aligned = actor.survey->Finish();
-      if (!actor.survey->saw_frames()) throw NoOverlap(actor);
-      if (!actor.aligned || actor.aligned->verdict == Verdict::kMismatch) {
-        ExplainHopelessTake(actor);
-        throw actor.aligned ? Mismatch(actor) : NeverAppears(actor);
-      }
+      if (!actor.survey->saw_frames()) throw Diagnose(actor).NoOverlap();
+      if (!actor.aligned) throw Diagnose(actor).NeverAppears();
+      if (actor.aligned->verdict == Verdict::kMismatch) throw Diagnose(actor).Mismatch();
       actor.survey.reset();
     }
   }
@@ -175,40 +169,7 @@ class Job {
     FinishSurveys();
   }
 
-  InputError NoOverlap(const Actor& actor) const {
-    return InputError(fmt::format("{} has no frame within the time that {} covers; check --time-offset.",
-                                  options_.video.string(), actor.options.suit.string()));
-  }
-
-  // A cause that would make any take fail.
-  void ExplainHopelessTake(const Actor& actor) const {
-    const bool is_suit_short = actor.performance.end() - actor.performance.start() < kShortestTake;
-    if (is_suit_short || (actor.aligned && footage_.streamed() < kShortestTake)) {
-      throw InputError(fmt::format("{} lasts under half a second, too little to find the actor in; give a longer take.",
-                                   (is_suit_short ? actor.options.suit : options_.video).string()));
-    }
-    const double pixels = actor.suit.height_m * footage_.camera().fy / footage_.camera().PositionOnStage().norm();
-    if (pixels < kFewestPixelsTall) {
-      throw InputError(
-          fmt::format("An actor at the stage's centre is only {:.0f} pixels tall in {}; film at a higher resolution, "
-                      "or from nearer.",
-                      pixels, options_.video.string()));
-    }
-  }
-
-  InputError NeverAppears(const Actor& actor) const {
-    return InputError(fmt::format("The actor of {} never appears in {}; {}.", actor.options.suit.string(),
-                                  options_.video.string(), segmentation_->remedy()));
-  }
-
-  InputError Mismatch(const Actor& actor) const {
-    return InputError(fmt::format(
-        "{} and {} do not belong together, for nobody in the picture moves as the suit does; check that they are the "
-        "same take{}, and {}.",
-        options_.video.string(), actor.options.suit.string(),
-        actor.options.offset ? " and that --time-offset is right" : " and start within 30 s of each other",
-        segmentation_->remedy()));
-  }
+  Diagnosis Diagnose(const Actor& actor) const { return {actor.options, actor.performance, footage_, *segmentation_}; }
 
   const ProcessOptions& options_;
   BackendChoice backend_;
