@@ -86,9 +86,8 @@ std::optional<Fit> FrameTracker::Follow(const Segmenter& segmenter, const PosedB
 std::optional<Fit> FrameTracker::Search(const Segmenter& segmenter, const PosedBody& posed, double heading_rad) {
   const std::vector<Blob> blobs = FindBlobs(segmenter, fitter_.camera());
   if (blobs.empty()) return std::nullopt;
-  const Fit fit = vote_
-                      ? vote_->Add(blobs, body_, posed, fitter_, kAgreementToFind)
-                      : FitToBlob(LikeliestBlob(blobs, body_, posed, heading_rad), body_, posed, heading_rad, fitter_);
+  Fit fit = vote_ ? vote_->Add(blobs, body_, posed, fitter_, kAgreementToFind)
+                  : FitToBlob(LikeliestBlob(blobs, body_, posed, heading_rad), body_, posed, heading_rad, fitter_);
   if (fit.agreement < kAgreementToFind) return std::nullopt;
   if (vote_ && vote_->IsSettled()) vote_.reset();
   return fit;
