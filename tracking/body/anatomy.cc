@@ -27,8 +27,9 @@ struct Limb {
 class AnatomyBuilder {
  public:
   explicit AnatomyBuilder(const SuitRecording& suit)
-      : suit_(suit), world_(suit.standing_pose.size()), scale_(suit.height_m / kNominalHeight) {
-    ComputeWorldPoses(suit.clip.skeleton(), suit.standing_pose, world_);
+      : suit_(suit),
+        world_(WorldPoses(suit.clip.skeleton(), suit.standing_pose)),
+        scale_(suit.height_m / kNominalHeight) {
     hips_ = (At(Role::kLeftUpperLeg) + At(Role::kRightUpperLeg)) / 2;
     shoulders_ = (At(Role::kLeftUpperArm) + At(Role::kRightUpperArm)) / 2;
     axes_ = LevelAxes((At(Role::kLeftUpperLeg) - At(Role::kRightUpperLeg)).cross(Vector3d::UnitY()));

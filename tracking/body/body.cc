@@ -45,8 +45,7 @@ double PosedBody::Drop() const {
 }
 
 Body::Body(const SuitRecording& suit, Coverage coverage) : skeleton_(suit.clip.skeleton()), coverage_(coverage) {
-  std::vector<Rigid3d> rest_from_joint(skeleton_.joints.size());
-  ComputeWorldPoses(skeleton_, suit.standing_pose, rest_from_joint);
+  const std::vector<Rigid3d> rest_from_joint = WorldPoses(skeleton_, suit.standing_pose);
   const Anatomy anatomy = MakeAnatomy(suit);
   const BaseMesh base = BuildSqm(anatomy.nodes, kRingSize);
 

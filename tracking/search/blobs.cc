@@ -96,6 +96,11 @@ Blob Describe(const Patch& patch, const Window& whole, const Camera& camera) {
   return blob;
 }
 
+// The body's shape as it would look in the blob's place.
+BodyShape ShapeInPlaceOf(const Blob& blob, const Body& body, const PosedBody& posed, double heading_rad) {
+  return DrawBodyShape(body, posed, View::FromAngles(blob.view.azimuth_rad() - heading_rad, blob.view.elevation_rad()));
+}
+
 }  // namespace
 
 std::vector<Blob> FindBlobs(const Segmenter& segmenter, const Camera& camera) {
@@ -123,10 +128,6 @@ std::vector<Blob> FindBlobs(const Segmenter& segmenter, const Camera& camera) {
     }
   }
   return blobs;
-}
-
-BodyShape ShapeInPlaceOf(const Blob& blob, const Body& body, const PosedBody& posed, double heading_rad) {
-  return DrawBodyShape(body, posed, View::FromAngles(blob.view.azimuth_rad() - heading_rad, blob.view.elevation_rad()));
 }
 
 const Blob& LikeliestBlob(const std::vector<Blob>& blobs, const Body& body, const PosedBody& posed,

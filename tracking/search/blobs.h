@@ -21,9 +21,6 @@ struct Blob {
 // The few largest blobs in the whole of the segmenter's frame.
 std::vector<Blob> FindBlobs(const Segmenter& segmenter, const Camera& camera);
 
-// The body's shape as it would look in the blob's place.
-BodyShape ShapeInPlaceOf(const Blob& blob, const Body& body, const PosedBody& posed, double heading_rad);
-
 // The blob most like the body at this heading, of at least one.
 const Blob& LikeliestBlob(const std::vector<Blob>& blobs, const Body& body, const PosedBody& posed, double heading_rad);
 
