@@ -14,6 +14,8 @@ struct Camera {
   double fx = 0, fy = 0, cx = 0, cy = 0;
   std::array<double, 8> distortion{};  // k1, k2, p1, p2, k3, k4, k5, k6.
   Rigid3d camera_from_stage;
+  // The camera delivers a mirror image. All else describes the picture once it is flipped back, left to right.
+  bool mirrored = false;
 
   Eigen::Vector3d PositionOnStage() const { return camera_from_stage.Inverse().translation; }
 

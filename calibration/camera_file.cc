@@ -102,6 +102,7 @@ Camera ReadCamera(const std::filesystem::path& path) {
   ReadCameraMatrix(file, camera);
   ReadDistortion(file, camera);
   camera.camera_from_stage = ReadStagePose(file);
+  camera.mirrored = file.Has("mirrored") && ReadExactly(file, "mirrored", 1)[0] != 0;
   return camera;
 }
 
@@ -112,6 +113,7 @@ void WriteCamera(const Camera& camera, std::ostream& text) {
 
   cv::FileStorage storage(".yml", cv::FileStorage::WRITE | cv::FileStorage::MEMORY);
   storage << "image_width" << camera.size.width << "image_height" << camera.size.height;
+  storage << "mirrored" << int{camera.mirrored};
   storage << "camera_matrix" << cv::Mat(cv::Matx33d(camera.fx, 0, camera.cx, 0, camera.fy, camera.cy, 0, 0, 1));
   storage << "distortion_coefficients" << cv::Mat(cv::Matx<double, 1, 8>(k.data())).colRange(0, is_rational ? 8 : 5);
   storage << "rvec" << ToColumn(turn.angle() * turn.axis());
