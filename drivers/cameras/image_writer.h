@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+
+#include "motion/frame_view.h"
+#include "motion/output_file.h"
+
+namespace driftless {
+
+// Throws UsageError unless the name ends in .png, .jpg or .jpeg, in either case.
+void CheckImageName(const std::filesystem::path& path);
+
+// Fills the temporary file of `file` with the PNG or JPEG that its extension names. The caller commits it.
+// Throws InputError.
+void WriteImage(const FrameView& picture, OutputFile& file);
+
+}  // namespace driftless
