@@ -1,8 +1,10 @@
 add_library(driftless_drivers
+  cameras/decoder.cc
   cameras/ffmpeg.cc
-  cameras/file_decoder.cc
   cameras/frame_clock.cc
   cameras/frame_converter.cc
+  cameras/image_writer.cc
+  cameras/input.cc
   cameras/video_reader.cc
   cameras/video_writer.cc)
 target_link_libraries(driftless_drivers PUBLIC driftless_motion PRIVATE fmt::fmt PkgConfig::FFMPEG Threads::Threads)

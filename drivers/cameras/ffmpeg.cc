@@ -34,4 +34,13 @@ AVColorSpace ToColorSpace(ColorMatrix matrix) {
   return AVCOL_SPC_SMPTE170M;
 }
 
+FrameView ViewOf(const AVFrame& frame, ColorEncoding encoding, VideoTime time) {
+  const ImageSize chroma_size{(frame.width + 1) / 2, (frame.height + 1) / 2};
+  return {{PlaneView{frame.data[0], frame.linesize[0], {frame.width, frame.height}},
+           PlaneView{frame.data[1], frame.linesize[1], chroma_size},
+           PlaneView{frame.data[2], frame.linesize[2], chroma_size}},
+          encoding,
+          time};
+}
+
 }  // namespace driftless

@@ -49,4 +49,7 @@ int OpenLocalFile(const std::filesystem::path& path, int avio_flags, OwnedFile& 
 
 AVColorSpace ToColorSpace(ColorMatrix matrix);
 
+// Of an 8-bit 4:2:0 frame.
+FrameView ViewOf(const AVFrame& frame, ColorEncoding encoding, VideoTime time);
+
 }  // namespace driftless

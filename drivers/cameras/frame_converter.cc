@@ -86,7 +86,7 @@ std::string FrameConverter::DescribeFilters(const Source& source) const {
     // The scaler would change the matrix by way of 8-bit RGB, and lose a level or two.
     if (source.format.encoding.matrix != target_.encoding.matrix) filters += ",format=gbrp16," + scale;
   }
-  filters += EncodingOptions("out", target_.encoding) + ",format=yuv420p";
+  filters += pixels_ == Pixels::kRgb ? ",format=rgb24" : EncodingOptions("out", target_.encoding) + ",format=yuv420p";
 
   if (orientation_.transpose) {
     constexpr std::array kDirections = {"cclock_flip", "clock", "cclock", "clock_flip"};
@@ -115,7 +115,7 @@ bool FrameConverter::BuildGraph(const Source& source) {
 bool FrameConverter::Convert(AVFrame& frame) {
   const Source source{UprightFormatOf(frame, {}), frame.format};
   const bool is_420 = frame.format == AV_PIX_FMT_YUV420P || frame.format == AV_PIX_FMT_YUVJ420P;
-  if (is_420 && orientation_ == Orientation{} && source.format == target_) return true;
+  if (is_420 && pixels_ == Pixels::kYuv420 && orientation_ == Orientation{} && source.format == target_) return true;
 
   if (source != graph_source_ && !BuildGraph(source)) return false;
   frame.sample_aspect_ratio = {1, 1};  // A calibration describes the stored pixels, whatever their shape.

@@ -18,6 +18,9 @@ struct Orientation {
   bool mirror_x = false;
   bool mirror_y = false;
 
+  // This, followed by a flip left to right if `mirrored`.
+  Orientation MirroredIf(bool mirrored) const { return {transpose, mirror_x != mirrored, mirror_y}; }
+
   bool operator==(const Orientation&) const = default;
 };
 
@@ -27,10 +30,13 @@ Orientation OrientationOf(const AVFrame& frame, const AVStream& stream);
 // The format that changes `frame` least.
 PictureFormat UprightFormatOf(const AVFrame& frame, Orientation orientation);
 
-// Turns decoded frames of any kind into upright 8-bit 4:2:0 of one format. Private to this folder.
+// Turns decoded frames of any kind into upright 8-bit 4:2:0, or RGB, of one format. Private to this folder.
 class FrameConverter {
  public:
-  FrameConverter(Orientation orientation, PictureFormat target) : orientation_(orientation), target_(target) {}
+  enum class Pixels { kYuv420, kRgb };
+
+  FrameConverter(Orientation orientation, PictureFormat target, Pixels pixels = Pixels::kYuv420)
+      : orientation_(orientation), target_(target), pixels_(pixels) {}
 
   const PictureFormat& target() const { return target_; }
 
@@ -50,6 +56,7 @@ class FrameConverter {
 
   Orientation orientation_;
   PictureFormat target_;
+  Pixels pixels_;
   std::optional<Source> graph_source_;
   FfmpegOwner<AVFilterGraph, avfilter_graph_free> graph_;
   AVFilterContext* input_ = nullptr;

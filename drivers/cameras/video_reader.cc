@@ -1,21 +1,21 @@
 #include "drivers/cameras/video_reader.h"
 
-#include "drivers/cameras/file_decoder.h"
+#include "drivers/cameras/decoder.h"
 #include "drivers/cameras/frame_clock.h"
 #include "drivers/cameras/frame_converter.h"
 
 namespace driftless {
 namespace {
 
-OwnedFrame DecodeFirstFrame(FileDecoder& decoder) {
+OwnedFrame DecodeFirstFrame(Decoder& decoder) {
   OwnedFrame frame(Allocated(av_frame_alloc()));
   if (!decoder.Decode(*frame)) decoder.Refuse("has no picture that can be decoded; give an intact file of at most 8K");
   return frame;
 }
 
-FrameConverter MakeConverter(const AVFrame& first, const AVStream& stream, std::optional<PictureFormat> convert_to) {
-  const Orientation orientation = OrientationOf(first, stream);
-  return {orientation, convert_to.value_or(UprightFormatOf(first, orientation))};
+FrameConverter MakeConverter(const AVFrame& first, const AVStream& stream, const VideoReaderOptions& options) {
+  const Orientation orientation = OrientationOf(first, stream).MirroredIf(options.mirrored);
+  return {orientation, options.convert_to.value_or(UprightFormatOf(first, orientation))};
 }
 
 std::optional<Duration> TimestampOf(const AVFrame& frame, const AVStream& stream) {
@@ -23,34 +23,25 @@ std::optional<Duration> TimestampOf(const AVFrame& frame, const AVStream& stream
   return Duration(av_rescale_q(frame.best_effort_timestamp, stream.time_base, kNanosecond));
 }
 
-FrameView ViewOf(const AVFrame& frame, ColorEncoding encoding, VideoTime time) {
-  const ImageSize chroma_size{(frame.width + 1) / 2, (frame.height + 1) / 2};
-  return {{PlaneView{frame.data[0], frame.linesize[0], {frame.width, frame.height}},
-           PlaneView{frame.data[1], frame.linesize[1], chroma_size},
-           PlaneView{frame.data[2], frame.linesize[2], chroma_size}},
-          encoding,
-          time};
-}
-
 }  // namespace
 
 // The first frame is decoded at once: only it tells the true size, colours and orientation.
 struct VideoReader::State {
-  State(const std::filesystem::path& path, std::optional<PictureFormat> convert_to)
-      : decoder(path),
+  State(const std::filesystem::path& path, const VideoReaderOptions& options)
+      : decoder(OpenFileInput(path)),
         frame(DecodeFirstFrame(decoder)),
-        converter(MakeConverter(*frame, decoder.stream(), convert_to)),
+        converter(MakeConverter(*frame, decoder.stream(), options)),
         clock(FromSeconds(1 / decoder.nominal_frame_rate())) {}
 
-  FileDecoder decoder;
+  Decoder decoder;
   OwnedFrame frame;
   FrameConverter converter;
   FrameClock clock;
   bool first_frame_waits = true;
 };
 
-VideoReader::VideoReader(const std::filesystem::path& path, std::optional<PictureFormat> convert_to)
-    : state_(std::make_unique<State>(path, convert_to)) {}
+VideoReader::VideoReader(const std::filesystem::path& path, const VideoReaderOptions& options)
+    : state_(std::make_unique<State>(path, options)) {}
 
 VideoReader::~VideoReader() = default;
 

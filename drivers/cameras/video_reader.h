@@ -15,13 +15,17 @@ struct PictureFormat {
   bool operator==(const PictureFormat&) const = default;
 };
 
+struct VideoReaderOptions {
+  std::optional<PictureFormat> convert_to;  // Frames are scaled and re-encoded to it.
+  bool mirrored = false;                    // Flips every frame left to right, once it is upright.
+};
+
 // Streams the frames of a video file, or the one frame of an image, upright and as a player would time them.
 // Frames that are already upright 8-bit 4:2:0 are the decoder's own planes.
 class VideoReader {
  public:
-  // With `convert_to`, frames are scaled and re-encoded to it. Throws InputError if there is no picture to read, or if
-  // it is larger than 8K.
-  explicit VideoReader(const std::filesystem::path& path, std::optional<PictureFormat> convert_to = std::nullopt);
+  // Throws InputError if there is no picture to read, or if it is larger than 8K.
+  explicit VideoReader(const std::filesystem::path& path, const VideoReaderOptions& options = {});
   ~VideoReader();
 
   // Of every frame that Next() returns.

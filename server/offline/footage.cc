@@ -25,7 +25,7 @@ Footage::Footage(std::filesystem::path video, const std::filesystem::path& camer
 }
 
 void Footage::Stream(std::string_view task, const std::function<bool(const FrameView&)>& take) {
-  VideoReader reader(path_);
+  VideoReader reader(path_, {.mirrored = camera_.mirrored});
   std::optional<FrameView> frame;
   while ((frame = reader.Next())) {
     const Duration time = frame->time.time_since_epoch();

@@ -23,7 +23,7 @@ class Footage {
   int damaged_packets() const { return damaged_packets_; }
   bool ends_early() const { return ends_early_; }  // Well before the file says it does.
 
-  // Hands over the frames in order, until `take` returns false.
+  // Hands over the frames in order, with the camera's mirror undone, until `take` returns false.
   void Stream(std::string_view task, const std::function<bool(const FrameView&)>& take);
 
  private:

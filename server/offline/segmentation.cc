@@ -19,7 +19,7 @@ Frame ReadBackground(const std::filesystem::path& path, const Footage& footage) 
         "{} is {}x{}, which does not fit the {}x{} of {}; film the empty stage in the same mode.", path.string(),
         size.width, size.height, footage.format().size.width, footage.format().size.height, footage.path().string()));
   }
-  VideoReader reader(path, footage.format());
+  VideoReader reader(path, {.convert_to = footage.format(), .mirrored = footage.camera().mirrored});
   BackgroundEstimator estimator;
   for (auto frame = reader.Next(); frame && frame->time < kEnoughBackground; frame = reader.Next())
     estimator.Add(*frame);

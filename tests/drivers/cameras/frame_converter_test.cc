@@ -26,11 +26,14 @@ TEST(FrameConverterTest, Upright420KeepsTheDecodersPlanes) {
 
 class OrientationTest : public VideoFixture {
  protected:
+  // As it is, and mirrored afterwards.
   void ExpectTurnedLikeFfmpeg(const std::string& name) const {
     const Footage ours = ReadAll(scratch_ / name);
     const Footage theirs = ReadAll(Ffmpeg("-i @" + name + " -strict -1", "upright.y4m"));
     ASSERT_EQ(ours.frames.size(), theirs.frames.size());
     EXPECT_EQ(MeanDifference(ours.frames.back(), theirs.frames.back()), 0);
+    const Footage flipped = ReadAll(Ffmpeg("-i @upright.y4m -vf hflip -strict -1", "flipped.y4m"));
+    EXPECT_EQ(MeanDifference(ReadAll(scratch_ / name, {.mirrored = true}).frames.back(), flipped.frames.back()), 0);
   }
 };
 
@@ -76,7 +79,7 @@ TEST_F(OrientationTest, ScalesToAnUprightSize) {
   Ffmpeg(kPattern, "stored.mp4");
   Ffmpeg("-i @stored.mp4 -c copy -metadata:s:v rotate=90", "turned.mp4");
   const Footage theirs = ReadAll(Ffmpeg("-i @turned.mp4 -s 32x48", "small.y4m"));
-  EXPECT_LT(MeanDifference(ReadAll(scratch_ / "turned.mp4", theirs.format).frames[0], theirs.frames[0]), 1);
+  EXPECT_LT(MeanDifference(ReadAll(scratch_ / "turned.mp4", {theirs.format}).frames[0], theirs.frames[0]), 1);
 }
 
 struct Source {
@@ -128,7 +131,7 @@ TEST_P(ColorTest, ConvertsToEveryEncoding) {
         SCOPED_TRACE(
             fmt::format("matrix {}, full range {}, width {}", static_cast<int>(matrix), full_range, size.width));
         const PictureFormat wanted{size, {matrix, full_range}};
-        const Footage footage = ReadAll(path, wanted);
+        const Footage footage = ReadAll(path, {wanted});
         EXPECT_EQ(footage.format, wanted);
         ExpectTheColor(footage);
       }

@@ -5,8 +5,8 @@
 
 namespace driftless {
 
-Footage ReadAll(const std::filesystem::path& path, std::optional<PictureFormat> convert_to) {
-  VideoReader reader(path, convert_to);
+Footage ReadAll(const std::filesystem::path& path, const VideoReaderOptions& options) {
+  VideoReader reader(path, options);
   Footage footage{.format = reader.format()};
   while (const std::optional<FrameView> frame = reader.Next()) {
     EXPECT_EQ((PictureFormat{frame->size(), frame->encoding}), footage.format);

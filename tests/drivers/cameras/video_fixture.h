@@ -18,7 +18,7 @@ struct Footage {
   int damaged_packet_count = 0;
 };
 
-Footage ReadAll(const std::filesystem::path& path, std::optional<PictureFormat> convert_to = std::nullopt);
+Footage ReadAll(const std::filesystem::path& path, const VideoReaderOptions& options = {});
 
 // Over all three planes. Infinite if the sizes differ.
 double MeanDifference(const Frame& a, const Frame& b);

@@ -10,7 +10,7 @@ using testing::HasSubstr;
 
 class VideoWriterTest : public VideoFixture {
  protected:
-  Footage Pattern(PictureFormat format) const { return ReadAll(Ffmpeg(kPattern, "pattern.y4m"), format); }
+  Footage Pattern(PictureFormat format) const { return ReadAll(Ffmpeg(kPattern, "pattern.y4m"), {format}); }
 
   std::filesystem::path Write(const Footage& footage, const std::string& name) const {
     OutputFile file(scratch_ / name);

@@ -1,17 +1,16 @@
 #pragma once
 
-#include <filesystem>
 #include <string_view>
 
-#include "drivers/cameras/ffmpeg.h"
+#include "drivers/cameras/input.h"
 
 namespace driftless {
 
-// Decodes the main video track of a local file, and opens nothing else. Private to this folder.
-class FileDecoder {
+// Decodes the main video track of a file or a live source. Private to this folder.
+class Decoder {
  public:
   // Throws InputError.
-  explicit FileDecoder(std::filesystem::path path);
+  explicit Decoder(Input input);
 
   // Replaces `frame` with the next one in display order. False at the end.
   bool Decode(AVFrame& frame);
@@ -21,24 +20,20 @@ class FileDecoder {
   double nominal_frame_rate() const;
   int damaged_packet_count() const { return damaged_packet_count_; }
 
-  // Throws InputError. `problem` continues a sentence whose subject is the file.
-  [[noreturn]] void Refuse(std::string_view problem) const;
+  [[noreturn]] void Refuse(std::string_view problem) const { input_.Refuse(problem); }
 
  private:
-  void OpenContainer();
   void ChooseStream();
   void OpenCodec();
   void CheckSize(int width, int height) const;
   void CheckDeclaredSizes() const;
+  int ReadPacket();
   void SendNextPacket();
 
-  std::filesystem::path path_;
-  OwnedFile file_;
-  FfmpegOwner<AVFormatContext, avformat_close_input> container_;
+  Input input_;
   AVStream* stream_ = nullptr;
   OwnedCodec codec_;
   OwnedPacket packet_;
-  bool is_photo_ = false;
   bool input_ended_ = false;
   int damaged_packet_count_ = 0;
 };

@@ -1,0 +1,81 @@
+#include "drivers/cameras/image_writer.h"
+
+#include <fmt/format.h>
+#include <strings.h>
+
+#include <ostream>
+
+#include "drivers/cameras/frame_converter.h"
+#include "motion/error.h"
+
+namespace driftless {
+namespace {
+
+constexpr ColorEncoding kJpegEncoding{ColorMatrix::kBt601, true};  // Viewers assume it.
+constexpr int kJpegQuantizer = 2;
+
+bool HasExtension(const std::filesystem::path& path, const char* extension) {
+  return strcasecmp(path.extension().c_str(), extension) == 0;
+}
+
+// FFmpeg copies planes that a frame does not own before it keeps or changes them.
+OwnedFrame Borrow(const FrameView& picture) {
+  OwnedFrame frame(Allocated(av_frame_alloc()));
+  frame->format = AV_PIX_FMT_YUV420P;
+  frame->width = picture.size().width;
+  frame->height = picture.size().height;
+  frame->colorspace = ToColorSpace(picture.encoding.matrix);
+  frame->color_range = picture.encoding.full_range ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+  for (int plane = 0; plane < 3; ++plane) {
+    frame->data[plane] = const_cast<std::uint8_t*>(picture.planes[plane].data);
+    frame->linesize[plane] = static_cast<int>(picture.planes[plane].stride);
+  }
+  return frame;
+}
+
+// Returns FFmpeg's status.
+int Encode(AVFrame& frame, AVCodecID codec_id, AVPacket& packet) {
+  const AVCodec* codec = avcodec_find_encoder(codec_id);
+  if (codec == nullptr) return AVERROR_ENCODER_NOT_FOUND;
+  const OwnedCodec encoder(Allocated(avcodec_alloc_context3(codec)));
+  encoder->width = frame.width;
+  encoder->height = frame.height;
+  encoder->pix_fmt = static_cast<AVPixelFormat>(frame.format);
+  encoder->color_range = AVCOL_RANGE_JPEG;
+  encoder->sample_aspect_ratio = {1, 1};  // Without it, a JPEG gets no JFIF header.
+  encoder->time_base = {1, 1};
+  encoder->flags |= AV_CODEC_FLAG_QSCALE | AV_CODEC_FLAG_BITEXACT;
+  frame.quality = kJpegQuantizer * FF_QP2LAMBDA;
+  int status = avcodec_open2(encoder.get(), codec, nullptr);
+  if (status >= 0) status = avcodec_send_frame(encoder.get(), &frame);
+  if (status >= 0) status = avcodec_send_frame(encoder.get(), nullptr);
+  return status >= 0 ? avcodec_receive_packet(encoder.get(), &packet) : status;
+}
+
+}  // namespace
+
+void CheckImageName(const std::filesystem::path& path) {
+  if (HasExtension(path, ".png") || HasExtension(path, ".jpg") || HasExtension(path, ".jpeg")) return;
+  throw UsageError(
+      fmt::format("The image {} cannot be written (Unsupported extension); name it .png or .jpg.", path.string()));
+}
+
+void WriteImage(const FrameView& picture, OutputFile& file) {
+  CheckImageName(file.path());
+  SilenceFfmpegLog();
+  const bool is_png = HasExtension(file.path(), ".png");
+  // A PNG keeps the picture's matrix, so that its colours are converted only once.
+  FrameConverter converter({}, {picture.size(), is_png ? picture.encoding : kJpegEncoding},
+                           is_png ? FrameConverter::Pixels::kRgb : FrameConverter::Pixels::kYuv420);
+  const OwnedFrame frame = Borrow(picture);
+  const OwnedPacket packet(Allocated(av_packet_alloc()));
+  const int status = converter.Convert(*frame) ? Encode(*frame, is_png ? AV_CODEC_ID_PNG : AV_CODEC_ID_MJPEG, *packet)
+                                               : AVERROR(EINVAL);
+  if (status < 0) {
+    throw InputError(fmt::format("The image {} cannot be written ({}); try the other of .png and .jpg.",
+                                 file.path().string(), DescribeFfmpegError(status)));
+  }
+  file.Write([&](std::ostream& out) { out.write(reinterpret_cast<const char*>(packet->data), packet->size); });
+}
+
+}  // namespace driftless

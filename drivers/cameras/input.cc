@@ -1,0 +1,53 @@
+#include "drivers/cameras/input.h"
+
+#include <fmt/format.h>
+
+#include <system_error>
+
+#include "motion/error.h"
+
+namespace driftless {
+namespace {
+
+// Formats that hold their own pictures. Playlists, scripts and text art are left out.
+constexpr const char* kContainers =
+    "mov,matroska,avi,mpegts,mpeg,flv,asf,ogg,mxf,nut,dv,ivf,obu,h264,hevc,m4v,mpegvideo,mjpeg,mpjpeg,yuv4mpegpipe,"
+    "gif,apng,image2,jpeg_pipe,png_pipe,bmp_pipe,tiff_pipe,webp_pipe,pgm_pipe,ppm_pipe";
+
+}  // namespace
+
+void Input::Refuse(std::string_view problem) const { throw InputError(fmt::format("{} {}.", subject, problem)); }
+
+int Input::Open(AVFormatContext* unopened, const std::string& url, const AVInputFormat* format,
+                const std::map<std::string, std::string>& options) {
+  SilenceFfmpegLog();
+  AVDictionary* dictionary = nullptr;
+  for (const auto& [key, value] : options) av_dict_set(&dictionary, key.c_str(), value.c_str(), 0);
+  const int status = avformat_open_input(&unopened, url.c_str(), format, &dictionary);
+  av_dict_free(&dictionary);
+  container.reset(unopened);  // Null after a failure.
+  return status;
+}
+
+Input OpenFileInput(const std::filesystem::path& path) {
+  Input input{.subject = "The file " + path.string()};
+  std::error_code error;
+  if (!std::filesystem::is_regular_file(path, error)) {
+    input.Refuse(fmt::format("cannot be read ({}); check the path", error ? error.message() : "Not a regular file"));
+  }
+  if (const int status = OpenLocalFile(path, AVIO_FLAG_READ, input.file); status < 0) {
+    input.Refuse(fmt::format("cannot be read ({}); check its permissions", DescribeFfmpegError(status)));
+  }
+
+  // FFmpeg sees only the extension, as it would take "%d" in a name for a numbered sequence.
+  const std::string name = "file" + path.extension().string();
+  input.is_photo = av_match_ext(name.c_str(), "jpg,jpeg") != 0;
+  AVFormatContext* container = Allocated(avformat_alloc_context());
+  container->pb = input.file.get();
+  if (input.Open(container, name, nullptr, {{"format_whitelist", kContainers}, {"protocol_whitelist", "none"}}) < 0) {
+    input.Refuse("is not a video or image, or is cut short; give a complete MP4, MOV, MKV, JPEG or PNG file");
+  }
+  return input;
+}
+
+}  // namespace driftless
