@@ -9,6 +9,7 @@ find_package(PNG REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET cairo cairo-pdf)
 pkg_check_modules(FFMPEG REQUIRED IMPORTED_TARGET libavcodec libavfilter libavformat libavutil)
+pkg_check_modules(AVDEVICE REQUIRED IMPORTED_TARGET libavdevice)
 
 # OpenCV's own CMake files ship only with libopencv-dev, which installs every module with Qt, VTK and Java.
 find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4 REQUIRED)
