@@ -7,3 +7,4 @@ add_library(driftless_calibration
 target_link_libraries(driftless_calibration
   PUBLIC driftless_motion
   PRIVATE fmt::fmt opencv::aruco opencv::calib3d opencv::core opencv::imgproc)
+add_subdirectory(print)

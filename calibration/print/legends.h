@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "calibration/board/board.h"
+#include "calibration/print/canvas.h"
+
+namespace driftless::print {
+
+// The print is the pattern, a quiet zone, and a band of legends along each edge. Its origin is the pattern's.
+Rect PrintBounds(const Board& board);
+void DrawPrint(const Canvas& canvas, const Board& board);
+
+// The sentence that says how large the pattern must come out.
+std::string MustMeasure(const Board& board);
+
+}  // namespace driftless::print
