@@ -1,10 +1,15 @@
 add_library(driftless_drivers
   cameras/decoder.cc
+  cameras/device_input.cc
   cameras/ffmpeg.cc
   cameras/frame_clock.cc
   cameras/frame_converter.cc
   cameras/image_writer.cc
   cameras/input.cc
+  cameras/live_camera.cc
+  cameras/stream_input.cc
   cameras/video_reader.cc
   cameras/video_writer.cc)
-target_link_libraries(driftless_drivers PUBLIC driftless_motion PRIVATE fmt::fmt PkgConfig::FFMPEG Threads::Threads)
+target_link_libraries(driftless_drivers
+  PUBLIC driftless_motion
+  PRIVATE fmt::fmt PkgConfig::AVDEVICE PkgConfig::FFMPEG Threads::Threads)

@@ -31,7 +31,7 @@ Decoder::Decoder(Input input) : input_(std::move(input)), packet_(Allocated(av_p
   CheckDeclaredSizes();  // Before the probe, which decodes frames.
   // If the probe fails, the decoder may still manage; the caller notices when no frame comes. A live source would
   // only fall behind by what the probe reads.
-  if (!input_.is_live) avformat_find_stream_info(input_.container.get(), nullptr);
+  if (!input_.is_live()) avformat_find_stream_info(input_.container.get(), nullptr);
   CheckDeclaredSizes();
   ChooseStream();
   OpenCodec();
@@ -66,8 +66,8 @@ void Decoder::OpenCodec() {
     if (avcodec_parameters_to_context(codec_.get(), stream_->codecpar) < 0) throw std::bad_alloc();
     codec_->pkt_timebase = stream_->time_base;
     codec_->thread_count = static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 2U, kMaxThreads));
-    if (input_.is_live) codec_->thread_type = FF_THREAD_SLICE;  // Each frame thread would add a frame of delay.
-    codec_->max_pixels = std::int64_t{kMaxSide} * kMaxSide;     // For a stream that grows after its header.
+    if (input_.is_live()) codec_->thread_type = FF_THREAD_SLICE;  // Each frame thread would add a frame of delay.
+    codec_->max_pixels = std::int64_t{kMaxSide} * kMaxSide;       // For a stream that grows after its header.
     if (avcodec_open2(codec_.get(), decoder, nullptr) >= 0) return;
   }
   Refuse(fmt::format("has video that FFmpeg cannot decode ({}); convert it to H.264",
@@ -76,19 +76,18 @@ void Decoder::OpenCodec() {
 
 // Gives AVERROR_EOF once a live source is interrupted, so that half a picture is not decoded.
 int Decoder::ReadPacket() {
-  const AVIOInterruptCB& interrupt = input_.container->interrupt_callback;
   for (bool out_of_step = false;;) {
     av_packet_unref(packet_.get());
     const int status = av_read_frame(input_.container.get(), packet_.get());
-    if (!input_.is_live) return status;
-    if (interrupt.callback(interrupt.opaque) != 0) return AVERROR_EOF;
+    if (!input_.is_live()) return status;
+    if (input_.IsInterrupted()) return AVERROR_EOF;
     if (status == AVERROR(EAGAIN)) {
       std::this_thread::sleep_for(kPollInterval);
     } else if (status == AVERROR_INVALIDDATA || (status >= 0 && packet_->size == 0)) {
       // A multipart stream fails line by line until its next part; a device hands over a spoilt frame empty.
       if (!std::exchange(out_of_step, true)) ++damaged_packet_count_;
     } else {
-      return status;
+      return status < 0 ? AVERROR_EOF : status;  // Even a server's orderly goodbye is an I/O error to FFmpeg.
     }
   }
 }

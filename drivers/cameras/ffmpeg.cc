@@ -5,6 +5,10 @@
 
 namespace driftless {
 
+FfmpegOptions::FfmpegOptions(std::initializer_list<std::pair<const char*, const char*>> options) {
+  for (const auto& [key, value] : options) av_dict_set(&dictionary_, key, value, 0);
+}
+
 void SilenceFfmpegLog() {
   static std::once_flag once;
   std::call_once(once, av_log_set_level, AV_LOG_QUIET);

@@ -10,6 +10,7 @@ extern "C" {
 #include <memory>
 #include <new>
 #include <string>
+#include <utility>
 
 #include "motion/frame_view.h"
 
@@ -38,6 +39,20 @@ T* Allocated(T* object) {
   if (object == nullptr) throw std::bad_alloc();
   return object;
 }
+
+// Options for one call. One whose value is null is left out.
+class FfmpegOptions {
+ public:
+  FfmpegOptions(std::initializer_list<std::pair<const char*, const char*>> options);
+  ~FfmpegOptions() { av_dict_free(&dictionary_); }
+  FfmpegOptions(const FfmpegOptions&) = delete;
+  FfmpegOptions& operator=(const FfmpegOptions&) = delete;
+
+  AVDictionary** get() { return &dictionary_; }
+
+ private:
+  AVDictionary* dictionary_ = nullptr;
+};
 
 // Faults are reported as exceptions and counts instead.
 void SilenceFfmpegLog();

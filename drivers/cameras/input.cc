@@ -18,14 +18,14 @@ constexpr const char* kContainers =
 
 void Input::Refuse(std::string_view problem) const { throw InputError(fmt::format("{} {}.", subject, problem)); }
 
-int Input::Open(AVFormatContext* unopened, const std::string& url, const AVInputFormat* format,
-                const std::map<std::string, std::string>& options) {
+int Input::Open(const std::string& url, const AVInputFormat* format, FfmpegOptions options, int flags) {
   SilenceFfmpegLog();
-  AVDictionary* dictionary = nullptr;
-  for (const auto& [key, value] : options) av_dict_set(&dictionary, key.c_str(), value.c_str(), 0);
-  const int status = avformat_open_input(&unopened, url.c_str(), format, &dictionary);
-  av_dict_free(&dictionary);
-  container.reset(unopened);  // Null after a failure.
+  AVFormatContext* opened = Allocated(avformat_alloc_context());
+  opened->pb = file.get();
+  opened->interrupt_callback = interrupt;
+  opened->flags |= flags;
+  const int status = avformat_open_input(&opened, url.c_str(), format, options.get());
+  container.reset(opened);  // Null after a failure.
   return status;
 }
 
@@ -42,9 +42,7 @@ Input OpenFileInput(const std::filesystem::path& path) {
   // FFmpeg sees only the extension, as it would take "%d" in a name for a numbered sequence.
   const std::string name = "file" + path.extension().string();
   input.is_photo = av_match_ext(name.c_str(), "jpg,jpeg") != 0;
-  AVFormatContext* container = Allocated(avformat_alloc_context());
-  container->pb = input.file.get();
-  if (input.Open(container, name, nullptr, {{"format_whitelist", kContainers}, {"protocol_whitelist", "none"}}) < 0) {
+  if (input.Open(name, nullptr, {{"format_whitelist", kContainers}, {"protocol_whitelist", "none"}}) < 0) {
     input.Refuse("is not a video or image, or is cut short; give a complete MP4, MOV, MKV, JPEG or PNG file");
   }
   return input;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 #include <string>
 #include <string_view>
 
@@ -15,14 +14,16 @@ struct Input {
   // Throws InputError. `problem` continues a sentence that starts with `subject`.
   [[noreturn]] void Refuse(std::string_view problem) const;
 
-  // Takes over `unopened`, and returns FFmpeg's status. Without `format`, the content decides.
-  int Open(AVFormatContext* unopened, const std::string& url, const AVInputFormat* format,
-           const std::map<std::string, std::string>& options);
+  // Opens the container, on `file` if there is one, and returns FFmpeg's status. Without `format`, the content decides.
+  int Open(const std::string& url, const AVInputFormat* format, FfmpegOptions options, int flags = 0);
+
+  bool is_live() const { return interrupt.callback != nullptr; }
+  bool IsInterrupted() const { return is_live() && interrupt.callback(interrupt.opaque) != 0; }
 
   std::string subject;  // "The file a.mp4".
   bool is_photo = false;
-  bool is_live = false;
-  OwnedFile file;  // Where the container does not open its own.
+  AVIOInterruptCB interrupt{};  // Only a live source has one. Neither opening nor reading outlasts it.
+  OwnedFile file;               // Where the container does not open its own.
   FfmpegOwner<AVFormatContext, avformat_close_input> container;
 };
 

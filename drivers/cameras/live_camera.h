@@ -13,13 +13,13 @@ struct LiveCameraOptions {
   // A device's capture mode, by default its largest up to 1920x1080. A stream must already have this size.
   std::optional<ImageSize> size;
   bool mirrored = false;                               // Flips every frame left to right.
-  Duration longest_silence = std::chrono::seconds(8);  // Before the first frame, and between frames.
+  Duration longest_silence = std::chrono::seconds(5);  // Before the first frame, and between frames.
 };
 
 // Whether `source` is such a URL, a character device or a link to one, or a missing /dev/video*.
 bool IsLiveSource(const std::string& source);
 
-// `source` as messages may show it: a URL loses its user, password and query.
+// `source` as messages may show it: of a URL only the host and port, as cameras take passwords in paths too.
 std::string DescribeLiveSource(const std::string& source);
 
 // A camera that is decoded on a thread of its own, so that a slow consumer always sees the present.
@@ -34,12 +34,12 @@ class LiveCamera {
 
   // Waits for the newest frame not yet returned, which is valid until the next call. Its time is that of its arrival,
   // counted from the first frame's. Nullopt once the source has ended or has been silent for too long.
-  // Throws InputError if the pictures change their size.
+  // Throws InputError if the pictures change their size for good; a stray one counts as damage.
   std::optional<FrameView> Next();
 
   // Frames that a newer one replaced before Next() was called.
   int dropped_frame_count() const;
-  // Packets so far that could not be read or decoded, and were passed over or patched up.
+  // Packets since the first frame that could not be read or decoded, and were passed over or patched up.
   int damaged_packet_count() const;
 
  private:

@@ -1,9 +1,14 @@
+add_library(driftless_mjpeg_server cameras/mjpeg_server.cc)
+target_link_libraries(driftless_mjpeg_server PUBLIC driftless_settings Threads::Threads)
+
 driftless_add_tests(drivers_tests
   SOURCES
+    cameras/fake_webcam.cc
     cameras/frame_clock_test.cc
     cameras/frame_converter_test.cc
     cameras/image_writer_test.cc
+    cameras/live_camera_test.cc
     cameras/video_fixture.cc
     cameras/video_reader_test.cc
     cameras/video_writer_test.cc
-  LINK driftless_drivers fmt::fmt PkgConfig::FFMPEG)
+  LINK driftless_drivers driftless_mjpeg_server fmt::fmt PkgConfig::FFMPEG)
