@@ -1,5 +1,7 @@
 #include <regex>
+#include <sstream>
 
+#include "calibration/camera_file.h"
 #include "drivers/cameras/video_reader.h"
 #include "motion/bvh.h"
 #include "tests/motion/sample_clips.h"
@@ -79,6 +81,26 @@ TEST_F(ProcessTest, TracksAPhonesVideo) {
   const std::string phone = Ffmpeg({"-i", sideways, "-c", "copy", "-metadata:s:v", "rotate=90"}, "phone.mov");
   EXPECT_NEAR(ReportedOffset(Process({{"--video", phone}})), 0.5, 0.02);
   EXPECT_LT(FusedRootError(take_.path(), out()).mean_m, kGoodM);
+}
+
+TEST_F(ProcessTest, UndoesTheMirrorOfACamera) {
+  Simulate({{"--seconds", "3"}});
+  const std::string overlay = results_ / "overlay.mp4";
+  const double plain_error_m = RootError({{"--overlay", overlay}});
+  const Frame plain_overlay(VideoReader(overlay).Next().value());
+
+  Camera camera = ReadCamera(File("camera.yml"));
+  camera.mirrored = true;
+  std::ostringstream camera_text;
+  WriteCamera(camera, camera_text);
+  Flags flags = {{"--camera", take_.Write("mirrored.yml", camera_text.str())}, {"--overlay", overlay}};
+  for (const std::string name : {"video", "background"}) {
+    flags["--" + name] =
+        Ffmpeg({"-i", File(name + ".mp4"), "-vf", "hflip", "-qp", "0", "-preset", "ultrafast"}, name + "-mirrored.mp4");
+  }
+  EXPECT_EQ(RootError(flags), plain_error_m);
+  EXPECT_LT(plain_error_m, kGoodM);
+  EXPECT_TRUE(Frame(VideoReader(overlay).Next().value()).plane(0) == plain_overlay.plane(0));
 }
 
 TEST_F(ProcessTest, ChangesOnlyTheRootAndKeepsTheRestFrame) {
