@@ -3,6 +3,24 @@ add_library(driftless_calibration
   board/board.cc
   camera.cc
   camera_file.cc
+  detection/board_finder.cc
+  detection/board_view.cc
+  detection/corner_grid.cc
+  detection/look.cc
+  detection/marker_lattice.cc
+  detection/saddle.cc
+  fit/board_fit.cc
+  fit/outliers.cc
+  fit/projection.cc
+  lens_model.cc
+  lens/coverage.cc
+  lens/lens_calibration.cc
+  lens/lens_fit.cc
+  lens/view_choice.cc
+  stage/floor_error.cc
+  stage/resting_view.cc
+  stage/stage_calibration.cc
+  stage/stage_pose.cc
   storage_file.cc)
 target_link_libraries(driftless_calibration
   PUBLIC driftless_motion

@@ -41,6 +41,16 @@ Eigen::Vector2d Camera::Project(const Eigen::Vector3d& point_in_camera) const {
   return {fx * distorted.x() + cx, fy * distorted.y() + cy};
 }
 
+std::optional<Eigen::Vector2d> Camera::PixelOf(const Eigen::Vector3d& point_on_stage, double max_radius_squared) const {
+  const Eigen::Vector3d point = camera_from_stage * point_on_stage;
+  if (point.z() <= 0 || point.hnormalized().squaredNorm() > max_radius_squared) return std::nullopt;
+  return Project(point);
+}
+
+bool Camera::Shows(const Eigen::Vector2d& pixel) const {
+  return pixel.x() >= 0 && pixel.y() >= 0 && pixel.x() <= size.width - 1 && pixel.y() <= size.height - 1;
+}
+
 // Newton's method from the centre. The usual fixed-point iteration diverges in the corners of wide lenses.
 Eigen::Vector3d Camera::Unproject(const Eigen::Vector2d& pixel) const {
   constexpr int kMaxSteps = 60;

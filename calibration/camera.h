@@ -8,6 +8,8 @@
 
 namespace driftless {
 
+inline constexpr double kMaxCameraDistanceM = 200;
+
 // OpenCV's model: x right, y down, z forward, and pixel centres at whole coordinates.
 struct Camera {
   ImageSize size;
@@ -18,9 +20,13 @@ struct Camera {
   bool mirrored = false;
 
   Eigen::Vector3d PositionOnStage() const { return camera_from_stage.Inverse().translation; }
+  bool IsRational() const { return distortion[5] != 0 || distortion[6] != 0 || distortion[7] != 0; }
 
   // Meaningful in front of the camera and within MaxRadiusSquared().
   Eigen::Vector2d Project(const Eigen::Vector3d& point_in_camera) const;
+  // Nullopt for a point behind the camera or past `max_radius_squared`. The pixel may lie outside the picture.
+  std::optional<Eigen::Vector2d> PixelOf(const Eigen::Vector3d& point_on_stage, double max_radius_squared) const;
+  bool Shows(const Eigen::Vector2d& pixel) const;
   // The point at z = 1 that a pixel shows.
   Eigen::Vector3d Unproject(const Eigen::Vector2d& pixel) const;
   // The (x^2 + y^2) / z^2 up to which the polynomial can be trusted: a little past the picture's corners, or less where

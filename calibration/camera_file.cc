@@ -13,7 +13,6 @@ namespace driftless {
 namespace {
 
 constexpr int kMaxSide = 8192;
-constexpr double kMaxDistanceM = 200;
 
 std::vector<double> ReadExactly(const StorageFile& file, const std::string& key, std::size_t count) {
   std::vector<double> numbers = file.Numbers(key);
@@ -29,6 +28,15 @@ int ReadSide(const StorageFile& file, const std::string& key) {
     file.Refuse(fmt::format("gives {} as {}; give a whole number of pixels from 1 to {}", key, side, kMaxSide));
   }
   return static_cast<int>(side);
+}
+
+bool ReadSwitch(const StorageFile& file, const std::string& key) {
+  if (!file.Has(key)) return false;
+  const std::string word = file.Text(key);
+  if (word == "true" || word == "false") return word == "true";
+  const double number = word.empty() ? ReadExactly(file, key, 1)[0] : -1;
+  if (number != 0 && number != 1) file.Refuse(fmt::format("has an unknown value in {}; give 0 or 1", key));
+  return number == 1;
 }
 
 void ReadCameraMatrix(const StorageFile& file, Camera& camera) {
@@ -53,6 +61,10 @@ void ReadCameraMatrix(const StorageFile& file, Camera& camera) {
 }
 
 void ReadDistortion(const StorageFile& file, Camera& camera) {
+  // OpenCV's and ROS's marks on four coefficients that mean something else.
+  if (ReadSwitch(file, "fisheye_model") || file.Text("distortion_model") == "equidistant") {
+    file.Refuse("uses the fisheye model; calibrate with driftless calibrate lens, which handles wide lenses");
+  }
   const std::vector<double> coefficients = file.Numbers("distortion_coefficients");
   const std::size_t count = coefficients.size();
   if (count != 4 && count != 5 && count != 8 && count != 12 && count != 14) {
@@ -76,49 +88,83 @@ void ReadDistortion(const StorageFile& file, Camera& camera) {
 
 Rigid3d ReadStagePose(const StorageFile& file) {
   if (!file.Has("rvec") && !file.Has("tvec")) {
-    file.Refuse("has no stage pose; add rvec and tvec, measured from a board that lies on the floor");
+    file.Refuse("has no stage pose; give it to driftless calibrate stage as --lens");
   }
   const Eigen::Vector3d rvec(ReadExactly(file, "rvec", 3).data());
   const Eigen::Vector3d tvec(ReadExactly(file, "tvec", 3).data());
   if (rvec.norm() > 4 * EIGEN_PI) file.Refuse("has an rvec of more than two turns; give it in radians");
-  if (tvec.norm() > kMaxDistanceM) {
+  if (tvec.norm() > kMaxCameraDistanceM) {
     file.Refuse(fmt::format("puts the camera {:.4g} m from the stage; give tvec in metres", tvec.norm()));
   }
   if (rvec.isZero() && tvec.isZero()) {
-    file.Refuse("has no stage pose, as rvec and tvec are zero; measure them from a board that lies on the floor");
+    file.Refuse("has no stage pose, as rvec and tvec are zero; give it to driftless calibrate stage as --lens");
   }
-  if (rvec.isZero()) return {.translation = tvec};
-  return {Eigen::Quaterniond(Eigen::AngleAxisd(rvec.norm(), rvec.normalized())), tvec};
+  return {RotationBy(rvec), tvec};
+}
+
+Camera ReadOptics(const StorageFile& file) {
+  Camera camera;
+  camera.size = {ReadSide(file, "image_width"), ReadSide(file, "image_height")};
+  ReadCameraMatrix(file, camera);
+  ReadDistortion(file, camera);
+  camera.mirrored = ReadSwitch(file, "mirrored");
+  return camera;
+}
+
+std::optional<Eigen::MatrixXd> ReadCovariance(const StorageFile& file) {
+  if (!file.Has("lens_covariance")) return std::nullopt;
+  const std::vector<double> numbers =
+      ReadExactly(file, "lens_covariance", LensModel::kParameters * LensModel::kParameters);
+  const Eigen::MatrixXd covariance =
+      Eigen::MatrixXd::Map(numbers.data(), LensModel::kParameters, LensModel::kParameters);
+  if (covariance.diagonal().minCoeff() < 0 || covariance.cwiseAbs().maxCoeff() > 1e12) {
+    file.Refuse("has an impossible lens_covariance; remove it, or calibrate the lens again");
+  }
+  return covariance;
 }
 
 cv::Mat ToColumn(const Eigen::Vector3d& vector) { return cv::Mat(cv::Vec3d(vector.data()), true); }
+
+void Write(const LensModel& lens, bool with_pose, const FileNotes& notes, std::ostream& text) {
+  const Camera& camera = lens.camera;
+  const auto& k = camera.distortion;
+  cv::FileStorage storage(".yml", cv::FileStorage::WRITE | cv::FileStorage::MEMORY);
+  storage << "image_width" << camera.size.width << "image_height" << camera.size.height;
+  storage << "mirrored" << int{camera.mirrored};
+  storage << "camera_matrix" << cv::Mat(cv::Matx33d(camera.fx, 0, camera.cx, 0, camera.fy, camera.cy, 0, 0, 1));
+  storage << "distortion_coefficients"
+          << cv::Mat(cv::Matx<double, 1, 8>(k.data())).colRange(0, camera.IsRational() ? 8 : 5);
+  if (with_pose) {
+    const Eigen::AngleAxisd turn(camera.camera_from_stage.rotation);
+    storage << "rvec" << ToColumn(turn.angle() * turn.axis());
+    storage << "tvec" << ToColumn(camera.camera_from_stage.translation);
+  }
+  for (const auto& [key, value] : notes) storage << key << value;
+  if (lens.covariance) {
+    storage << "lens_covariance"
+            << cv::Mat(cv::Matx<double, LensModel::kParameters, LensModel::kParameters>(lens.covariance->data()));
+  }
+  text << storage.releaseAndGetString();
+}
 
 }  // namespace
 
 Camera ReadCamera(const std::filesystem::path& path) {
   const StorageFile file(path);
-  Camera camera;
-  camera.size = {ReadSide(file, "image_width"), ReadSide(file, "image_height")};
-  ReadCameraMatrix(file, camera);
-  ReadDistortion(file, camera);
+  Camera camera = ReadOptics(file);
   camera.camera_from_stage = ReadStagePose(file);
-  camera.mirrored = file.Has("mirrored") && ReadExactly(file, "mirrored", 1)[0] != 0;
   return camera;
 }
 
-void WriteCamera(const Camera& camera, std::ostream& text) {
-  const auto& k = camera.distortion;
-  const bool is_rational = k[5] != 0 || k[6] != 0 || k[7] != 0;
-  const Eigen::AngleAxisd turn(camera.camera_from_stage.rotation);
-
-  cv::FileStorage storage(".yml", cv::FileStorage::WRITE | cv::FileStorage::MEMORY);
-  storage << "image_width" << camera.size.width << "image_height" << camera.size.height;
-  storage << "mirrored" << int{camera.mirrored};
-  storage << "camera_matrix" << cv::Mat(cv::Matx33d(camera.fx, 0, camera.cx, 0, camera.fy, camera.cy, 0, 0, 1));
-  storage << "distortion_coefficients" << cv::Mat(cv::Matx<double, 1, 8>(k.data())).colRange(0, is_rational ? 8 : 5);
-  storage << "rvec" << ToColumn(turn.angle() * turn.axis());
-  storage << "tvec" << ToColumn(camera.camera_from_stage.translation);
-  text << storage.releaseAndGetString();
+LensModel ReadLens(const std::filesystem::path& path) {
+  const StorageFile file(path);
+  return {ReadOptics(file), ReadCovariance(file), file.Has("mirrored") || file.Has("rvec")};
 }
+
+void WriteCamera(const Camera& camera, std::ostream& text) { Write({camera}, true, {}, text); }
+
+void WriteCamera(const LensModel& lens, const FileNotes& notes, std::ostream& text) { Write(lens, true, notes, text); }
+
+void WriteLens(const LensModel& lens, const FileNotes& notes, std::ostream& text) { Write(lens, false, notes, text); }
 
 }  // namespace driftless

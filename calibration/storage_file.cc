@@ -90,6 +90,9 @@ void StorageFile::CheckSafeToParse(std::string_view text) const {
   for (const std::string_view tag : {"!binary", "^binary", ":binary>"}) {
     if (text.find(tag) != std::string_view::npos) Refuse("holds base64 data; write it without FileStorage::BASE64");
   }
+  if (text.find('\n') == std::string_view::npos && text.find('\r') != std::string_view::npos) {
+    Refuse("ends its lines with a bare CR; save it with Unix or Windows line ends");
+  }
   if (CountStructureMarks(text) > kMaxStructureMarks) {
     Refuse(fmt::format("has more than {} keys and levels of nesting; keep only the calibration", kMaxStructureMarks));
   }

@@ -16,6 +16,8 @@ class StorageFile {
   bool Has(const std::string& key) const;
   // The finite numbers of a scalar, a list or a matrix, row by row.
   std::vector<double> Numbers(const std::string& key) const;
+  // Empty unless the key holds text.
+  std::string Text(const std::string& key) const { return storage_[key].string(); }
 
   // `problem` continues a sentence whose subject is the file.
   [[noreturn]] void Refuse(std::string_view problem) const;

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <cctype>
 #include <cerrno>
 #include <csignal>
 #include <fstream>
@@ -114,6 +115,12 @@ void RemoveUncommittedFilesOnSignals() {
     // Under nohup a signal is ignored, and must stay so.
     if (std::signal(signal, RemoveFilesAndEnd) == SIG_IGN) std::signal(signal, SIG_IGN);
   }
+}
+
+std::string LowerCaseExtension(const std::filesystem::path& path) {
+  std::string extension = path.extension();
+  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return extension;
 }
 
 }  // namespace driftless

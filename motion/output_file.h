@@ -4,6 +4,7 @@
 #include <functional>
 #include <iosfwd>
 #include <optional>
+#include <string>
 
 #include "motion/removal_on_signal.h"
 
@@ -33,6 +34,9 @@ class OutputFile {
   std::filesystem::path temporary_path_;
   RemovalOnSignal removal_on_signal_;
 };
+
+// With its dot, as in ".png".
+std::string LowerCaseExtension(const std::filesystem::path& path);
 
 // Makes SIGINT, SIGTERM and SIGHUP remove the temporary files before they end the process. For main() to call.
 void RemoveUncommittedFilesOnSignals();

@@ -19,6 +19,14 @@ struct Rigid3d {
   Rigid3d Inverse() const { return {rotation.conjugate(), -(rotation.conjugate() * translation)}; }
 };
 
+constexpr double ToDegrees(double angle_rad) { return angle_rad * 180 / std::numbers::pi; }
+constexpr double ToRadians(double angle_deg) { return angle_deg * std::numbers::pi / 180; }
+
+// A turn about `axis_rad`, by its length.
+inline Eigen::Quaterniond RotationBy(const Eigen::Vector3d& axis_rad) {
+  return Eigen::Quaterniond(Eigen::AngleAxisd(axis_rad.norm(), axis_rad.normalized()));
+}
+
 // A turn about the vertical axis, anticlockwise seen from above.
 inline Eigen::Quaterniond HeadingRotation(double heading_rad) {
   return Eigen::Quaterniond(Eigen::AngleAxisd(heading_rad, Eigen::Vector3d::UnitY()));
