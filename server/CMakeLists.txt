@@ -1,10 +1,18 @@
 add_subdirectory(simulation)
 
 add_library(driftless_server
+  calibrate/pictures.cc
+  calibrate/sightings.cc
+  calibrate/sources.cc
+  cli/calibrate_command.cc
+  cli/calibrate_report.cc
+  cli/distinct_files.cc
   cli/info_command.cc
+  cli/lens_coach.cc
   cli/process_command.cc
   cli/process_flags.cc
   cli/progress_bar.cc
+  drawing.cc
   offline/diagnosis.cc
   offline/footage.cc
   offline/overlay.cc

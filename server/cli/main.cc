@@ -7,6 +7,7 @@
 #include <map>
 
 #include "motion/output_file.h"
+#include "server/cli/calibrate_command.h"
 #include "server/cli/info_command.h"
 #include "server/cli/process_command.h"
 #include "server/cli/process_flags.h"
@@ -29,17 +30,32 @@ CLI::Validator NumberBetween(double least, double most) {
   return {check, ""};
 }
 
-template <typename Choice>
-void AddChoice(CLI::App& command, const std::string& flag, Choice& choice, const std::map<std::string, Choice>& choices,
+template <typename Choice, typename Target>
+void AddChoice(CLI::App& command, const std::string& flag, Target& choice, const std::map<std::string, Choice>& choices,
                const std::string& help) {
-  CLI::Validator is_choice = CLI::IsMember(choices);
+  CLI::Validator is_choice = CLI::IsMember(choices, CLI::ignore_case);
   const std::string names = is_choice.get_description();
   is_choice.description("");
   command
       .add_option_function<std::string>(
           flag, [&choice, choices](const std::string& name) { choice = choices.at(name); }, help)
-      ->check(is_choice)
+      ->transform(is_choice)
       ->type_name(names);
+}
+
+// Two whole numbers, as in 5x7.
+void AddPair(CLI::App& command, const std::string& flag, const std::string& type, const std::string& help,
+             const std::function<void(int, int)>& set) {
+  const auto parse = [=](const std::string& text) {
+    const std::vector<std::string> parts = CLI::detail::split(CLI::detail::to_lower(text), 'x');
+    int first = 0, second = 0;
+    if (parts.size() != 2 || !CLI::detail::lexical_cast(parts[0], first) ||
+        !CLI::detail::lexical_cast(parts[1], second)) {
+      throw CLI::ValidationError(flag, fmt::format("'{}' is not two whole numbers in the form {}", text, type));
+    }
+    set(first, second);
+  };
+  command.add_option_function<std::string>(flag, parse, help)->type_name(type);
 }
 
 void AddProcess(CLI::App& app, ProcessFlags& flags) {
@@ -62,9 +78,10 @@ void AddProcess(CLI::App& app, ProcessFlags& flags) {
   add("--smooth", shared.smoothing_s, "SECONDS", "The Gaussian's sigma (default: 0.02, or 0 with --causal)")
       ->check(NumberBetween(0, 10));
   add("--joint-map", flags.joint_maps, "FILE", "The roles of joints whose names are not recognised");
-  AddChoice(command, "--backend", shared.backend,
-            {{"auto", BackendRequest::kAuto}, {"cpu", BackendRequest::kCpu}, {"cuda", BackendRequest::kCuda}},
-            "Where to compute (default: auto, the GPU if one works)");
+  AddChoice<BackendRequest>(
+      command, "--backend", shared.backend,
+      {{"auto", BackendRequest::kAuto}, {"cpu", BackendRequest::kCpu}, {"cuda", BackendRequest::kCuda}},
+      "Where to compute (default: auto, the GPU if one works)");
   add("--overlay", shared.overlay, "FILE", "A video to write, with the fitted outline drawn on it");
   command.callback([&flags] {
     const bool is_stdout_taken = std::ranges::count(flags.outs, "/dev/stdout") > 0;
@@ -81,6 +98,75 @@ void AddInfo(CLI::App& app, InfoOptions& options) {
   command.callback([&options] { RunInfo(options, std::cout); });
 }
 
+CLI::App& AddCalibrationStep(CLI::App& calibrate, const std::string& name, const std::string& help,
+                             void (*run)(const CalibrateFlags&, std::ostream&), CalibrateFlags& flags) {
+  CLI::App& command = *calibrate.add_subcommand(name, help);
+  Board& board = flags.board;
+  AddPair(command, "--squares", "COLUMNSxROWS", "Of the board (default: 5x7)",
+          [&board](int columns, int rows) { std::tie(board.columns, board.rows) = std::pair(columns, rows); });
+  command.add_option("--square-size", board.square_m, "A square's side (default: 0.2)")->type_name("METRES");
+  command.add_option("--marker-size", flags.marker_m, "A marker's side (default: 0.75 of a square)")
+      ->type_name("METRES");
+  command.add_option("--dictionary", board.dictionary, "OpenCV's name for the markers (default: DICT_4X4_50)")
+      ->type_name("NAME");
+  command.add_option("--out", flags.out, "The file to write")->type_name("FILE")->required();
+  command.callback([&flags, run] { run(flags, flags.out == "/dev/stdout" ? std::cerr : std::cout); });
+  return command;
+}
+
+void AddSources(CLI::App& command, std::string_view picture_suffix, int watch_s, CalibrateFlags& flags) {
+  command.add_option("sources", flags.sources, "Images, videos or folders; or one live camera, /dev/videoN or a URL")
+      ->type_name("SOURCE")
+      ->required();
+  command
+      .add_option("--picture", flags.picture,
+                  fmt::format("The PNG or JPEG to check the result by (default: --out, ending in {})", picture_suffix))
+      ->type_name("FILE");
+  AddPair(command, "--size", "WxH", "A live camera's mode (default: its largest, up to 1920x1080)",
+          [&flags](int width, int height) { flags.camera_size = {width, height}; });
+  command
+      .add_option("--seconds", flags.watch_s, fmt::format("The longest to watch a live camera (default: {})", watch_s))
+      ->type_name("SECONDS")
+      ->check(NumberBetween(0.1, 600));
+}
+
+void AddCalibrate(CLI::App& app, CalibrateFlags& flags) {
+  CLI::App& calibrate =
+      *app.add_subcommand("calibrate", "Make a camera.yml: print a board, wave it, lay it on the floor");
+  calibrate.require_subcommand(0, 1);
+  calibrate.callback([&calibrate] {
+    if (calibrate.get_subcommands().empty())
+      throw UsageError("Name a step (board, lens or stage); see calibrate --help.");
+  });
+
+  CLI::App& board = AddCalibrationStep(calibrate, "board", "Write a ChArUco board to print, as .pdf or .png",
+                                       RunCalibrateBoard, flags);
+  AddChoice<Paper>(board, "--paper", flags.paper,
+                   {{"a4", Paper::kA4}, {"letter", Paper::kLetter}, {"a3", Paper::kA3}, {"whole", Paper::kWhole}},
+                   "The sheets to tile it over, or one page as large as it needs (default: a4)");
+
+  CLI::App& lens = AddCalibrationStep(calibrate, "lens", "Measure the lens, from the board held at many angles",
+                                      RunCalibrateLens, flags);
+  AddSources(lens, kCoverageSuffix, kLensWatchS, flags);
+
+  CLI::App& stage = AddCalibrationStep(
+      calibrate, "stage", "Place the camera, from the board at rest on the floor or a wall", RunCalibrateStage, flags);
+  AddSources(stage, kFloorSuffix, kStageWatchS, flags);
+  stage.add_option("--lens", flags.lens, "A lens.yml, a camera.yml or OpenCV's calibration")
+      ->type_name("FILE")
+      ->required();
+  const auto add_height = [&](const std::string& flag, auto& value, double least, double most,
+                              const std::string& help) {
+    return stage.add_option(flag, value, help)->type_name("METRES")->check(NumberBetween(least, most));
+  };
+  CLI::Option* on_floor = add_height("--board-height", flags.board_height_m, -10, 10,
+                                     "Of the print above the floor: the board's thickness (default: 0)");
+  add_height("--wall-height", flags.wall_height_m, 0, 10, "The board hangs level on a wall, with its centre this high")
+      ->excludes(on_floor);
+  add_height("--camera-height", flags.camera_height_m, 0.01, 30,
+             "Of the lens, by tape: checks the result and steadies it");
+}
+
 struct SimulateFlags {
   SimulationOptions options;
   std::filesystem::path folder;
@@ -91,19 +177,15 @@ void AddSimulate(CLI::App& app, SimulateFlags& flags) {
   SimulationOptions& options = flags.options;
   command.add_option("--out", flags.folder, "Where to write the take")->type_name("FOLDER")->required();
   command.add_option("--seed", options.seed, "Chooses the actor, motion, room and errors")->capture_default_str();
-  AddChoice(command, "--motion", options.motion,
-            {{"all", SimulatedMotion::kAll},
-             {"walk", SimulatedMotion::kWalk},
-             {"jump", SimulatedMotion::kJump},
-             {"slide", SimulatedMotion::kSlide}},
-            "What the actor does (default: all)");
+  AddChoice<SimulatedMotion>(command, "--motion", options.motion,
+                             {{"all", SimulatedMotion::kAll},
+                              {"walk", SimulatedMotion::kWalk},
+                              {"jump", SimulatedMotion::kJump},
+                              {"slide", SimulatedMotion::kSlide}},
+                             "What the actor does (default: all)");
   command.add_option("--seconds", options.seconds, "The time that both recordings cover")->capture_default_str();
-  command
-      .add_option_function<std::pair<int, int>>(
-          "--size", [&options](const std::pair<int, int>& size) { options.size = {size.first, size.second}; },
-          "Of the video (default: 1280x720)")
-      ->delimiter('x')
-      ->type_name("WxH");
+  AddPair(command, "--size", "WxH", "Of the video (default: 1280x720)",
+          [&options](int width, int height) { options.size = {width, height}; });
   command.add_option("--frame-rate", options.frame_rate, "Of the video")->capture_default_str();
   command.add_option("--time-offset", options.time_offset_s,
                      "The video time of the suit's first frame (default: by the seed)");
@@ -138,6 +220,8 @@ int Run(int argc, char** argv) {
   ProcessFlags process;
   InfoOptions info;
   SimulateFlags simulate;
+  CalibrateFlags calibrate;
+  AddCalibrate(app, calibrate);
   AddProcess(app, process);
   AddInfo(app, info);
   AddSimulate(app, simulate);
@@ -148,8 +232,9 @@ int Run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return Fail(fmt::format("{}; see --help.", error.what()), kWrongCall);
   }
-  return app.get_subcommands().empty() ? Fail("Name a command (process, info or simulate); see --help.", kWrongCall)
-                                       : 0;
+  return app.get_subcommands().empty()
+             ? Fail("Name a command (calibrate, process, info or simulate); see --help.", kWrongCall)
+             : 0;
 }
 
 }  // namespace

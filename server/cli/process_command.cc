@@ -4,10 +4,11 @@
 
 #include <chrono>
 #include <cmath>
-#include <numbers>
 #include <ostream>
 
+#include "motion/skeleton.h"
 #include "server/cli/progress_bar.h"
+#include "server/cli/report_line.h"
 
 namespace driftless {
 namespace {
@@ -17,14 +18,12 @@ constexpr double kNoteworthyGapS = 0.5;
 double Seconds(TimeOffset offset) { return ToSeconds(offset.suit_start.time_since_epoch()); }
 
 void PrintActor(const ActorOptions& options, const ActorSummary& summary, std::ostream& out) {
-  const auto line = [&](std::string_view label, const std::string& text) {
-    out << fmt::format("  {:<13}{}\n", label, text);
-  };
+  const auto line = [&](std::string_view label, const std::string& text) { PrintLine(label, text, out); };
   const TrackingSummary& tracking = summary.tracking;
   out << fmt::format("Wrote {}\n", options.out.string());
   line("Time offset", fmt::format("{:.3f} s ({})", Seconds(summary.offset), options.offset ? "given" : "found"));
   line("Heading", fmt::format("{:.0f} degrees, from the suit's axes to the stage's",
-                              std::remainder(tracking.heading_rad * 180 / std::numbers::pi, 360)));
+                              std::remainder(ToDegrees(tracking.heading_rad), 360)));
   line("Seen in", fmt::format("{} of {} frames, with {:.0f} % of the outline matched", tracking.fixes, tracking.frames,
                               100 * tracking.mean_agreement));
   if (tracking.longest_gap_s > kNoteworthyGapS) {

@@ -4,6 +4,8 @@
 
 #include <charconv>
 
+#include "server/cli/distinct_files.h"
+
 namespace driftless {
 namespace {
 
@@ -20,13 +22,7 @@ std::optional<Value> ForActor(std::string_view flag, const std::vector<Value>& v
   return values[actor % values.size()];
 }
 
-fs::path Resolved(const fs::path& path) {
-  std::error_code error;  // A path that cannot be resolved is reported when it is opened.
-  const fs::path resolved = fs::weakly_canonical(fs::current_path() / path, error);
-  return error ? path : resolved;
-}
-
-void RefuseOverwriting(const ProcessFlags& flags) {
+void CheckFileNames(const ProcessFlags& flags) {
   std::vector<fs::path> taken = {flags.shared.video, flags.shared.camera};
   taken.insert(taken.end(), flags.suits.begin(), flags.suits.end());
   taken.insert(taken.end(), flags.joint_maps.begin(), flags.joint_maps.end());
@@ -34,15 +30,7 @@ void RefuseOverwriting(const ProcessFlags& flags) {
 
   std::vector<fs::path> outputs = flags.outs;
   if (flags.shared.overlay) outputs.push_back(*flags.shared.overlay);
-  for (const fs::path& output : outputs) {
-    for (const fs::path& other : taken) {
-      if (Resolved(output) == Resolved(other)) {
-        throw UsageError(
-            fmt::format("{} is named twice, and would be overwritten; give each output a new name.", output.string()));
-      }
-    }
-    taken.push_back(output);
-  }
+  RefuseOverwriting(std::move(taken), outputs);
 }
 
 }  // namespace
@@ -67,7 +55,7 @@ ProcessOptions ToOptions(const ProcessFlags& flags) {
     throw UsageError(
         "--causal cannot look ahead for the time offset; give --time-offset, which a run without --causal prints.");
   }
-  RefuseOverwriting(flags);
+  CheckFileNames(flags);
 
   ProcessOptions options = flags.shared;
   for (std::size_t index = 0; index < count; ++index) {

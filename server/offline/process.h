@@ -1,13 +1,12 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "motion/frame_view.h"
+#include "server/progress.h"
 #include "tracking/chamfer/backend_choice.h"
 #include "tracking/tracking_summary.h"
 
@@ -45,9 +44,6 @@ struct ProcessSummary {
   int damaged_packets = 0;
   bool video_ends_early = false;
 };
-
-// Told what is being done, and how much of it is done, from 0 to 1.
-using ProgressCallback = std::function<void(std::string_view task, double done)>;
 
 // Writes each actor's fused BVH, and the overlay. Throws InputError, and then writes nothing.
 ProcessSummary Process(const ProcessOptions& options, const ProgressCallback& on_progress);

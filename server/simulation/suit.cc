@@ -49,8 +49,8 @@ Pose Suit::Measure(const StagePose& truth, double time_s) {
   Pose pose = ZeroPose(skeleton());
   for (int joint = 0; joint < kJointCount; ++joint) {
     const Eigen::Vector3d wobble = wobble_[joint].At(time_s);
-    const Eigen::Quaterniond suit_from_joint = suit_from_stage * truth[joint].rotation * bone_from_sensor_[joint] *
-                                               Eigen::AngleAxisd(wobble.norm(), wobble.normalized());
+    const Eigen::Quaterniond suit_from_joint =
+        suit_from_stage * truth[joint].rotation * bone_from_sensor_[joint] * RotationBy(wobble);
     const Rigid3d parent = joint == kHips ? Rigid3d{} : measured[skeleton().joints[joint].parent];
     pose[joint].rotation = (parent.rotation.conjugate() * suit_from_joint).normalized();
     measured[joint] = parent * pose[joint];

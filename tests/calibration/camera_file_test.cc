@@ -136,6 +136,36 @@ TEST_F(CameraFileTest, RefusesNonsenseValues) {
   ExpectRefused(Sample() + "tvec: [ 0, 1, 4 ]\n", "tvec more than once");
 }
 
+TEST_F(CameraFileTest, ReadsTheMirror) {
+  EXPECT_FALSE(Read(Sample()).mirrored);
+  for (const char* yes : {"1", "true"}) EXPECT_TRUE(Read(Written(Read(Sample() + "mirrored: " + yes + "\n"))).mirrored);
+  for (const char* no : {"0", "false"}) EXPECT_FALSE(Read(Sample() + "mirrored: " + no + "\n").mirrored);
+  for (const char* odd : {"2", "left"}) ExpectRefused(Sample() + "mirrored: " + odd + "\n", "give 0 or 1");
+}
+
+TEST_F(CameraFileTest, RefusesFisheyeCoefficients) {
+  ExpectRefused(Sample() + "fisheye_model: 1\n", "fisheye");
+  ExpectRefused(Sample() + "distortion_model: equidistant\n", "fisheye");
+  EXPECT_EQ(Read(Sample() + "fisheye_model: 0\ndistortion_model: plumb_bob\n").fx, 900);
+}
+
+TEST_F(CameraFileTest, NamesBareCarriageReturns) { ExpectRefused(Replaced("\n", "\r"), "bare CR"); }
+
+TEST_F(CameraFileTest, KeepsALensAndItsUncertaintyAtAnyResolution) {
+  LensModel lens = ReadLens(scratch_.Write("foreign.yml", kLens));
+  EXPECT_FALSE(lens.knows_handedness);
+  lens.covariance = 81 * Eigen::MatrixXd::Identity(LensModel::kParameters, LensModel::kParameters);
+  std::ostringstream text;
+  WriteLens(lens, {{"note", 1}}, text);
+  ExpectRefused(text.str(), "calibrate stage");
+
+  const LensModel again = ReadLens(scratch_.Write("lens.yml", text.str()));
+  EXPECT_TRUE(again.knows_handedness);
+  EXPECT_EQ(again.For({640, 360}, false)->camera.fx, 450);
+  EXPECT_DOUBLE_EQ(again.For({640, 360}, false)->FocalUncertainty(), 0.01);
+  EXPECT_FALSE(again.For({640, 480}, false));
+}
+
 TEST_F(CameraFileTest, NamesTheLineOfASyntaxError) { ExpectRefused(Replaced("   dt", "\tdt"), "line 8"); }
 
 TEST_F(CameraFileTest, RefusesWhatWouldCrashOrHangOpenCv) {

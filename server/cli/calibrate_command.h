@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <iosfwd>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "calibration/print/print.h"
+#include "motion/frame_view.h"
+#include "server/calibrate/defaults.h"
+
+namespace driftless {
+
+// The flags of `calibrate board`, `lens` and `stage`, as typed.
+struct CalibrateFlags {
+  Board board;
+  std::optional<double> marker_m;  // By default the usual share of a square.
+  std::filesystem::path out;
+  std::optional<Paper> paper;
+
+  std::vector<std::string> sources;
+  std::optional<std::filesystem::path> picture;
+  std::optional<ImageSize> camera_size;
+  std::optional<double> watch_s;
+
+  std::filesystem::path lens;
+  double board_height_m = 0;
+  std::optional<double> wall_height_m;
+  std::optional<double> camera_height_m;
+};
+
+// Each prints its report to `out`, or throws InputError and writes nothing.
+void RunCalibrateBoard(const CalibrateFlags& flags, std::ostream& out);
+void RunCalibrateLens(const CalibrateFlags& flags, std::ostream& out);
+void RunCalibrateStage(const CalibrateFlags& flags, std::ostream& out);
+
+}  // namespace driftless

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <ostream>
+
+namespace driftless {
+
+// One line of a command's closing report, under the name of the file that it wrote.
+inline void PrintLine(std::string_view label, std::string_view text, std::ostream& out) {
+  out << fmt::format("  {:<13}{}\n", label, text);
+}
+
+}  // namespace driftless
