@@ -79,11 +79,13 @@ class Job {
     for (Actor& actor : actors_) {
       const TrackingSummary tracking = actor.tracker->Summary();
       if (tracking.fixes == 0) throw Diagnose(actor).NeverAppears();
-      solved.push_back({&actor.performance, actor.Offset(),
-                        options_.causal
-                            ? actor.tracker->CausalPath(options_.smoothing_s.value_or(0))
-                            : actor.tracker->OfflinePath(options_.smoothing_s.value_or(kOfflineSmoothingS))});
-      actor.out.Write([&](std::ostream& text) { WriteBvh(PlaceOnStage(actor.performance, solved.back().path), text); });
+      std::vector<Placement> path = options_.causal
+                                        ? actor.tracker->CausalPath(options_.smoothing_s.value_or(0))
+                                        : actor.tracker->OfflinePath(options_.smoothing_s.value_or(kOfflineSmoothingS));
+      Clip clip = PlaceOnStage(actor.performance, path);
+      solved.push_back(
+          {actor.options.suit.filename(), &actor.performance, actor.Offset(), std::move(path), {}, std::move(clip)});
+      actor.out.Write([&](std::ostream& text) { WriteBvh(solved.back().clip, text); });
       summary.actors.push_back(
           {actor.Offset(), actor.aligned->rival,
            actor.aligned->verdict == Verdict::kDoubtful || tracking.mean_agreement < kPoorAgreement, tracking});

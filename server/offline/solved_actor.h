@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "tracking/body/performance.h"
+#include "tracking/pose_status.h"
+
+namespace driftless {
+
+// A label and its value, in words: {"Height", "1.74 m"}.
+using Finding = std::pair<std::string, std::string>;
+
+// One actor's result. The two lists have an entry for each frame of motion.
+struct SolvedActor {
+  std::string name;
+  const Performance* performance;  // As calibrated. Its suit() is the recording as it came.
+  TimeOffset offset;
+  std::vector<Placement> path;
+  std::vector<PoseStatus> statuses;
+  Clip clip;                      // As it is written: on the stage, in metres, with any leading rest pose.
+  std::vector<Finding> findings;  // What was calibrated, and warnings.
+};
+
+}  // namespace driftless
