@@ -12,6 +12,7 @@ add_library(driftless_calibration
   fit/board_fit.cc
   fit/outliers.cc
   fit/projection.cc
+  fit/shown_focal.cc
   lens_model.cc
   lens/coverage.cc
   lens/lens_calibration.cc

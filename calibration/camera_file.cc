@@ -115,8 +115,7 @@ std::optional<Eigen::MatrixXd> ReadCovariance(const StorageFile& file) {
   if (!file.Has("lens_covariance")) return std::nullopt;
   const std::vector<double> numbers =
       ReadExactly(file, "lens_covariance", LensModel::kParameters * LensModel::kParameters);
-  const Eigen::MatrixXd covariance =
-      Eigen::MatrixXd::Map(numbers.data(), LensModel::kParameters, LensModel::kParameters);
+  Eigen::MatrixXd covariance = Eigen::MatrixXd::Map(numbers.data(), LensModel::kParameters, LensModel::kParameters);
   if (covariance.diagonal().minCoeff() < 0 || covariance.cwiseAbs().maxCoeff() > 1e12) {
     file.Refuse("has an impossible lens_covariance; remove it, or calibrate the lens again");
   }

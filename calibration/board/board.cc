@@ -15,6 +15,9 @@ constexpr double kMaxSquareM = 1;
 constexpr double kMinMarkerShare = 0.3;
 constexpr double kMaxMarkerShare = 0.9;
 
+// False for NaN.
+bool IsWithin(double value, double least, double most) { return value >= least && value <= most; }
+
 void CheckSizes(const Board& board) {
   if (std::min(board.columns, board.rows) < Board::kMinSquares ||
       std::max(board.columns, board.rows) > Board::kMaxSquares) {
@@ -22,12 +25,12 @@ void CheckSizes(const Board& board) {
                                  board.rows, Board::kMinSquares, Board::kMaxSquares));
   }
   if (board.corner_count() < 6) throw UsageError("--squares 3x3 has too few corners; give at least 3x4.");
-  if (!(board.square_m >= kMinSquareM && board.square_m <= kMaxSquareM)) {
+  if (!IsWithin(board.square_m, kMinSquareM, kMaxSquareM)) {
     throw UsageError(fmt::format("--square-size {} is out of range; give it in metres, from {} to {}.", board.square_m,
                                  kMinSquareM, kMaxSquareM));
   }
   const double share = board.marker_m / board.square_m;
-  if (!(share >= kMinMarkerShare - 1e-9 && share <= kMaxMarkerShare + 1e-9)) {
+  if (!IsWithin(share, kMinMarkerShare - 1e-9, kMaxMarkerShare + 1e-9)) {
     throw UsageError(fmt::format(
         "--marker-size {} does not suit squares of {} m; give it in metres, from {:g} to {:g}.", board.marker_m,
         board.square_m, kMinMarkerShare * board.square_m, kMaxMarkerShare * board.square_m));

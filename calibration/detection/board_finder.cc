@@ -24,6 +24,7 @@ std::optional<BoardView> FindWith(const Look& look, const PlaneView& picture, Bo
     if (!lattice || lattice->largest_id() >= board.marker_count()) continue;
     BoardView view = MeasureCorners(righted.plane(), board, *lattice);
     view.appearance = {look.inverted, look.mirrored, starts_with_marker};
+    view.has_twin = lattice->has_twin;
     const int score = lattice->support + static_cast<int>(view.corners.size());
     if (score <= best_score || !SpansBoard(view.corners)) continue;
     best = std::move(view);
@@ -57,12 +58,24 @@ Identified BestLayout(const std::vector<Marker>& markers, Board board) {
 
 std::optional<BoardView> BoardFinder::Find(const PlaneView& picture) {
   // Larger for a distant board, smaller for a soft picture.
-  static const std::vector<Look> kLooks = LooksAt({1, 2, 0.5});
-  std::optional<BoardView> view = FindWith(kLooks[last_look_], picture, board_);
+  static const std::vector<Look> looks = LooksAt({1, 2, 0.5});
+  const Look last = looks[last_look_];
+  std::optional<BoardView> view = FindWith(last, picture, board_);
   const bool tries_all = misses_ % kLongestPause == 0 || std::has_single_bit(static_cast<unsigned>(misses_));
-  for (std::size_t look = 0; look < kLooks.size() && tries_all && !view; ++look) {
-    if (look != last_look_ && (view = FindWith(kLooks[look], picture, board_))) last_look_ = look;
+  for (std::size_t index = 0; index < looks.size() && !view; ++index) {
+    const bool is_known_print =
+        has_found_ && looks[index].inverted == last.inverted && looks[index].mirrored == last.mirrored;
+    if (looks[index] == last || (!tries_all && !is_known_print)) continue;
+    view = FindWith(looks[index], picture, board_);
+    if (view) last_look_ = index;
   }
+  if (view && heeds_reflections_) {
+    Look flipped = looks[last_look_];
+    flipped.mirrored = !flipped.mirrored;
+    std::optional<BoardView> other = FindWith(flipped, picture, board_);
+    if (other && ExtentPx(*other) > ExtentPx(*view)) view = std::move(other);
+  }
+  has_found_ = has_found_ || view;
   misses_ = view ? 0 : misses_ + 1;
   return view;
 }

@@ -12,7 +12,9 @@ namespace driftless {
 // layouts. What worked last is tried first, and while nothing works the other ways are tried ever more seldom.
 class BoardFinder {
  public:
-  explicit BoardFinder(Board board) : board_(std::move(board)) {}
+  // If it heeds reflections, it looks for the board both ways round, and takes the larger: the other is in a mirror.
+  explicit BoardFinder(Board board, bool heeds_reflections = false)
+      : board_(std::move(board)), heeds_reflections_(heeds_reflections) {}
 
   std::optional<BoardView> Find(const PlaneView& picture);
   // For a picture that does not follow from the last.
@@ -20,6 +22,8 @@ class BoardFinder {
 
  private:
   Board board_;
+  bool heeds_reflections_;
+  bool has_found_ = false;
   std::size_t last_look_ = 0;
   int misses_ = 0;
 };

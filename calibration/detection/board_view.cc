@@ -1,9 +1,16 @@
 #include "calibration/detection/board_view.h"
 
+#include <Eigen/Geometry>
 #include <algorithm>
 #include <cmath>
 
 namespace driftless {
+
+double ExtentPx(const BoardView& view) {
+  Eigen::AlignedBox2d box;
+  for (const Corner& corner : view.corners) box.extend(corner.pixel);
+  return box.diagonal().norm();
+}
 
 std::optional<double> MeanShiftPx(const BoardView& a, const BoardView& b) {
   double sum = 0;

@@ -27,7 +27,11 @@ struct BoardView {
   double blur_px = 0;       // The sigma of its edges.
   double marker_share = 0;  // A marker's side over a square's, roughly.
   int rows_seen = 0;        // Down to the last row of squares of which there is any sign.
+  bool has_twin = false;    // Another board with the same markers is in the picture.
 };
+
+// The diagonal of the box around the corners.
+double ExtentPx(const BoardView& view);
 
 // The mean distance between the corners that both views have, or nullopt if they share under a third.
 std::optional<double> MeanShiftPx(const BoardView& a, const BoardView& b);

@@ -57,7 +57,8 @@ std::vector<Pair> NearPairs(std::span<const Marker> markers, const Board& board)
       const Eigen::Matrix2d sides = (a.sides + b.sides) / 2;
       const bool are_alike = (a.sides - b.sides).norm() < 0.6 * sides.norm();
       const Eigen::Vector2d seen = sides.inverse() * (b.centre - a.centre);
-      if (!(are_alike && seen.norm() * kLeastShare < kNeighbourSquares)) continue;
+      const bool are_near = seen.norm() * kLeastShare < kNeighbourSquares;
+      if (!are_alike || !are_near) continue;
       const Square from = board.SquareOfMarker(markers[first].id), to = board.SquareOfMarker(markers[second].id);
       pairs.push_back({first, second, seen, Eigen::Vector2d(to.column - from.column, to.row - from.row)});
     }
@@ -112,6 +113,11 @@ std::optional<MarkerLattice> FindLattice(std::span<const Marker> detected, const
   }
   std::ranges::sort(lattice.markers, {}, &Marker::id);
   if (!SpansArea(lattice.markers, board)) return std::nullopt;
+
+  const auto is_seen_twice = [&](const Marker& marker) {
+    return std::ranges::count(markers, marker.id, &Marker::id) > 1;
+  };
+  lattice.has_twin = std::ranges::count_if(lattice.markers, is_seen_twice) >= 3;
 
   // A misread marker gets any number. Several of the board's own in the wrong places mean another layout.
   std::set<int> misplaced;

@@ -14,6 +14,7 @@ struct MarkerLattice {
   std::vector<Marker> markers;
   double marker_share = 0;  // A marker's side over a square's.
   int support = 0;          // Pairs of neighbours that agree with the layout, less those that do not.
+  bool has_twin = false;    // Its markers are in the picture twice.
 
   int largest_id() const;
 };

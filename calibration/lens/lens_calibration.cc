@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "calibration/fit/shown_focal.h"
 #include "calibration/lens/lens_fit.h"
 #include "calibration/lens/view_choice.h"
 #include "motion/error.h"
@@ -20,6 +21,8 @@ constexpr double kGoodTiltDeg = 20;
 constexpr double kGoodUncertainty = 0.005;
 constexpr double kPoorUncertainty = 0.01;
 constexpr double kUselessUncertainty = 0.15;
+constexpr double kUselessZoom = 0.03;
+constexpr double kManyDropped = 0.15;
 constexpr double kMinReach = 0.6;
 constexpr double kNoteworthyBow = 0.01;
 
@@ -68,7 +71,8 @@ void RequireUsable(const LensFit& fitted) {
                     kHowToFilm));
   }
   const double uncertainty = fitted.lens.FocalUncertainty();
-  if (!(uncertainty > 0 && uncertainty < kUselessUncertainty)) {
+  const bool is_useful = uncertainty > 0 && uncertainty < kUselessUncertainty;
+  if (!is_useful) {
     throw InputError(
         fmt::format("The views are too similar or too distant: they leave the focal length {:.0f} % uncertain; {}.",
                     100 * std::abs(uncertainty), kHowToFilm));
@@ -78,6 +82,35 @@ void RequireUsable(const LensFit& fitted) {
   if (!is_centred || !(ReachOf(camera) > kMinReach)) {
     throw InputError(fmt::format("The views cover too little of the picture to show its distortion; {}.", kHowToFilm));
   }
+}
+
+// The clearest step in the focal length between earlier and later views, as a share, if there is one. It looks at the
+// views before outliers were dropped, since those of the shorter part will have been.
+std::optional<double> FindZoom(const Board& board, const std::vector<BoardView>& views, const LensFit& fitted) {
+  constexpr double kViewSigma = 0.003;  // What a single view's own flaws add.
+  constexpr double kClearSigmas = 6;
+  const Eigen::Index count = std::ssize(views);
+  Eigen::ArrayXd ratios(count), weights(count);
+  for (Eigen::Index view = 0; view < count; ++view) {
+    const ShownFocal shown =
+        FocalShownBy(board, views[view], fitted.fit.shared, PlanarPoses(fitted.lens.camera, views[view]).front(),
+                     Eigen::MatrixXd(kSharedCount, 0));
+    ratios[view] = shown.ratio;
+    weights[view] = 1 / (shown.sigma * shown.sigma + kViewSigma * kViewSigma);
+  }
+  std::optional<double> zoom;
+  double clearest = kClearSigmas;
+  for (Eigen::Index early = kMinViews; early + Eigen::Index{kMinViews} <= count; ++early) {
+    const double weight_before = weights.head(early).sum(), weight_after = weights.sum() - weight_before;
+    const double before = (weights * ratios).head(early).sum() / weight_before;
+    const double after = (weights * ratios).tail(count - early).sum() / weight_after;
+    Eigen::ArrayXd misses = ratios - after;
+    misses.head(early) += after - before;
+    const double scatter = std::max((weights * misses.square()).mean(), 1.0);
+    const double sigmas = std::abs(after - before) / std::sqrt(scatter * (1 / weight_before + 1 / weight_after));
+    if (sigmas > clearest) std::tie(clearest, zoom) = std::pair(sigmas, std::abs(after / before - 1));
+  }
+  return zoom;
 }
 
 std::vector<std::string> Warnings(const Board& board, const LensFit& fitted) {
@@ -129,6 +162,10 @@ LensCalibration CalibrateLens(const Board& board, std::vector<BoardView> views, 
   RequireEnough(chosen.size(), views.size());
   LensFit fitted = FitLens(board, chosen, size);
   fitted.lens.camera.mirrored = mirrored;
+  const double zoom = FindZoom(board, chosen, fitted).value_or(0);
+  const std::string zoom_finding = fmt::format(
+      "focal length changes by {:.0f} % during the views; lock the zoom and the focus, and film again", 100 * zoom);
+  if (zoom > kUselessZoom) throw InputError(fmt::format("The {}.", zoom_finding));
   RequireUsable(fitted);
 
   LensCalibration result{fitted.lens, fitted.views, PictureCoverage(fitted.views, size), fitted.fit.rms_px};
@@ -136,6 +173,10 @@ LensCalibration CalibrateLens(const Board& board, std::vector<BoardView> views, 
   for (const BoardView& view : chosen) result.dropped_corners += static_cast<int>(view.corners.size());
   result.dropped_corners -= fitted.fit.corner_count();
   result.warnings = Warnings(board, fitted);
+  if (zoom > kPoorUncertainty) result.warnings.push_back("the " + zoom_finding);
+  if (result.dropped_corners > kManyDropped * fitted.fit.corner_count()) {
+    result.warnings.push_back(fmt::format("many corners were dropped; {}", kCausesOfMisfit));
+  }
   if (views.size() < found) {
     result.warnings.push_back(
         fmt::format("{} views are mirror images of the rest, and were left out", found - views.size()));

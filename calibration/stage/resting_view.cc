@@ -14,6 +14,7 @@ namespace {
 
 constexpr double kStillPx = 0.7;
 constexpr double kLeastRestingShare = 0.2;
+constexpr std::size_t kFewestToRest = 3;
 
 // Moves the largest group of views of one place out of `views`.
 std::vector<BoardView> TakeLargestGroup(std::vector<BoardView>& views, ImageSize size) {
@@ -58,6 +59,14 @@ RestingView FindRestingView(const std::vector<BoardView>& views, ImageSize size)
         "The board or the camera moves: no more than {} of {} views agree; fix the camera where it will film, turn "
         "its stabilisation off, and film the board at rest in one place.",
         resting.size(), views.size()));
+  }
+  // The takes will be filmed as things stood last.
+  const auto last_resting = std::find_if(
+      views.rbegin(), views.rend(), [&](const BoardView& view) { return IsSamePlace(view, resting.back(), size); });
+  std::vector<BoardView> later(last_resting.base(), views.end());
+  if (TakeLargestGroup(later, size).size() >= kFewestToRest) {
+    throw InputError(
+        "The board or the camera moves, and comes to rest again near the end; film once more, when both are in place.");
   }
   return {Average(resting), static_cast<int>(resting.size())};
 }

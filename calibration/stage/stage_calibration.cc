@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "calibration/fit/shown_focal.h"
 #include "calibration/stage/resting_view.h"
 #include "motion/error.h"
 
@@ -15,6 +16,8 @@ constexpr double kWrongFocal = 0.08;
 constexpr double kLowCameraM = 0.8;
 constexpr double kHighCameraM = 4.5;
 constexpr double kFarCameraM = 12;
+constexpr double kFarForUsualBoardM = 7;
+constexpr double kThickBoardM = 0.1;
 constexpr double kSteepDeg = 60;
 constexpr double kPoorTiltDeg = 0.7;
 constexpr double kUselessTiltDeg = 2;
@@ -23,24 +26,18 @@ constexpr double kTypicalDistanceM = 4;
 
 using Warnings = std::vector<std::string>;
 
-// A slanted board shows the focal length by itself, which exposes a zoom, a crop or another camera's file.
 void CheckFocalLength(const StagePose& pose, const LensModel& lens, Warnings& warnings) {
-  FitProblem problem = pose.problem;
-  problem.offset.reset();
-  const Eigen::MatrixXd flaws = problem.prior.spread;
-  const double centre_sigma_px = 0.01 * lens.camera.fx;
-  problem.prior.spread = Eigen::MatrixXd::Zero(kSharedCount, 4 + flaws.cols());
-  problem.prior.spread.topLeftCorner<5, 4>().diagonal(-1) << lens.camera.fy / 2, centre_sigma_px, centre_sigma_px, 0.01;
-  problem.prior.spread(kFx, 0) = lens.camera.fx / 2;
-  problem.prior.spread.rightCols(flaws.cols()) = flaws;
-  const BoardFit fit = FitBoard(problem, pose.fit.shared, pose.fit.camera_from_board);
-
-  const double difference = std::abs(fit.shared[kFx] / lens.camera.fx - 1);
-  const double sigma = std::hypot(std::sqrt(fit.covariance(kFx, kFx)) / lens.camera.fx, lens.FocalUncertainty());
+  Eigen::MatrixXd also_free = Eigen::MatrixXd::Zero(kSharedCount, 6);
+  also_free.block<3, 3>(kCx, 0).diagonal() << 0.01 * lens.camera.fx, 0.01 * lens.camera.fy, 0.01;
+  also_free.bottomRightCorner<3, 3>().diagonal() = UsualBoardFlaws();
+  const ShownFocal shown = FocalShownBy(pose.problem.board, pose.problem.views.front(), ToShared(lens.camera),
+                                        pose.fit.camera_from_board.front(), also_free);
+  const double difference = std::abs(shown.ratio - 1);
+  const double sigma = std::hypot(shown.sigma, lens.FocalUncertainty());
   const std::string finding = fmt::format(
-      "board shows a focal length of {:.0f} px, and the lens file has {:.0f}; calibrate the lens again with this "
-      "camera, zoom and video mode",
-      fit.shared[kFx], lens.camera.fx);
+      "board shows a focal length of {:.0f} px, and the lens file has {:.0f}; check that its squares are square, and "
+      "calibrate the lens with this camera, zoom and video mode",
+      shown.ratio * lens.camera.fx, lens.camera.fx);
   if (difference > std::max(kWrongFocal, 5 * sigma)) throw InputError(fmt::format("The {}.", finding));
   if (difference > std::max(kDoubtfulFocal, 3 * sigma)) warnings.push_back("the " + finding);
 }
@@ -96,6 +93,30 @@ void CheckPrint(const Board& board, const BoardView& view, Warnings& warnings) {
   }
 }
 
+// No picture shows the scale, so these look for signs of a wrong one.
+void CheckScale(const StagePose& pose, const StageCalibration& result, const StageOptions& options,
+                Warnings& warnings) {
+  const double square_m = pose.problem.board.square_m, board_height_m = pose.placement.height_m;
+  if (!options.is_square_size_given && (pose.placement.on_wall || result.distance_m > kFarForUsualBoardM)) {
+    warnings.push_back(
+        fmt::format("the squares are taken to be {} m; for a smaller board, give --square-size", square_m));
+  }
+  if (pose.placement.on_wall) return;
+  if (board_height_m < 0 || board_height_m > kThickBoardM) {
+    warnings.push_back(
+        fmt::format("--board-height puts the print {} m above the floor; it is in metres", board_height_m));
+  }
+  if (!options.camera_height_m) return;
+  const double sigma_m = std::hypot(kTapeSigmaM, result.error.OfCameraHeight());
+  if (std::abs(pose.unaided_height_m - *options.camera_height_m) > 2.5 * sigma_m) {
+    warnings.push_back(
+        fmt::format("the board puts the camera {:.3f} m high, and the tape {} m; they would agree with squares of "
+                    "{:.4g} m, so measure one",
+                    pose.unaided_height_m, *options.camera_height_m,
+                    square_m * (*options.camera_height_m - board_height_m) / (pose.unaided_height_m - board_height_m)));
+  }
+}
+
 void CheckError(const StageCalibration& result, const StageOptions& options, Warnings& warnings) {
   const double height_sigma_m = result.error.OfCameraHeight();
   const double tilt_deg = ToDegrees(height_sigma_m / result.distance_m);
@@ -121,12 +142,16 @@ void CheckError(const StageCalibration& result, const StageOptions& options, War
 StageCalibration CalibrateStage(const Board& board, const std::vector<BoardView>& views, ImageSize size,
                                 const LensModel& lens, const StageOptions& options) {
   const RestingView resting = FindRestingView(views, size);
+  if (resting.view.has_twin)
+    throw InputError("Two boards with the same markers are in view; take away the one that does not mark the stage.");
   const bool mirrored = resting.view.appearance.mirrored;
   LensModel placed = lens.For(size, mirrored).value();
   Warnings warnings;
   if (lens.knows_handedness && lens.camera.mirrored != mirrored) {
-    warnings.push_back(fmt::format("these pictures are {}mirrored, unlike the lens's; record the takes as these were",
-                                   mirrored ? "" : "not "));
+    warnings.push_back(
+        fmt::format("these pictures are {}mirrored, unlike the lens's; unless the board is seen in a mirror, record "
+                    "the takes as these were",
+                    mirrored ? "" : "not "));
   }
   const StagePose pose = FindStagePose(board, resting.view, placed.camera, options.placement, options.camera_height_m);
   CheckFocalLength(pose, placed, warnings);
@@ -139,6 +164,7 @@ StageCalibration CalibrateStage(const Board& board, const std::vector<BoardView>
                           resting.frames,          pose.fit.rms_px, pose.fit.camera_from_board[0].translation.norm(),
                           FloorError(pose, placed)};
   result.bands = SurveyFloor(pose.camera, result.error);
+  CheckScale(pose, result, options, warnings);
   CheckError(result, options, warnings);
   result.warnings = std::move(warnings);
   return result;

@@ -10,6 +10,7 @@ namespace driftless {
 struct StageOptions {
   BoardPlacement placement;
   std::optional<double> camera_height_m;  // Measured with a tape, to check the result and steady it.
+  bool is_square_size_given = true;
 };
 
 struct StageCalibration {

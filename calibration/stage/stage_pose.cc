@@ -14,7 +14,6 @@ namespace {
 constexpr double kSamePoseDeg = 2;
 constexpr double kDecisiveCost = 25;  // In squared sigmas.
 constexpr double kUprightDeg = 45;
-constexpr double kTapeSigmaM = 0.01;
 // How far from level a board may lie or hang, with the lens's error, before the tape counts as a contradiction.
 constexpr double kPlausibleFloorTiltRad = ToRadians(0.5);
 constexpr double kPlausibleWallTiltRad = ToRadians(1.5);
@@ -58,6 +57,7 @@ void AddMeasuredHeight(double height_m, const std::vector<BoardFit>& unaided, St
     return std::abs(pose.CameraOf(fit).PositionOnStage().y() - height_m);
   };
   const BoardFit& nearest = *std::ranges::min_element(unaided, {}, misses_by);
+  pose.unaided_height_m = pose.CameraOf(nearest).PositionOnStage().y();
   const double distance_m = nearest.camera_from_board[0].translation.norm();
   const double turn_sigma_rad = std::sqrt(nearest.covariance.block<2, 2>(kSharedCount, kSharedCount).trace());
   const double tilt_rad = pose.placement.on_wall ? kPlausibleWallTiltRad : kPlausibleFloorTiltRad;
@@ -65,7 +65,7 @@ void AddMeasuredHeight(double height_m, const std::vector<BoardFit>& unaided, St
     throw InputError(
         fmt::format("The board puts the camera {:.2f} m high, not at the {} m of --camera-height; measure a square for "
                     "--square-size, and check the lens file and that the board is {}.",
-                    pose.CameraOf(nearest).PositionOnStage().y(), height_m,
+                    pose.unaided_height_m, height_m,
                     pose.placement.on_wall ? "upright, with its centre at --wall-height" : "flat on the floor"));
   }
   pose.problem.offset = {pose.placement.stage_from_board().rotation.conjugate() * Eigen::Vector3d::UnitY(),

@@ -5,12 +5,15 @@
 
 namespace driftless {
 
+inline constexpr double kTapeSigmaM = 0.01;
+
 // The board's pose in one view, through a lens that is taken as it is.
 struct StagePose {
   BoardPlacement placement;
   FitProblem problem;  // Without outliers.
   BoardFit fit;
   Camera camera;
+  double unaided_height_m = 0;  // Of the camera by the board alone, if it was also measured.
 
   Camera CameraOf(const BoardFit& other) const;
 };

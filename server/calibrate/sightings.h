@@ -11,7 +11,7 @@ namespace driftless {
 // What the pictures of one camera have shown of a board.
 class Sightings {
  public:
-  explicit Sightings(Board board) : board_(std::move(board)), finder_(board_) {}
+  Sightings(Board board, bool heeds_reflections) : board_(std::move(board)), finder_(board_, heeds_reflections) {}
 
   // Before the frames of each file or camera. Throws InputError if their size is not that of the earlier ones.
   void BeginSource(const std::string& name, ImageSize size);

@@ -16,13 +16,18 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kMaxFiles = 1000;
 constexpr int kLeastFramesPerVideo = 5;
+constexpr int kMostHaste = 8;
 constexpr Duration kLiveInterval = std::chrono::milliseconds(100);
+
+}  // namespace
 
 bool IsPictureName(const fs::path& path) {
   constexpr std::array kExtensions = {".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", ".pgm",
                                       ".ppm", ".mp4",  ".m4v", ".mov", ".mkv", ".webm", ".avi",  ".mts"};
   return !path.filename().string().starts_with('.') && std::ranges::count(kExtensions, LowerCaseExtension(path)) > 0;
 }
+
+namespace {
 
 std::vector<fs::path> ListFolder(const fs::path& folder) {
   std::error_code error;
@@ -75,7 +80,9 @@ void SearchFiles(const Sources& sources, int frame_budget, const ProgressCallbac
       if (time < due) continue;
       // A video may be longer than it claims, or claim nothing.
       const Duration length = std::max({reader.nominal_duration(), time, Duration(1)});
-      due = time + length / frames_per_video;
+      // A video without the board is refused sooner.
+      const int haste = sightings.views().empty() ? std::min(1 + sightings.picture_count() / 8, kMostHaste) : 1;
+      due = time + length * haste / frames_per_video;
       on_progress("Looking for the board", (index + ToSeconds(time) / ToSeconds(length)) / file_count);
       sightings.Add(*frame);
     }

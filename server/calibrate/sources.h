@@ -16,6 +16,9 @@ struct Sources {
   Duration longest_watch{};
 };
 
+// Whether it is named as an image or a video is.
+bool IsPictureName(const std::filesystem::path& path);
+
 // Sorts what the user named: images, videos, folders of them, or one camera. The pictures that an earlier run drew
 // are left out. Throws InputError.
 Sources ListSources(const std::vector<std::string>& names);

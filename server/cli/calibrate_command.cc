@@ -26,6 +26,7 @@ constexpr int kStageFrames = 40;
 
 Board BoardOf(const CalibrateFlags& flags) {
   Board board = flags.board;
+  board.square_m = flags.square_m.value_or(board.square_m);
   board.marker_m = flags.marker_m.value_or(Board::kUsualMarkerShare * board.square_m);
   board.dictionary = MarkerDictionary(board.dictionary).name();
   CheckBoard(board);
@@ -51,6 +52,10 @@ void SearchFilesWithProgress(const Sources& sources, int frame_budget, Sightings
 class Outputs {
  public:
   Outputs(const CalibrateFlags& flags, std::vector<fs::path> inputs, std::string_view picture_suffix) {
+    if (IsPictureName(flags.out)) {
+      throw UsageError(
+          fmt::format("--out {} names a picture, which would be lost; end it in .yml.", flags.out.string()));
+    }
     std::optional<fs::path> picture = flags.picture;
     std::error_code error;
     if (!picture && !fs::is_other(flags.out, error) && !flags.out.string().starts_with("/dev/")) {
@@ -117,7 +122,7 @@ void RunCalibrateBoard(const CalibrateFlags& flags, std::ostream& out) {
 }
 
 void RunCalibrateLens(const CalibrateFlags& flags, std::ostream& out) {
-  Sightings sightings(BoardOf(flags));
+  Sightings sightings(BoardOf(flags), false);
   const Sources sources = SourcesOf(flags, kLensWatchS);
   Outputs outputs(flags, sources.files, kCoverageSuffix);
   sources.camera ? CoachLens(sources, sightings) : SearchFilesWithProgress(sources, kLensFrames, sightings);
@@ -135,7 +140,7 @@ void RunCalibrateLens(const CalibrateFlags& flags, std::ostream& out) {
 }
 
 void RunCalibrateStage(const CalibrateFlags& flags, std::ostream& out) {
-  Sightings sightings(BoardOf(flags));
+  Sightings sightings(BoardOf(flags), true);
   const Sources sources = SourcesOf(flags, kStageWatchS);
   // --out may be the lens file: a camera that has moved is placed again, and keeps its lens.
   Outputs outputs(flags, sources.files, kFloorSuffix);
@@ -148,8 +153,8 @@ void RunCalibrateStage(const CalibrateFlags& flags, std::ostream& out) {
   CheckAspect(lens, flags.lens, sightings);
   sightings.RequireBoard();
   const BoardPlacement placement{flags.wall_height_m.has_value(), flags.wall_height_m.value_or(flags.board_height_m)};
-  const StageCalibration result =
-      CalibrateStage(sightings.board(), sightings.views(), sightings.size(), lens, {placement, flags.camera_height_m});
+  const StageCalibration result = CalibrateStage(sightings.board(), sightings.views(), sightings.size(), lens,
+                                                 {placement, flags.camera_height_m, flags.square_m.has_value()});
 
   Frame picture = sightings.TypicalPicture();
   DrawStage(result, picture);

@@ -15,6 +15,7 @@ namespace driftless {
 // The flags of `calibrate board`, `lens` and `stage`, as typed.
 struct CalibrateFlags {
   Board board;
+  std::optional<double> square_m;
   std::optional<double> marker_m;  // By default the usual share of a square.
   std::filesystem::path out;
   std::optional<Paper> paper;

@@ -104,7 +104,7 @@ CLI::App& AddCalibrationStep(CLI::App& calibrate, const std::string& name, const
   Board& board = flags.board;
   AddPair(command, "--squares", "COLUMNSxROWS", "Of the board (default: 5x7)",
           [&board](int columns, int rows) { std::tie(board.columns, board.rows) = std::pair(columns, rows); });
-  command.add_option("--square-size", board.square_m, "A square's side (default: 0.2)")->type_name("METRES");
+  command.add_option("--square-size", flags.square_m, "A square's side (default: 0.2)")->type_name("METRES");
   command.add_option("--marker-size", flags.marker_m, "A marker's side (default: 0.75 of a square)")
       ->type_name("METRES");
   command.add_option("--dictionary", board.dictionary, "OpenCV's name for the markers (default: DICT_4X4_50)")

@@ -120,6 +120,22 @@ TEST(BoardFinderTest, TakesNoOtherBoardForTheGivenOneAndNamesIt) {
   }
 }
 
+TEST(BoardFinderTest, TellsABoardFromItsReflectionAndNoticesATwin) {
+  const auto half = [](const Camera& camera, double distance_m) {
+    return Photograph(camera, SheetBoard(), {RotationBy({0.3, 0.2, 0}), {0, 0, distance_m}}).colRange(240, 720);
+  };
+  Camera flipping = Webcam();
+  flipping.mirrored = true;
+  cv::Mat picture;
+  cv::hconcat(half(flipping, 0.6), half(Webcam(), 0.8), picture);
+  const auto nearer = BoardFinder(SheetBoard(), true).Find(AsPlane(picture));
+  ASSERT_TRUE(nearer);
+  EXPECT_TRUE(nearer->appearance.mirrored);
+  EXPECT_FALSE(nearer->has_twin);
+  cv::hconcat(half(Webcam(), 0.6), half(Webcam(), 0.8), picture);
+  EXPECT_TRUE(Find(SheetBoard(), picture)->has_twin);
+}
+
 TEST(BoardFinderTest, FindsNothingInNoiseOrATinyPicture) {
   for (const int side : {1, 2, 9, 200}) {
     cv::Mat picture(side, side, CV_8U);

@@ -108,6 +108,13 @@ TEST_F(LensTest, SeesThroughABowedBoardAndSaysSo) {
   EXPECT_THAT(result.warnings, Contains(HasSubstr("bowed by 5 mm")));
 }
 
+TEST_F(LensTest, NoticesAZoomDuringTheViews) {
+  std::vector<BoardView> views = Film(Waved(24));
+  camera_.fx = camera_.fy = 1.1 * camera_.fx;
+  std::ranges::copy(Film(Waved(12)), std::back_inserter(views));
+  EXPECT_THAT([&] { Calibrate(views); }, IsRefusedWith("focal length changes", "lock the zoom"));
+}
+
 TEST_F(LensTest, ChoosesSharpViewsAndNoRepeats) {
   const std::vector<Rigid3d> poses = Waved(12);
   std::vector<BoardView> views;

@@ -76,6 +76,25 @@ TEST_F(StageTest, AveragesTheFramesInWhichTheBoardRests) {
   EXPECT_THAT([&] { Calibrate(views); }, IsRefusedWith("moves", "stabilisation"));
 }
 
+TEST_F(StageTest, RefusesAFilmThatEndsAfterTheCameraWasNudged) {
+  std::vector<BoardView> views = Film(25);
+  camera_ = Aimed(camera_, camera_.PositionOnStage(), {0.1, 0.9, 0});
+  std::ranges::copy(Film(6), std::back_inserter(views));
+  EXPECT_THAT([&] { Calibrate(views); }, IsRefusedWith("comes to rest again"));
+  std::ranges::reverse(views);
+  EXPECT_EQ(Calibrate(views).frames, 25);
+}
+
+TEST_F(StageTest, DoubtsSizesThatLookMistyped) {
+  options_.camera_height_m = 2.2 * 0.975;
+  EXPECT_THAT(Calibrate(Film(10)).warnings, Contains(HasSubstr("squares of 0.19")));
+  options_ = {.placement = {false, 1.8}};
+  EXPECT_THAT(Calibrate(Film(10)).warnings, Contains(HasSubstr("it is in metres")));
+  HangSheet({1.2, 2, 2.6});
+  options_.is_square_size_given = false;
+  EXPECT_THAT(Calibrate(Film(10)).warnings, Contains(HasSubstr("give --square-size")));
+}
+
 TEST_F(StageTest, PlacesTheCameraFromASheetOnTheWall) {
   HangSheet({1.2, 2, 2.6});
   const StageCalibration result = Calibrate(Film(20));

@@ -195,6 +195,8 @@ TEST_F(CalibrateTest, RefusesWrongCalls) {
   ExpectRefused({"stage", "a.mp4", "--lens", "l.yml", "--wall-height", "1", "--board-height", "0"}, 2,
                 HasSubstr("excludes"));
   ExpectRefused({"board"}, 2, HasSubstr(".pdf or .png"));
+  EXPECT_THAT(Calibrate({"lens", "a.jpg", "--out", File("b.jpg")}),
+              testing::FieldsAre(2, "", HasSubstr("would be lost")));
   EXPECT_THAT(Calibrate({}), testing::FieldsAre(2, "", HasSubstr("board, lens or stage")));
 }
 
