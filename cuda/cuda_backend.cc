@@ -87,11 +87,16 @@ class CudaBackend final : public ChamferBackend {
     LaunchDistances(grid_, mask_.get(), field_.get(), stream_.Handle());
   }
 
+  void SetCovers(const Covers& covers) override {
+    ValidateCovers(covers);
+    covers_ = covers;
+  }
+
   void Render(std::span<const Affine> camera_from_rest) override {
     ValidatePose(camera_from_rest.size(), mesh_.bone_count);
     Bones bones;
     std::ranges::copy(camera_from_rest, bones.camera_from_rest);
-    LaunchRender(grid_, mesh_.View(), bones, crossings_.get(), silhouette_.get(), Outline(), stream_.Handle());
+    LaunchRender(grid_, mesh_.View(), bones, covers_, crossings_.get(), silhouette_.get(), Outline(), stream_.Handle());
     rendered_cells_ = CellCount();
   }
 
@@ -136,6 +141,7 @@ class CudaBackend final : public ChamferBackend {
 
   std::string device_name_ = FindDevice();  // First, so that a missing GPU is reported as such.
   Grid grid_;
+  Covers covers_;
   int rendered_cells_ = 0;
   bool staged_mask_in_use_ = false;
   PinnedMemory<std::uint8_t> staged_mask_ = AllocatePinned<std::uint8_t>(kMaxCells);

@@ -44,6 +44,8 @@ void ValidateMask(const Grid& grid, std::size_t mask_size) {
   Require(std::cmp_greater_equal(mask_size, grid.width * grid.height), "the mask is smaller than its grid");
 }
 
+void ValidateCovers(const Covers& covers) { Require(covers.count <= kMaxCovers, "there are too many covers"); }
+
 void ValidatePose(std::size_t bones, int bones_needed) {
   Require(bones <= kMaxBones, "the pose has too many bones");
   Require(std::cmp_greater_equal(bones, bones_needed), "the pose has fewer bones than the mesh");

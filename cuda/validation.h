@@ -13,6 +13,7 @@ namespace driftless {
 int ValidateMesh(const SkinnedMesh& mesh);
 
 void ValidateMask(const Grid& grid, std::size_t mask_size);
+void ValidateCovers(const Covers& covers);
 void ValidatePose(std::size_t bones, int bones_needed);
 void ValidateLattice(const Lattice& lattice);
 

@@ -120,14 +120,18 @@ void Clip::CompleteRootChannels() {
   first_channel_ = FirstChannels(skeleton_);
 }
 
-void Clip::ScaleLengths(double factor) {
-  for (Joint& joint : skeleton_.joints) {
-    joint.offset *= factor;
-    if (joint.end_site) *joint.end_site *= factor;
+void Clip::ScaleLengths(double factor) { ScaleLengths(std::vector(skeleton_.joints.size(), factor)); }
+
+void Clip::ScaleLengths(std::span<const double> factors) {
+  for (std::size_t index = 0; index < factors.size(); ++index) {
+    Joint& joint = skeleton_.joints[index];
+    joint.offset *= factors[index];
+    if (joint.end_site) *joint.end_site *= factors[index];
   }
   for (auto value = values_.begin(); value != values_.end();) {
-    for (const Joint& joint : skeleton_.joints) {
-      for (const Channel channel : joint.channels) *value++ *= IsRotation(channel) ? 1 : factor;
+    for (std::size_t joint = 0; joint < factors.size(); ++joint) {
+      for (const Channel channel : skeleton_.joints[joint].channels)
+        *value++ *= IsRotation(channel) ? 1 : factors[joint];
     }
   }
 }

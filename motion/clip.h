@@ -33,6 +33,8 @@ class Clip {
   void CompleteRootChannels();
   // Multiplies offsets, end sites and position channels.
   void ScaleLengths(double factor);
+  // The same, with a factor for each joint.
+  void ScaleLengths(std::span<const double> factors);
 
  private:
   std::size_t IndexOf(int frame, int joint) const;  // Of the joint's first channel in `values_`.

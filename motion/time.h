@@ -23,9 +23,14 @@ constexpr Duration FromSeconds(double seconds) {
 // Ties the two clocks together.
 struct TimeOffset {
   VideoTime suit_start;  // When the suit's first frame happened.
+  double drift = 0;      // The share by which the suit's clock runs faster.
 
-  constexpr VideoTime ToVideo(SuitTime time) const { return suit_start + time.time_since_epoch(); }
-  constexpr SuitTime ToSuit(VideoTime time) const { return SuitTime(time - suit_start); }
+  constexpr VideoTime ToVideo(SuitTime time) const {
+    return suit_start + time.time_since_epoch() - FromSeconds(ToSeconds(time.time_since_epoch()) * drift / (1 + drift));
+  }
+  constexpr SuitTime ToSuit(VideoTime time) const {
+    return SuitTime(time - suit_start + FromSeconds(drift * ToSeconds(time - suit_start)));
+  }
 };
 
 }  // namespace driftless

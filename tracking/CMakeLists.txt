@@ -2,19 +2,27 @@ add_library(driftless_tracking
   body/anatomy.cc
   body/body.cc
   body/branch_polyhedron.cc
+  body/performance.cc
   body/sqm.cc
+  body/suit_epochs.cc
   chamfer/backend_choice.cc
   chamfer/cpu_backend.cc
   chamfer/distance_field.cc
+  chamfer/grid_maker.cc
   chamfer/lattice_search.cc
   chamfer/outline_fitter.cc
   chamfer/part_solver.cc
   chamfer/silhouette.cc
   frame_tracker.cc
   fusion/centre_filter.cc
-  fusion/depth_scale.cc
+  fusion/grounding.cc
   fusion/path_solver.cc
   fusion/root_filter.cc
+  fusion/suit_sample.cc
+  learning/belief.cc
+  learning/packed_mask.cc
+  learning/self_calibrator.cc
+  learning/view_equations.cc
   search/alignment.cc
   search/alignment_judge.cc
   search/blobs.cc
@@ -28,6 +36,8 @@ add_library(driftless_tracking
   segmentation/mask.cc
   segmentation/rows.cc
   segmentation/segmenter.cc
+  solution.cc
+  take_solver.cc
   take_tracker.cc
 )
 target_link_libraries(driftless_tracking

@@ -9,7 +9,6 @@ namespace {
 using namespace std::chrono_literals;
 
 // It takes more to believe a find than to keep following, where the prediction vouches for the place.
-constexpr double kAgreementToFollow = 0.3;
 constexpr double kAgreementToFind = 0.45;
 // What a find must gain to replace a body that is being followed.
 constexpr double kAgreementToSwitch = 0.1;
@@ -48,6 +47,7 @@ std::optional<Fix> FrameTracker::Track(const Segmenter& segmenter, VideoTime tim
                                        const std::optional<Prediction>& prediction) {
   if (!vote_ && last_fix_ && time - *last_fix_ > kHeadingForgottenAfter) vote_.emplace();
 
+  mask_.window = {};
   std::optional<Fix> fix;
   if (const auto followed = prediction ? Follow(segmenter, posed, *prediction) : std::nullopt) {
     fix = Fix{time, *followed};

@@ -19,6 +19,13 @@ class FrameTracker {
   std::optional<Fix> Track(const Segmenter& segmenter, VideoTime time, const PosedBody& posed,
                            const std::optional<Prediction>& prediction);
 
+  OutlineFitter& fitter() { return fitter_; }
+  // What the last call of Track() segmented around the prediction. Its window is empty if there was none.
+  const Mask& mask() const { return mask_; }
+  bool knows_heading() const { return !vote_; }
+  // Whether it is following someone, and no search is still checking who.
+  bool IsSure(VideoTime time) const { return knows_heading() && last_fix_ && time >= probation_end_; }
+
  private:
   std::optional<Fit> Follow(const Segmenter& segmenter, const PosedBody& posed, const Prediction& prediction);
   std::optional<Fit> Search(const Segmenter& segmenter, const PosedBody& posed, double heading_rad);

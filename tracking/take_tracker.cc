@@ -1,129 +1,113 @@
 #include "tracking/take_tracker.h"
 
-#include <complex>
-
-#include "motion/gaussian.h"
-#include "tracking/fusion/path_solver.h"
-
 namespace driftless {
 namespace {
 
-void SmoothCentres(std::span<Placement> path, double sigma_samples, int look_ahead) {
-  std::vector<Eigen::Vector3d> centres;
-  for (const Placement& placement : path) centres.push_back(placement.centre);
-  centres = GaussianSmooth(centres, sigma_samples, look_ahead);
-  for (std::size_t index = 0; index < path.size(); ++index) path[index].centre = centres[index];
-}
+// The corrections come in steps, and reach the poses over about this long.
+constexpr double kCorrectionLagS = 0.25;
 
 }  // namespace
 
-TakeTracker::TakeTracker(const Performance& performance, TimeOffset offset, FrameTracker frame_tracker,
-                         const Camera& camera)
+TakeTracker::TakeTracker(const Performance& performance, const TakeOptions& options,
+                         std::unique_ptr<ChamferBackend> backend, std::optional<double> heading_rad, bool keeps_sightings)
     : performance_(performance),
-      offset_(offset),
-      camera_position_(camera.PositionOnStage()),
-      frame_tracker_(std::move(frame_tracker)) {}
+      options_(options),
+      frame_tracker_(performance_.body(), {options.camera, performance_.body(), std::move(backend)}, heading_rad),
+      root_filter_(options.ForFusion()),
+      calibrator_(performance, options.camera, options.belief),
+      keeps_sightings_(keeps_sightings),
+      next_frame_(performance.suit().first_motion_frame) {
+  if (!keeps_sightings) clip_.emplace(performance.suit());
+  performance_.corrections(0) = calibrator_.corrections();
+  performance_.Reshape(calibrator_.corrections());
+  frame_tracker_.fitter().SetBody(performance_.body(), 1);
+}
 
-void TakeTracker::AddFrame(const Segmenter& segmenter, VideoTime time) {
-  if (!performance_.Covers(offset_.ToSuit(time))) return;
-  ++frames_;
-  AddSamplesUpTo(time);
-  performance_.PoseAt(offset_.ToSuit(time), posed_);
-  if (const auto fix = frame_tracker_.Track(segmenter, time, posed_, root_filter_.Predict(time))) {
-    root_filter_.AddFix(*fix);
-    fixes_.push_back(*fix);
-  }
+SuitTime TakeTracker::PoseTime(VideoTime time) const {
+  return CorrectedTime(options_.offset.ToSuit(time), performance_.corrections(calibrator_.epoch()));
+}
+
+void TakeTracker::AdvanceTo(VideoTime time) {
+  frame_time_ = time;
+  const SuitTime pose_time = PoseTime(time);
+  covers_frame_ = performance_.Covers(pose_time) && options_.offset.ToVideo(pose_time) > tracked_time_;
+  if (!covers_frame_) return;
+  tracked_time_ = options_.offset.ToVideo(pose_time);
+  AddSamplesUpTo(pose_time);
+  performance_.PoseAt(pose_time, posed_);
 }
 
 // A frame's pose lies between two samples, so the later one must have come. That sample is placed after the frame.
-void TakeTracker::AddSamplesUpTo(VideoTime time) {
+void TakeTracker::AddSamplesUpTo(SuitTime time) {
   const SuitRecording& suit = performance_.suit();
-  for (int frame = suit.first_motion_frame + static_cast<int>(samples_.size());
-       frame < suit.clip.frame_count() && (samples_.empty() || samples_.back().time < time); ++frame) {
-    PlaceNewestSample();
-    performance_.PoseAt(suit.clip.TimeOf(frame), posed_);
-    samples_.push_back({offset_.ToVideo(suit.clip.TimeOf(frame)), posed_.centre_in_suit, posed_.Drop()});
-    root_filter_.AddSample(samples_.back());
+  for (; next_frame_ < suit.clip.frame_count(); ++next_frame_) {
+    const bool has_sample = next_frame_ > suit.first_motion_frame;
+    if (has_sample && suit.clip.TimeOf(next_frame_ - 1) >= time) break;
+    if (has_sample && clip_) placed_.push_back(root_filter_.Place());
+    AddSample(next_frame_);
   }
 }
 
-void TakeTracker::PlaceNewestSample() {
-  if (filtered_.size() == samples_.size()) return;
-  const std::optional<Prediction> prediction = root_filter_.Predict(samples_.back().time);
-  filtered_.push_back(prediction ? std::optional(prediction->placement) : std::nullopt);
-}
-
-void TakeTracker::AddToScale(std::size_t sample, const Placement& placement, DepthScale& scale) const {
-  if (!WasJustSeen(fixes_, samples_[sample].time)) return;
-  scale.Add(placement.centre.y() - samples_[sample].drop_m, performance_.suit().clip.frame_time_s());
-}
-
-TrackingSummary TakeTracker::Summary() const {
-  TrackingSummary summary{.frames = frames_, .fixes = static_cast<int>(fixes_.size())};
-  SuitTime last_seen = performance_.start();
-  const auto note_gap_until = [&](SuitTime time) {
-    if (ToSeconds(time - last_seen) > summary.longest_gap_s) {
-      summary.longest_gap_start_s = ToSeconds(last_seen.time_since_epoch());
-      summary.longest_gap_s = ToSeconds(time - last_seen);
-    }
-    last_seen = time;
-  };
-  std::complex<double> headings;
-  for (const Fix& fix : fixes_) {
-    summary.mean_agreement += fix.fit.agreement / summary.fixes;
-    headings += std::polar(1.0, fix.fit.placement.heading_rad);
-    note_gap_until(offset_.ToSuit(fix.time));
+void TakeTracker::AddSample(int frame) {
+  const Clip& clip = performance_.suit().clip;
+  const int epoch = performance_.EpochAt(clip.TimeOf(frame));
+  Corrections& applied = performance_.corrections(epoch);
+  if (epoch != calibrator_.epoch()) {
+    applied = performance_.corrections(calibrator_.epoch());
+    applied.mountings().setZero();
+    calibrator_.BeginEpoch(epoch);
   }
-  note_gap_until(performance_.end());
-  summary.heading_rad = std::arg(headings);
-  return summary;
+  applied.values += std::min(clip.frame_time_s() / kCorrectionLagS, 1.0) * (calibrator_.corrections().values - applied.values);
+  root_filter_.AddSample(sampler_.Sample(performance_, options_.offset, frame));
+  if (clip_) clip_->Add(performance_.body(), sampler_.posed());
 }
 
-std::vector<Placement> TakeTracker::CausalPath(double smoothing_s) {
-  AddSamplesUpTo(VideoTime::max());
-  PlaceNewestSample();
-  const double frame_time_s = performance_.suit().clip.frame_time_s();
-  DepthScale scale(camera_position_);
-  std::vector<Placement> path;
-  for (std::size_t index = 0; index < samples_.size(); ++index) {
-    path.push_back(filtered_[index].value_or(Placement{samples_[index].centre_in_suit}));
-    if (!filtered_[index]) continue;
-    AddToScale(index, path.back(), scale);
-    path.back().centre = scale.Correct(path.back().centre, scale.Factor());
+void TakeTracker::AddSpheres(std::vector<Sphere>& on_stage) const {
+  constexpr double kVagueM = 0.3;
+  if (!covers_frame_ || !frame_tracker_.IsSure(tracked_time_)) return;
+  const Prediction prediction = *root_filter_.Predict(tracked_time_);
+  if (prediction.covariance.trace() < kVagueM * kVagueM) AddOnStage(posed_, prediction.placement, on_stage);
+}
+
+void TakeTracker::Track(const Segmenter& segmenter, std::span<const Sphere> others) {
+  if (!covers_frame_) return;
+  ++frames_;
+  frame_tracker_.fitter().SetOthers(others);
+  const std::optional<Fix> fix = frame_tracker_.Track(segmenter, tracked_time_, posed_, root_filter_.Predict(tracked_time_));
+  if (keeps_sightings_) {
+    // A search's fix lies outside the mask around the prediction.
+    const bool has_mask = !frame_tracker_.mask().window.empty() && !(fix && fix->is_fresh_start);
+    sightings_.push_back({frame_time_, has_mask ? PackedMask(frame_tracker_.mask()) : PackedMask(), fix});
   }
-  const auto unplaced = std::ranges::count_if(filtered_, std::logical_not());
-  SmoothCentres(std::span(path).subspan(unplaced), smoothing_s / frame_time_s, 0);
-  return path;
+  if (!fix) return;
+  root_filter_.AddFix(*fix);
+  fixes_.push_back(*fix);
+  Learn(*fix, others);
 }
 
-std::vector<Placement> TakeTracker::OfflinePath(double smoothing_s) {
-  AddSamplesUpTo(VideoTime::max());
-  const double frame_time_s = performance_.suit().clip.frame_time_s();
-  std::vector<Placement> path = SolvePath(samples_, fixes_);
-  DepthScale scale(camera_position_);
-  for (std::size_t index = 0; index < path.size(); ++index) AddToScale(index, path[index], scale);
-  const double factor = scale.Factor();
-  for (Placement& placement : path) placement.centre = scale.Correct(placement.centre, factor);
-  SmoothCentres(path, smoothing_s / frame_time_s, kUnlimitedLookAhead);
-  return path;
+Window TakeTracker::window() const {
+  return covers_frame_ && has_fix() && fixes_.back().time == tracked_time_ ? frame_tracker_.mask().window : Window();
 }
 
-Clip PlaceOnStage(const Performance& performance, const std::vector<Placement>& path) {
-  Clip clip = performance.suit().clip;
-  // Under a fixed reference node, it is the hips that carry the motion.
-  const int hips = performance.suit().humanoid[Role::kHips];
-  const int moved = clip.skeleton().joints[hips].channels.size() == 6 ? hips : 0;
-  if (moved == 0) clip.CompleteRootChannels();
-  PosedBody posed;
-  int frame = performance.suit().first_motion_frame;
-  for (const Placement& placement : path) {
-    performance.PoseAt(clip.TimeOf(frame), posed);
-    const Rigid3d body_from_suit{.translation = -posed.centre_in_suit};
-    const Rigid3d parent_from_stage = posed.parent_from_joint[moved] * posed.suit_from_joint[moved].Inverse();
-    clip.SetJoint(frame++, moved,
-                  parent_from_stage * placement.StageFromBody() * body_from_suit * posed.suit_from_joint[moved]);
-  }
-  return clip;
+void TakeTracker::Learn(const Fix& fix, std::span<const Sphere> others) {
+  const SuitTime time = options_.offset.ToSuit(frame_time_);
+  if (fix.is_other_person) calibrator_.ForgetViewsSince(last_fresh_start_);
+  if (fix.is_fresh_start) last_fresh_start_ = time;
+  if (fix.is_fresh_start || !frame_tracker_.knows_heading() || !calibrator_.Wants(time, fix.fit.agreement)) return;
+  calibrator_.Add({time, PackedMask(frame_tracker_.mask()), fix.fit.placement, {others.begin(), others.end()}}, posed_);
+  calibrator_.Improve();
+  performance_.Reshape(performance_.corrections(calibrator_.epoch()));
+  frame_tracker_.fitter().SetBody(performance_.body(), calibrator_.Slack());
+}
+
+Solution TakeTracker::Finish(double smoothing_s) {
+  AddSamplesUpTo(SuitTime::max());
+  placed_.push_back(root_filter_.Place());
+  Solution solution{performance_, calibrator_.Sigmas(), CorrectedOffset(options_.offset, calibrator_.corrections()), std::move(*clip_).PlaceOnStage(placed_, smoothing_s, 0),
+                    Summarise(performance_, options_.offset, fixes_, frames_)};
+  solution.sigmas[Corrections::kScale] = root_filter_.ScaleSigma();
+  ApplyScale(placed_.back().scale, solution.performance);
+  return solution;
 }
 
 }  // namespace driftless

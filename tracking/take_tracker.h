@@ -2,50 +2,80 @@
 
 #include <vector>
 
-#include "tracking/body/performance.h"
 #include "tracking/frame_tracker.h"
-#include "tracking/fusion/depth_scale.h"
-#include "tracking/fusion/root_filter.h"
-#include "tracking/tracking_summary.h"
+#include "tracking/learning/self_calibrator.h"
+#include "tracking/solution.h"
 
 namespace driftless {
 
-// Runs the tracker's two halves over one actor's recording, in the order in which things happened.
-class TakeTracker {
- public:
-  // The performance must outlive the tracker.
-  TakeTracker(const Performance& performance, TimeOffset offset, FrameTracker frame_tracker, const Camera& camera);
+struct TakeOptions {
+  Camera camera;
+  TimeOffset offset;
+  Belief belief;
+  Cues cues;
 
-  // `segmenter` holds the frame taken at `time`. Times must increase.
-  void AddFrame(const Segmenter& segmenter, VideoTime time);
-  bool WantsFrameAt(VideoTime time) const { return time <= offset_.ToVideo(performance_.end()); }
-
-  TrackingSummary Summary() const;
-
-  // Each of these ends tracking, and places every frame of motion. `smoothing_s` is the Gaussian's sigma.
-  // From the past alone. Before the first fix, the suit's own placement stands.
-  std::vector<Placement> CausalPath(double smoothing_s);
-  // From the whole take. Needs a fix.
-  std::vector<Placement> OfflinePath(double smoothing_s);
-
- private:
-  void AddSamplesUpTo(VideoTime time);
-  void PlaceNewestSample();
-  void AddToScale(std::size_t sample, const Placement& placement, DepthScale& scale) const;
-
-  const Performance& performance_;
-  TimeOffset offset_;
-  Eigen::Vector3d camera_position_;
-  FrameTracker frame_tracker_;
-  RootFilter root_filter_;
-  PosedBody posed_;
-  int frames_ = 0;
-  std::vector<SuitSample> samples_;
-  std::vector<Fix> fixes_;
-  std::vector<std::optional<Placement>> filtered_;  // For each sample but the newest.
+  FusionOptions ForFusion() const { return {camera.PositionOnStage(), belief.sigmas[Corrections::kScale], cues}; }
 };
 
-// The recording with its root moved along `path`, which has a placement for each frame of motion.
-Clip PlaceOnStage(const Performance& performance, const std::vector<Placement>& path);
+// What a frame showed around an actor.
+struct Sighting {
+  VideoTime time;
+  PackedMask mask;
+  std::optional<Fix> fix;
+};
+
+// Runs the tracker's two halves over one actor's recording, in the order in which things happened, and learns the
+// corrections as it goes. Samples keep the times of the first offset; a frame's time is corrected to match them.
+class TakeTracker {
+ public:
+  // Without a heading, it finds one. It keeps its sightings if the take is to be solved again as a whole.
+  TakeTracker(const Performance& performance, const TakeOptions& options, std::unique_ptr<ChamferBackend> backend,
+              std::optional<double> heading_rad, bool keeps_sightings);
+  TakeTracker(const TakeTracker&) = delete;
+  TakeTracker& operator=(const TakeTracker&) = delete;
+
+  bool WantsFrameAt(VideoTime time) const { return PoseTime(time) <= performance_.end(); }
+  // Before each frame. Times must increase.
+  void AdvanceTo(VideoTime time);
+  // Appends where the coming frame will show the actor, if that is sure.
+  void AddSpheres(std::vector<Sphere>& on_stage) const;
+  // `segmenter` holds the frame.
+  void Track(const Segmenter& segmenter, std::span<const Sphere> others);
+  // The part of that frame in which the actor was found, if anywhere.
+  Window window() const;
+
+  bool has_fix() const { return !fixes_.empty(); }
+  const Performance& performance() const { return performance_; }
+  int epoch() const { return calibrator_.epoch(); }
+  std::vector<Sighting> TakeSightings() { return std::move(sightings_); }
+  // Every frame from the past alone, with the suit's own lengths. `smoothing_s` is the Gaussian's sigma.
+  Solution Finish(double smoothing_s);
+
+ private:
+  SuitTime PoseTime(VideoTime time) const;
+  void AddSamplesUpTo(SuitTime time);
+  void AddSample(int frame);
+  void Learn(const Fix& fix, std::span<const Sphere> others);
+
+  Performance performance_;
+  TakeOptions options_;
+  FrameTracker frame_tracker_;
+  RootFilter root_filter_;
+  SelfCalibrator calibrator_;
+  SuitSampler sampler_;
+  bool keeps_sightings_;
+
+  VideoTime frame_time_;
+  VideoTime tracked_time_ = VideoTime::min();  // The same, on the samples' clock.
+  bool covers_frame_ = false;
+  PosedBody posed_;
+  SuitTime last_fresh_start_;
+  int frames_ = 0;
+  int next_frame_;
+  std::vector<Fix> fixes_;
+  std::vector<Sighting> sightings_;
+  std::optional<CorrectedClip> clip_;
+  std::vector<Placed> placed_;  // For each sample but the newest.
+};
 
 }  // namespace driftless

@@ -77,7 +77,7 @@ void ReferenceBackend::Render(std::span<const Affine> camera_from_rest) {
     if (faces_camera[edge.forward_triangle] == faces_camera[edge.backward_triangle]) continue;
     if (faces_camera[edge.backward_triangle]) std::swap(edge.from, edge.to);
     OutlinePoint point;
-    if (MakeOutlinePoint(grid_, silhouette_.data(), positions[edge.from], positions[edge.to], cells[edge.from],
+    if (MakeOutlinePoint(grid_, silhouette_.data(), covers_, positions[edge.from], positions[edge.to], cells[edge.from],
                          cells[edge.to], edge.part, point)) {
       outline_.push_back(point);
     }

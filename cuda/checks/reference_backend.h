@@ -11,6 +11,7 @@ class ReferenceBackend : public ChamferBackend {
   std::string Name() const override { return "scalar reference"; }
   void SetMesh(const SkinnedMesh& mesh) override { mesh_ = mesh; }
   void SetMask(const Grid& grid, std::span<const std::uint8_t> mask) override;
+  void SetCovers(const Covers& covers) override { covers_ = covers; }
   void Render(std::span<const Affine> camera_from_rest) override;
   SearchResult Search(const Lattice& lattice) override;
   OutlineSums Accumulate(const PartOffsets& offsets) override;
@@ -21,6 +22,7 @@ class ReferenceBackend : public ChamferBackend {
  protected:
   SkinnedMesh mesh_;
   Grid grid_;
+  Covers covers_;
   std::vector<float> field_;
   std::vector<std::uint8_t> silhouette_;
   std::vector<OutlinePoint> outline_;

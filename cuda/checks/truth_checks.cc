@@ -174,6 +174,30 @@ Problem GradientMatchesFiniteDifferences(ChamferBackend& backend) {
   return std::nullopt;
 }
 
+Problem CoversHideTheOutlineUnderThem(ChamferBackend& backend) {
+  const Scene scene = MakeScene({});
+  Load(backend, scene, RandomBlobs(scene.grid.width, scene.grid.height, 1));
+  const std::vector<OutlinePoint> whole = backend.ReadOutline();
+  if (whole.empty()) return "there is no outline";
+  Covers covers{.count = kMaxCovers};
+  const Cover disc = covers.discs[kMaxCovers - 1] = {Project(scene.grid.lens, whole.front().position), 20};
+  backend.SetCovers(covers);
+  backend.Render(scene.camera_from_rest);
+  const std::vector<OutlinePoint> rest = backend.ReadOutline();
+  backend.SetCovers({});
+
+  const auto count_within = [&](const std::vector<OutlinePoint>& points, float radius) {
+    return std::ranges::count_if(points, [&](const OutlinePoint& point) {
+      const Float2 cell = Project(scene.grid.lens, point.position);
+      return std::hypot(cell.x - disc.centre.x, cell.y - disc.centre.y) < radius;
+    });
+  };
+  const float slack = 2 * kProbeReach;
+  if (count_within(rest, disc.radius - slack) > 0) return "points under a cover remain";
+  if (std::ssize(rest) < std::ssize(whole) - count_within(whole, disc.radius + slack)) return "clear points are gone";
+  return std::nullopt;
+}
+
 // Whatever came before, and whatever the caller does with its buffers after a call.
 Problem AnswersRepeatExactly(ChamferBackend& backend) {
   const Scene scene = MakeScene({});
@@ -208,6 +232,7 @@ std::vector<Check> TruthChecks() {
           {"EmptyOutline", EmptyOutline},
           {"GaussNewtonFindsTheTranslation", GaussNewtonFindsTheTranslation},
           {"GradientMatchesFiniteDifferences", GradientMatchesFiniteDifferences},
+          {"CoversHideTheOutlineUnderThem", CoversHideTheOutlineUnderThem},
           {"AnswersRepeatExactly", AnswersRepeatExactly}};
 }
 

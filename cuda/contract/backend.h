@@ -26,6 +26,9 @@ class ChamferBackend {
   // SignedDistance() of the squared distance to the nearest cell of the other kind. The grid's border is no outline.
   virtual void SetMask(const Grid& grid, std::span<const std::uint8_t> mask) = 0;
 
+  // Where later renderings get no outline points. At first there are none.
+  virtual void SetCovers(const Covers& covers) = 0;
+
   // Skins the mesh, renders its silhouette on the mask's grid, and keeps its outline points in the order of the edges.
   virtual void Render(std::span<const Affine> camera_from_rest) = 0;
 

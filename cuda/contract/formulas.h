@@ -93,17 +93,28 @@ DRIFTLESS_FORMULA void ForEachCrossing(const Grid& grid, Float2 from, Float2 to,
   }
 }
 
+DRIFTLESS_FORMULA bool IsCovered(const Covers& covers, Float2 cell) {
+  for (int index = 0; index < covers.count; ++index) {
+    const Cover& disc = covers.discs[index];
+    const float dx = cell.x - disc.centre.x;
+    const float dy = cell.y - disc.centre.y;
+    if (dx * dx + dy * dy < disc.radius * disc.radius) return true;
+  }
+  return false;
+}
+
 // Makes the point of a contour edge, directed as above. Returns false where the edge is off the grid, too short to have
-// a direction, or lies against another part of the silhouette.
-DRIFTLESS_FORMULA bool MakeOutlinePoint(const Grid& grid, const std::uint8_t* silhouette, Float3 from, Float3 to,
-                                        Float2 from_cell, Float2 to_cell, int part, OutlinePoint& point) {
+// a direction, or lies against another part of the silhouette or a cover.
+DRIFTLESS_FORMULA bool MakeOutlinePoint(const Grid& grid, const std::uint8_t* silhouette, const Covers& covers,
+                                        Float3 from, Float3 to, Float2 from_cell, Float2 to_cell, int part,
+                                        OutlinePoint& point) {
   const float dx = to_cell.x - from_cell.x;
   const float dy = to_cell.y - from_cell.y;
   const float cells = sqrtf(dx * dx + dy * dy);
   if (part == kUnseenPart || !(cells > 0.25F)) return false;
   const Float2 normal{-dy / cells, dx / cells};
   const Float2 probe = Along({from_cell.x + dx / 2, from_cell.y + dy / 2}, normal, kProbeReach);
-  if (!IsOnGrid(grid, probe, 0) || silhouette[NearestIndex(grid, probe)] != 0) return false;
+  if (!IsOnGrid(grid, probe, 0) || silhouette[NearestIndex(grid, probe)] != 0 || IsCovered(covers, probe)) return false;
   const Float3 middle = 0.5F * (from + to);
   point = {middle, normal, cells * MetresPerCell(grid.lens, middle), part};
   return true;

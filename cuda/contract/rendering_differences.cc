@@ -65,12 +65,13 @@ class Borderlines {
     const int from = direction > 0 ? edge.from : edge.to;
     const int to = direction > 0 ? edge.to : edge.from;
     OutlinePoint point;
-    const bool has_point = MakeOutlinePoint(scene_.grid, silhouette.data(), positions_[from], positions_[to],
-                                            cell(from), cell(to), edge.part, point);
+    const bool has_point = MakeOutlinePoint(scene_.grid, silhouette.data(), no_covers_, positions_[from],
+                                            positions_[to], cell(from), cell(to), edge.part, point);
     return has_point ? direction : 0;
   }
 
   const Scene& scene_;
+  Covers no_covers_;
   std::vector<Float3> positions_;
   std::vector<Float2> cells_;
 };

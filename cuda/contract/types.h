@@ -39,6 +39,19 @@ struct Grid {
   Lens lens;
 };
 
+// A disc of cells that something else takes up, such as another actor.
+struct Cover {
+  Float2 centre;
+  float radius = 0;
+};
+
+inline constexpr int kMaxCovers = 256;
+
+struct Covers {
+  int count = 0;
+  Cover discs[kMaxCovers];
+};
+
 struct MeshVertex {
   Float3 rest;
   std::uint8_t bones[2] = {};

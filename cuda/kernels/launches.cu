@@ -42,8 +42,8 @@ void LaunchDistances(const Grid& grid, const std::uint8_t* mask, float* field, c
   Launch(TransformDistances, tiles, kTileThreads, stream, mask, grid.width, grid.height, field);
 }
 
-void LaunchRender(const Grid& grid, const MeshView& mesh, const Bones& bones, int* crossings, std::uint8_t* silhouette,
-                  OutlineView outline, cudaStream_t stream) {
+void LaunchRender(const Grid& grid, const MeshView& mesh, const Bones& bones, const Covers& covers, int* crossings,
+                  std::uint8_t* silhouette, OutlineView outline, cudaStream_t stream) {
   CheckCuda(cudaMemsetAsync(crossings, 0, sizeof(int) * grid.width * grid.height, stream), "clear its memory");
   Launch(SkinVertices, BlocksFor(mesh.vertex_count, kThreads), kThreads, stream, mesh.vertices, mesh.vertex_count,
          bones, grid.lens, mesh.positions, mesh.cells);
@@ -54,7 +54,7 @@ void LaunchRender(const Grid& grid, const MeshView& mesh, const Bones& bones, in
   Launch(FillRows, BlocksFor(grid.height, kThreads / kWarpSize), kThreads, stream, crossings, grid.width, grid.height,
          silhouette);
   Launch(CollectOutline, 1, kOutlineThreads, stream, mesh.edges, mesh.edge_count, mesh.faces_camera, mesh.positions,
-         mesh.cells, grid, silhouette, outline.points, outline.count);
+         mesh.cells, grid, silhouette, covers, outline.points, outline.count);
 }
 
 void LaunchSearch(const Grid& grid, const float* field, OutlineView outline, const Lattice& lattice,

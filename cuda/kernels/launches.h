@@ -54,8 +54,8 @@ struct OutlineView {
 void LaunchDistances(const Grid& grid, const std::uint8_t* mask, float* field, cudaStream_t stream);
 
 // `crossings` is scratch space, an int a cell.
-void LaunchRender(const Grid& grid, const MeshView& mesh, const Bones& bones, int* crossings, std::uint8_t* silhouette,
-                  OutlineView outline, cudaStream_t stream);
+void LaunchRender(const Grid& grid, const MeshView& mesh, const Bones& bones, const Covers& covers, int* crossings,
+                  std::uint8_t* silhouette, OutlineView outline, cudaStream_t stream);
 
 // `best_by_block` is scratch space for kMaxSearchBlocks scores.
 void LaunchSearch(const Grid& grid, const float* field, OutlineView outline, const Lattice& lattice,

@@ -68,8 +68,8 @@ static __global__ void FillRows(const int* crossings, int width, int height, std
 // One block, which keeps the points in the order of the edges.
 static __global__ void __launch_bounds__(kOutlineThreads)
     CollectOutline(const MeshEdge* edges, int count, const std::uint8_t* faces_camera, const Float3* positions,
-                   const Float2* cells, Grid grid, const std::uint8_t* silhouette, OutlinePoint* points,
-                   int* point_count) {
+                   const Float2* cells, Grid grid, const std::uint8_t* silhouette,
+                   const __grid_constant__ Covers covers, OutlinePoint* points, int* point_count) {
   static_assert(kOutlineWarps == kWarpSize, "each lane adds up one warp's count");
   __shared__ int kept_by_warp[kOutlineWarps];
   int written = 0;
@@ -78,7 +78,7 @@ static __global__ void __launch_bounds__(kOutlineThreads)
     int from = 0, to = 0;
     OutlinePoint point;
     const bool keep = index < count && DirectContour(edges[index], faces_camera, from, to) &&
-                      MakeOutlinePoint(grid, silhouette, positions[from], positions[to], cells[from], cells[to],
+                      MakeOutlinePoint(grid, silhouette, covers, positions[from], positions[to], cells[from], cells[to],
                                        edges[index].part, point);
     const unsigned keeping_lanes = __ballot_sync(kAllLanes, keep);
     if (Lane() == 0) kept_by_warp[WarpInBlock()] = __popc(keeping_lanes);

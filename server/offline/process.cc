@@ -9,7 +9,7 @@
 #include "server/offline/diagnosis.h"
 #include "server/offline/overlay.h"
 #include "tracking/search/survey.h"
-#include "tracking/take_tracker.h"
+#include "tracking/take_solver.h"
 
 namespace driftless {
 namespace {
@@ -50,7 +50,10 @@ struct Actor {
   OutputFile out;
   std::optional<Survey> survey;
   std::optional<AlignmentResult> aligned;
+  std::optional<TakeOptions> take;
   std::optional<TakeTracker> tracker;
+  std::optional<TakeSolver> solver;
+  std::optional<Solution> solution;
 
   TimeOffset Offset() const { return aligned ? aligned->alignment.offset : *options.offset; }
 };
@@ -58,7 +61,7 @@ struct Actor {
 class Job {
  public:
   Job(const ProcessOptions& options, const ProgressCallback& on_progress)
-      : options_(options),
+      : options_(options), on_progress_(on_progress),
         backend_(ChooseBackend(options.backend)),
         footage_(options.video, options.camera, on_progress) {
     for (const ActorOptions& actor : options.actors) actors_.emplace_back(actor, actors_.size());
@@ -77,17 +80,12 @@ class Job {
                            .video_ends_early = footage_.ends_early()};
     std::vector<SolvedActor> solved;
     for (Actor& actor : actors_) {
-      const TrackingSummary tracking = actor.tracker->Summary();
-      if (tracking.fixes == 0) throw Diagnose(actor).NeverAppears();
-      std::vector<Placement> path = options_.causal
-                                        ? actor.tracker->CausalPath(options_.smoothing_s.value_or(0))
-                                        : actor.tracker->OfflinePath(options_.smoothing_s.value_or(kOfflineSmoothingS));
-      Clip clip = PlaceOnStage(actor.performance, path);
-      solved.push_back(
-          {actor.options.suit.filename(), &actor.performance, actor.Offset(), std::move(path), {}, std::move(clip)});
+      const Solution& solution = *actor.solution;
+      const TrackingSummary& tracking = solution.summary;
+      solved.push_back({actor.options.suit.filename(), &solution.performance, solution.offset, solution.motion.path, solution.motion.statuses, solution.motion.clip});
       actor.out.Write([&](std::ostream& text) { WriteBvh(solved.back().clip, text); });
       summary.actors.push_back(
-          {actor.Offset(), actor.aligned->rival,
+          {solution.offset, actor.aligned->rival,
            actor.aligned->verdict == Verdict::kDoubtful || tracking.mean_agreement < kPoorAgreement, tracking});
     }
     if (overlay_) {
@@ -134,15 +132,44 @@ class Job {
     for (Actor& actor : actors_) {
       const bool knows_heading = actor.aligned && actor.aligned->heading_holds_at_start;
       const auto heading_rad = knows_heading ? std::optional(actor.aligned->alignment.heading_rad) : std::nullopt;
-      actor.tracker.emplace(actor.performance, actor.Offset(),
-                            FrameTracker(actor.performance.body(), FitterFor(actor), heading_rad), footage_.camera());
+      actor.take = {footage_.camera(), actor.Offset(), UsualBelief(actor.performance.body(), options_.cues, actor.options.offset.has_value()), options_.cues};
+      actor.tracker.emplace(actor.performance, *actor.take, backend_.make(), heading_rad, !options_.causal);
     }
   }
 
   // Returns whether any tracker needs later frames.
   bool AddToTrackers(VideoTime time) {
-    for (Actor& actor : actors_) actor.tracker->AddFrame(segmentation_->For(actor.index), time);
+    for (Actor& actor : actors_) actor.tracker->AdvanceTo(time);
+    for (Actor& actor : actors_) {
+      others_.clear();
+      for (const Actor& other : actors_) {
+        if (&other != &actor && options_.cues.occlusion) other.tracker->AddSpheres(others_);
+      }
+      actor.tracker->Track(segmentation_->For(actor.index), others_);
+    }
     return std::ranges::any_of(actors_, [&](const Actor& actor) { return actor.tracker->WantsFrameAt(time); });
+  }
+
+  void RequireFixes() const {
+    for (const Actor& actor : actors_) {
+      if (!actor.tracker->has_fix()) throw Diagnose(actor).NeverAppears();
+    }
+  }
+
+  void SolveWholeTakes() {
+    for (Actor& actor : actors_) {
+      actor.solver.emplace(*actor.take, *actor.tracker);
+      actor.tracker.reset();
+    }
+    for (Actor& actor : actors_) {
+      const auto add_others = [&](VideoTime time, std::vector<Sphere>& spheres) {
+        for (const Actor& other : actors_) {
+          if (&other != &actor && options_.cues.occlusion) other.solver->AddSpheres(time, spheres);
+        }
+      };
+      actor.solver->Refine(add_others, backend_.make(), [&](double done) { on_progress_("Refining", (actor.index + done) / actors_.size()); });
+    }
+    for (Actor& actor : actors_) actor.solution = std::move(*actor.solver).Finish(options_.smoothing_s.value_or(kOfflineSmoothingS));
   }
 
   void Watch(std::string_view task, const std::function<bool(VideoTime)>& add_frame) {
@@ -158,6 +185,8 @@ class Job {
     FinishSurveys();
     StartTrackers();
     Watch("Tracking", [&](VideoTime time) { return AddToTrackers(time); });
+    RequireFixes();
+    SolveWholeTakes();
   }
 
   // The surveys move no pose here. They only tell whether the files belong together.
@@ -169,17 +198,21 @@ class Job {
       return AddToTrackers(time);
     });
     FinishSurveys();
+    RequireFixes();
+    for (Actor& actor : actors_) actor.solution = actor.tracker->Finish(options_.smoothing_s.value_or(0));
   }
 
   Diagnosis Diagnose(const Actor& actor) const { return {actor.options, actor.performance, footage_, *segmentation_}; }
 
   const ProcessOptions& options_;
+  const ProgressCallback& on_progress_;
   BackendChoice backend_;
   Footage footage_;
   std::list<Actor> actors_;  // Never moved: their parts refer to one another.
   std::optional<OutputFile> overlay_;
   std::optional<VideoWriter> overlay_writer_;
   std::optional<Segmentation> segmentation_;
+  std::vector<Sphere> others_;
 };
 
 }  // namespace

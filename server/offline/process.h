@@ -8,6 +8,7 @@
 #include "motion/frame_view.h"
 #include "server/progress.h"
 #include "tracking/chamfer/backend_choice.h"
+#include "tracking/cues.h"
 #include "tracking/tracking_summary.h"
 
 namespace driftless {
@@ -28,6 +29,7 @@ struct ProcessOptions {
   std::optional<std::filesystem::path> overlay;
   bool causal = false;
   std::optional<double> smoothing_s;  // The Gaussian's sigma. By default, none if causal.
+  Cues cues;
   BackendRequest backend = BackendRequest::kAuto;
 };
 

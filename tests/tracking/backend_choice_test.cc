@@ -22,6 +22,7 @@ class PretendGpu : public ChamferBackend {
     shifted.lens.cx += error_cells_;
     cpu_->SetMask(shifted, mask);
   }
+  void SetCovers(const Covers& covers) override { cpu_->SetCovers(covers); }
   void Render(std::span<const Affine> bones) override { cpu_->Render(bones); }
   SearchResult Search(const Lattice& lattice) override { return cpu_->Search(lattice); }
   OutlineSums Accumulate(const PartOffsets& offsets) override { return cpu_->Accumulate(offsets); }

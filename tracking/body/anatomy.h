@@ -14,11 +14,19 @@ struct SkinWeights {
   double first_weight = 1;
 };
 
-// An average adult's flesh on the suit's skeleton, in its standing pose. The three lists run in parallel.
+// How a node follows the actor's shape.
+struct Flesh {
+  Region region;
+  Eigen::Matrix3d axes;  // Outwards from the body's middle, up the body or the limb, and forwards.
+};
+
+// An average adult's flesh on the suit's skeleton, in its standing pose. The first four lists run in parallel.
 struct Anatomy {
   std::vector<SqmNode> nodes;
   std::vector<SkinWeights> weights;
   std::vector<Part> parts;
+  std::vector<Flesh> flesh;
+  std::array<int, kSupportCount> support_nodes{};
 };
 
 Anatomy MakeAnatomy(const SuitRecording& suit);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "tracking/body/anatomy.h"
 #include "tracking/body/float3.h"
 
 namespace driftless {
@@ -13,6 +12,7 @@ static_assert(kPartCount <= kMaxParts);
 
 // A ring of 16 vertices shows 99.4 % of a limb's width.
 constexpr int kRingSize = 16;
+constexpr std::size_t kMaxSensors = 48;
 
 std::vector<MeshTriangle> Triangulate(const BaseMesh& mesh) {
   std::vector<MeshTriangle> triangles;
@@ -36,51 +36,152 @@ std::vector<MeshEdge> FindEdges(const std::vector<MeshTriangle>& triangles) {
   return edges;
 }
 
+bool IsOnFoot(Region region) { return region == Region::kFoot || region == Region::kToes; }
+
+// For the point of a node's surface that faces `outwards`.
+Body::VertexShape ShapeTowards(const Flesh& flesh, const Eigen::Vector3d& outwards) {
+  Body::VertexShape shape{flesh.region, {}};
+  shape.by_shape << flesh.axes * (flesh.axes.transpose() * outwards).asDiagonal(), flesh.axes, outwards;
+  // Clothes do not thicken a sole.
+  if (IsOnFoot(flesh.region)) shape.by_shape(1, Corrections::kShapeSize) = std::max(outwards.y(), 0.0);
+  return shape;
+}
+
+Eigen::Vector3d Displacement(const Body::VertexShape& shape, const Corrections& corrections) {
+  return shape.by_shape.leftCols<Corrections::kShapeSize>() *
+             corrections.values.segment<Corrections::kShapeSize>(Corrections::ShapeAt(shape.region)) +
+         shape.by_shape.col(Corrections::kShapeSize) * corrections.values[Corrections::kGirth];
+}
+
 }  // namespace
 
 double PosedBody::Drop() const {
   double drop = 0;
-  for (const Sphere& sphere : spheres) drop = std::max(drop, sphere.radius - sphere.centre.y());
+  for (const Eigen::Vector3d& support : supports) drop = std::max(drop, -support.y());
+  for (const Sphere& sphere : spheres) {
+    if (sphere.part != kLeftFoot && sphere.part != kRightFoot) drop = std::max(drop, sphere.radius - sphere.centre.y());
+  }
   return drop;
 }
 
-Body::Body(const SuitRecording& suit, Coverage coverage) : skeleton_(suit.clip.skeleton()), coverage_(coverage) {
-  const std::vector<Rigid3d> rest_from_joint = WorldPoses(skeleton_, suit.standing_pose);
-  const Anatomy anatomy = MakeAnatomy(suit);
-  const BaseMesh base = BuildSqm(anatomy.nodes, kRingSize);
+void AddOnStage(const PosedBody& posed, const Placement& placement, std::vector<Sphere>& spheres) {
+  const Rigid3d stage_from_body = placement.StageFromBody();
+  for (const Sphere& sphere : posed.spheres) spheres.push_back({stage_from_body * sphere.centre, sphere.radius, sphere.part});
+}
 
+Body::Body(const SuitRecording& suit, Coverage coverage)
+    : skeleton_(suit.clip.skeleton()), coverage_(coverage), anatomy_(MakeAnatomy(suit)) {
+  const std::vector<Rigid3d> rest_from_joint = WorldPoses(skeleton_, suit.standing_pose);
+  const BaseMesh base = BuildSqm(anatomy_.nodes, kRingSize);
+
+  average_vertices_ = base.positions;
   for (std::size_t vertex = 0; vertex < base.positions.size(); ++vertex) {
-    const SkinWeights& weights = anatomy.weights[base.nodes[vertex]];
-    mesh_.vertices.push_back({ToFloat3(base.positions[vertex]),
+    const int node = base.nodes[vertex];
+    const SkinWeights& weights = anatomy_.weights[node];
+    mesh_.vertices.push_back({{},
                               {static_cast<std::uint8_t>(BoneFor(weights.joints[0], rest_from_joint)),
                                static_cast<std::uint8_t>(BoneFor(weights.joints[1], rest_from_joint))},
                               static_cast<float>(weights.first_weight)});
+    vertex_shapes_.push_back(
+        ShapeTowards(anatomy_.flesh[node], (base.positions[vertex] - anatomy_.nodes[node].position).normalized()));
   }
   mesh_.triangles = Triangulate(base);
   mesh_.edges = FindEdges(mesh_.triangles);
   for (MeshEdge& edge : mesh_.edges) {
-    const Part part = anatomy.parts[std::max(base.nodes[edge.from], base.nodes[edge.to])];
+    const Part part = anatomy_.parts[std::max(base.nodes[edge.from], base.nodes[edge.to])];
     edge.part = Shows(part) ? part : kUnseenPart;
   }
-
-  for (std::size_t index = 0; index < anatomy.nodes.size(); ++index) {
-    const SqmNode& node = anatomy.nodes[index];
-    const SkinWeights& weights = anatomy.weights[index];
-    const int bone = BoneFor(weights.joints[weights.first_weight >= 0.5 ? 0 : 1], rest_from_joint);
-    // A long ellipsoid becomes two spheres, so that a torso stays wider than it is deep.
-    Eigen::Index longest = 0;
-    const double radius = node.ellipsoid.colwise().norm().minCoeff();
-    const double spare = node.ellipsoid.colwise().norm().maxCoeff(&longest) - radius;
-    const Eigen::Vector3d spread = 0.8 * spare * node.ellipsoid.col(longest).normalized();
-    spheres_.push_back({{node.position + spread, radius, anatomy.parts[index]}, bone});
-    if (spare > 1e-6) spheres_.push_back({{node.position - spread, radius, anatomy.parts[index]}, bone});
-  }
+  AddSpheres(rest_from_joint);
+  FindSensors(suit.humanoid[Role::kHips]);
+  Reshape(NoCorrections());
 }
 
 int Body::BoneFor(int joint, const std::vector<Rigid3d>& rest_from_joint) {
   const auto index = std::ranges::find(bones_, joint, &Bone::joint) - bones_.begin();
   if (index == std::ssize(bones_)) bones_.push_back({joint, rest_from_joint[joint].Inverse()});
   return static_cast<int>(index);
+}
+
+void Body::AddSpheres(const std::vector<Rigid3d>& rest_from_joint) {
+  for (int index = 0; index < std::ssize(anatomy_.nodes); ++index) {
+    const SqmNode& node = anatomy_.nodes[index];
+    const SkinWeights& weights = anatomy_.weights[index];
+    const int bone = BoneFor(weights.joints[weights.first_weight >= 0.5 ? 0 : 1], rest_from_joint);
+    // A long ellipsoid becomes two spheres, so that a torso stays wider than it is deep.
+    Eigen::Index longest = 0;
+    const double radius = node.ellipsoid.colwise().norm().minCoeff();
+    const double spare = node.ellipsoid.colwise().norm().maxCoeff(&longest) - radius;
+    const Eigen::Vector3d spread = 0.8 * spare * node.ellipsoid.col(longest).normalized();
+    spheres_.push_back({index, bone, {node.position + spread, radius, anatomy_.parts[index]}});
+    if (spare > 1e-6) spheres_.push_back({index, bone, {node.position - spread, radius, anatomy_.parts[index]}});
+  }
+}
+
+void Body::FindSensors(int hips) {
+  std::vector<bool> moves_mesh(skeleton_.joints.size());
+  for (const Bone& bone : bones_) {
+    for (int joint = bone.joint; joint >= hips; joint = skeleton_.joints[joint].parent) moves_mesh[joint] = true;
+  }
+  for (int joint = 0; joint < std::ssize(skeleton_.joints); ++joint) {
+    const Joint& definition = skeleton_.joints[joint];
+    const bool can_be_turned = joint == hips || std::ranges::count_if(definition.channels, IsRotation) == 3;
+    const bool has_sensor = moves_mesh[joint] && can_be_turned && sensor_joints_.size() < kMaxSensors;
+    const int inherited = definition.parent < 0 ? kNoSensor : sensor_of_joint_[definition.parent];
+    sensor_of_joint_.push_back(has_sensor ? static_cast<int>(sensor_joints_.size()) : inherited);
+    if (has_sensor) sensor_joints_.push_back(joint);
+  }
+}
+
+void Body::Reshape(const Corrections& corrections) {
+  scale_ = 1 + corrections.values[Corrections::kScale];
+  mask_bias_px_ = corrections.values[Corrections::kMaskBias];
+  for (std::size_t vertex = 0; vertex < average_vertices_.size(); ++vertex) {
+    mesh_.vertices[vertex].rest =
+        ToFloat3(scale_ * (average_vertices_[vertex] + Displacement(vertex_shapes_[vertex], corrections)));
+  }
+  // The spheres' centres give the centre of mass, which would wander if they followed the shape.
+  for (SkinnedSphere& sphere : spheres_) {
+    const double radius = std::max(sphere.average.radius + corrections.values[Corrections::kGirth], 0.01);
+    sphere.shaped = {scale_ * sphere.average.centre, scale_ * radius, sphere.average.part};
+  }
+  for (int support = 0; support < kSupportCount; ++support) {
+    const int node = anatomy_.support_nodes[support];
+    const Eigen::Vector3d down = support < kFootSupportCount ? Eigen::Vector3d(0, -1, 0) : Eigen::Vector3d(0, 0, 0);
+    const Eigen::Vector3d point = anatomy_.nodes[node].position + anatomy_.nodes[node].ellipsoid * down +
+                                  Displacement(ShapeTowards(anatomy_.flesh[node], down), corrections);
+    supports_[support] = {std::ranges::find(spheres_, node, &SkinnedSphere::node)->bone, scale_ * point};
+  }
+}
+
+double Body::LengthFactor(const Corrections& corrections, int joint) const {
+  const int sensor = sensor_of_joint_[joint];
+  if (sensor == kNoSensor || joint == sensor_joints_.front()) return 1;
+  const double stretch = sensor_joints_[sensor] == joint ? corrections.values[Corrections::StretchAt(sensor)] : 0;
+  return (1 + corrections.values[Corrections::kScale]) * (1 + stretch);
+}
+
+std::vector<double> Body::LengthFactors(const Corrections& corrections) const {
+  std::vector<double> factors(skeleton_.joints.size());
+  for (int joint = 0; joint < std::ssize(factors); ++joint) factors[joint] = LengthFactor(corrections, joint);
+  return factors;
+}
+
+// A sensor reports its bone's rotation in the world, so its error does not reach the bones below it.
+void Body::Correct(const Corrections& corrections, Pose& pose) const {
+  std::array<Eigen::Quaterniond, kMaxSensors> mountings;
+  for (int sensor = 0; sensor < std::ssize(sensor_joints_); ++sensor) {
+    mountings[sensor] = RotationBy(corrections.values.segment<3>(corrections.MountingAt(sensor)));
+    Eigen::Quaterniond& rotation = pose[sensor_joints_[sensor]].rotation;
+    rotation *= mountings[sensor];
+    if (sensor == 0) continue;
+    Eigen::Quaterniond above_from_parent = Eigen::Quaterniond::Identity();
+    int above = skeleton_.joints[sensor_joints_[sensor]].parent;
+    for (; sensor_joints_[SensorOf(above)] != above; above = skeleton_.joints[above].parent) {
+      above_from_parent = pose[above].rotation * above_from_parent;
+    }
+    rotation = above_from_parent.conjugate() * mountings[SensorOf(above)].conjugate() * above_from_parent * rotation;
+  }
+  for (int joint = 0; joint < std::ssize(pose); ++joint) pose[joint].translation *= LengthFactor(corrections, joint);
 }
 
 void Body::Apply(PosedBody& posed) const {
@@ -90,13 +191,15 @@ void Body::Apply(PosedBody& posed) const {
   posed.spheres.resize(spheres_.size());
   ComputeWorldPoses(skeleton_, pose, posed.suit_from_joint);
   for (std::size_t i = 0; i < bones_.size(); ++i) {
-    posed.body_from_rest[i] = posed.suit_from_joint[bones_[i].joint] * bones_[i].joint_from_rest;
+    const Rigid3d& joint_from_rest = bones_[i].joint_from_rest;
+    posed.body_from_rest[i] = posed.suit_from_joint[bones_[i].joint] *
+                              Rigid3d{joint_from_rest.rotation, scale_ * joint_from_rest.translation};
   }
 
   std::array<int, kPartCount> counts{};
   posed.part_centres.fill(Eigen::Vector3d::Zero());
   for (std::size_t i = 0; i < spheres_.size(); ++i) {
-    Sphere& sphere = posed.spheres[i] = spheres_[i].at_rest;
+    Sphere& sphere = posed.spheres[i] = spheres_[i].shaped;
     sphere.centre = posed.body_from_rest[spheres_[i].bone] * sphere.centre;
     posed.part_centres[sphere.part] += sphere.centre;
     ++counts[sphere.part];
@@ -110,6 +213,8 @@ void Body::Apply(PosedBody& posed) const {
   for (Rigid3d& transform : posed.body_from_rest) transform.translation -= posed.centre_in_suit;
   for (Sphere& sphere : posed.spheres) sphere.centre -= posed.centre_in_suit;
   for (Eigen::Vector3d& centre : posed.part_centres) centre -= posed.centre_in_suit;
+  for (int i = 0; i < kSupportCount; ++i)
+    posed.supports[i] = posed.body_from_rest[supports_[i].first] * supports_[i].second;
 }
 
 }  // namespace driftless

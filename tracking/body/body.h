@@ -5,7 +5,8 @@
 
 #include "cuda/contract/types.h"
 #include "motion/suit_recording.h"
-#include "tracking/body/parts.h"
+#include "tracking/body/anatomy.h"
+#include "tracking/body/corrections.h"
 
 namespace driftless {
 
@@ -18,6 +19,8 @@ struct Sphere {
   Part part = kPelvis;
 };
 
+using Supports = std::array<Eigen::Vector3d, kSupportCount>;
+
 // The body in one pose. The body frame has the suit's axes, and its origin at the centre of mass.
 struct PosedBody {
   Pose parent_from_joint;
@@ -26,6 +29,7 @@ struct PosedBody {
   std::vector<Rigid3d> body_from_rest;  // For each bone of the mesh.
   std::array<Eigen::Vector3d, kPartCount> part_centres;
   std::vector<Sphere> spheres;  // A rough stand-in for the mesh, where only its extent matters.
+  Supports supports;
 
   // How far the lowest point is below the centre of mass.
   double Drop() const;
@@ -39,14 +43,41 @@ struct Placement {
   Rigid3d StageFromBody() const { return {HeadingRotation(heading_rad), centre}; }
 };
 
+void AddOnStage(const PosedBody& posed, const Placement& placement, std::vector<Sphere>& spheres);
+
 // An SQM mesh skinned to a suit's skeleton.
 class Body {
  public:
+  static constexpr int kNoSensor = -1;
+
+  // How a vertex moves at rest, by the shape of its region and then by the girth.
+  struct VertexShape {
+    Region region;
+    Eigen::Matrix<double, 3, Corrections::kShapeSize + 1> by_shape;
+  };
+
   explicit Body(const SuitRecording& suit, Coverage coverage = Coverage::kWholeBody);
 
   const SkinnedMesh& mesh() const { return mesh_; }
+  const Skeleton& skeleton() const { return skeleton_; }
   bool Shows(Part part) const { return coverage_ == Coverage::kWholeBody || !kPartFacts[part].bare; }
+  double mask_bias_px() const { return mask_bias_px_; }
 
+  // The joints that move the mesh, each of which is taken to have a sensor. Parents come first, beginning with the
+  // hips.
+  const std::vector<int>& sensor_joints() const { return sensor_joints_; }
+  // The sensor that turns a joint: its own, or an ancestor's.
+  int SensorOf(int joint) const { return sensor_of_joint_[joint]; }
+  int JointOfBone(int bone) const { return bones_[bone].joint; }
+  const VertexShape& ShapeOf(int vertex) const { return vertex_shapes_[vertex]; }
+  Corrections NoCorrections() const { return Corrections(static_cast<int>(sensor_joints_.size())); }
+
+  // Gives the mesh the shape and scale of `corrections`.
+  void Reshape(const Corrections& corrections);
+  // For each joint, the factor on its offset.
+  std::vector<double> LengthFactors(const Corrections& corrections) const;
+  // Applies the lengths and mountings to a pose as the suit reported it.
+  void Correct(const Corrections& corrections, Pose& pose) const;
   // Derives the rest of `posed` from its `parent_from_joint`. Allocates nothing once `posed` has been used.
   void Apply(PosedBody& posed) const;
 
@@ -56,17 +87,30 @@ class Body {
     Rigid3d joint_from_rest;
   };
   struct SkinnedSphere {
-    Sphere at_rest;
+    int node;
     int bone;
+    Sphere average;
+    Sphere shaped = average;
   };
 
   int BoneFor(int joint, const std::vector<Rigid3d>& rest_from_joint);
+  void AddSpheres(const std::vector<Rigid3d>& rest_from_joint);
+  void FindSensors(int hips);
+  double LengthFactor(const Corrections& corrections, int joint) const;
 
   Skeleton skeleton_;
   Coverage coverage_;
+  Anatomy anatomy_;
   std::vector<Bone> bones_;
   std::vector<SkinnedSphere> spheres_;
+  std::array<std::pair<int, Eigen::Vector3d>, kSupportCount> supports_;  // The bone, and the point at rest.
+  std::vector<int> sensor_joints_;
+  std::vector<int> sensor_of_joint_;
+  std::vector<Eigen::Vector3d> average_vertices_;
+  std::vector<VertexShape> vertex_shapes_;
   SkinnedMesh mesh_;
+  double scale_ = 1;
+  double mask_bias_px_ = 0;
 };
 
 }  // namespace driftless

@@ -48,4 +48,29 @@ inline constexpr std::array<PartFacts, kPartCount> kPartFacts = {{
     {kRightShin, 0.014, false},
 }};
 
+// What a body rests on: the left heel and ball, the right ones, then the left and right palms.
+inline constexpr int kFootSupportCount = 4;
+inline constexpr int kSupportCount = 6;
+
+// The pieces whose shape is learnt, each for both sides.
+enum class Region {
+  kHips,
+  kWaist,
+  kChest,
+  kShoulders,
+  kNeck,
+  kHead,
+  kShoulderCap,
+  kUpperArm,
+  kForearm,
+  kHand,
+  kThigh,
+  kKnee,
+  kCalf,
+  kAnkle,
+  kFoot,
+  kToes
+};
+inline constexpr int kRegionCount = static_cast<int>(Region::kToes) + 1;
+
 }  // namespace driftless

@@ -28,7 +28,11 @@ class CpuBackend final : public ChamferBackend {
     field_.Compute(grid.width, grid.height, mask);
   }
 
-  void Render(std::span<const Affine> camera_from_rest) override { silhouette_.Render(grid_, camera_from_rest); }
+  void SetCovers(const Covers& covers) override { covers_ = covers; }
+
+  void Render(std::span<const Affine> camera_from_rest) override {
+    silhouette_.Render(grid_, covers_, camera_from_rest);
+  }
 
   SearchResult Search(const Lattice& lattice) override {
     return search_.Run(grid_, field_.distances().data(), silhouette_.outline(), lattice);
@@ -54,6 +58,7 @@ class CpuBackend final : public ChamferBackend {
   }
 
   Grid grid_;
+  Covers covers_;
   DistanceField field_;
   Silhouette silhouette_;
   LatticeSearch search_;

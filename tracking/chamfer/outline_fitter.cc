@@ -61,29 +61,14 @@ double Agreement(const OutlineSums& sums) {
 }  // namespace
 
 OutlineFitter::OutlineFitter(const Camera& camera, const Body& body, std::unique_ptr<ChamferBackend> backend)
-    : camera_(camera),
-      max_radius_squared_(static_cast<float>(camera.MaxRadiusSquared())),
-      backend_(std::move(backend)) {
-  backend_->SetMesh(body.mesh());
+    : camera_(camera), grids_(camera), backend_(std::move(backend)) {
+  SetBody(body, 1);
 }
 
-Lens OutlineFitter::LensFor(const Window& window) const {
-  const Vector2d first_cell = window.PixelOf({0, 0});
-  const auto cells = [&](double pixels) { return static_cast<float>(pixels / window.step); };
-  const auto k = [&](int index) { return static_cast<float>(camera_.distortion[index]); };
-  return {cells(camera_.fx),
-          cells(camera_.fy),
-          cells(camera_.cx - first_cell.x()),
-          cells(camera_.cy - first_cell.y()),
-          k(0),
-          k(1),
-          k(2),
-          k(3),
-          k(4),
-          k(5),
-          k(6),
-          k(7),
-          max_radius_squared_};
+void OutlineFitter::SetBody(const Body& body, double slack) {
+  backend_->SetMesh(body.mesh());
+  mask_bias_px_ = body.mask_bias_px();
+  slack_ = slack;
 }
 
 Window OutlineFitter::WindowAround(const PosedBody& body, const Placement& guess, const SearchRange& range) const {
@@ -91,7 +76,7 @@ Window OutlineFitter::WindowAround(const PosedBody& body, const Placement& guess
   const double depth = camera_from_body.translation.z();
   if (!(depth > kNearestDepth)) return {};
 
-  const Lens lens = LensFor({});
+  const Lens lens = grids_.GridOf({}).lens;
   const double padding = kWindowPaddingM + range.across_m + range.along_m / depth;
   Eigen::AlignedBox2d box;
   for (const Sphere& sphere : body.spheres) {
@@ -106,15 +91,14 @@ Window OutlineFitter::WindowAround(const PosedBody& body, const Placement& guess
 }
 
 void OutlineFitter::SetMask(const Mask& mask) {
-  grid_ = {mask.window.width, mask.window.height, LensFor(mask.window)};
+  grid_ = grids_.GridOf(mask.window);
+  backend_->SetCovers(grids_.CoversOf(others_, grid_));
   backend_->SetMask(grid_, mask.cells);
 }
 
 void OutlineFitter::Render(const PosedBody& body, const Rigid3d& camera_from_body) {
-  std::array<Affine, kMaxBones> camera_from_rest;
-  std::ranges::transform(body.body_from_rest, camera_from_rest.begin(),
-                         [&](const Rigid3d& body_from_rest) { return ToAffine(camera_from_body * body_from_rest); });
-  backend_->Render({camera_from_rest.data(), body.body_from_rest.size()});
+  std::array<Affine, kMaxBones> room;
+  backend_->Render(BonesInCamera(body, camera_from_body, room));
 }
 
 Fit OutlineFitter::Solve(const PosedBody& body, const Placement& guess, const SearchRange& range,
@@ -124,7 +108,8 @@ Fit OutlineFitter::Solve(const PosedBody& body, const Placement& guess, const Se
   const double cell_m = MetresPerCell(grid_.lens, ToFloat3(camera_from_body.translation));
   const SearchResult basin = backend_->Search(MakeLattice(camera_from_body.translation, range, cell_m));
 
-  PartSolver solver(body.part_centres, velocities, camera_from_body.rotation, ToVector(basin.translation));
+  PartSolver solver(body.part_centres, velocities, camera_from_body.rotation, ToVector(basin.translation),
+                    {slack_, mask_bias_px_ * camera_from_body.translation.z() / camera_.fx});
   OutlineSums sums;
   for (const float residual_scale : kResidualScalesM) {
     sums = backend_->Accumulate(solver.Offsets(residual_scale));
@@ -146,6 +131,7 @@ Fit OutlineFitter::Solve(const PosedBody& body, const Placement& guess, const Se
 std::vector<std::array<Vector2d, 2>> OutlineFitter::Outline(const PosedBody& body, const Placement& placement) {
   const Window window = WindowAround(body, placement, {});
   if (window.empty()) return {};
+  SetOthers({});
   SetMask({window, std::vector<std::uint8_t>(window.width * window.height)});
   Render(body, camera_.camera_from_stage * placement.StageFromBody());
 

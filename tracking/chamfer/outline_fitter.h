@@ -5,6 +5,7 @@
 #include "calibration/camera.h"
 #include "cuda/contract/backend.h"
 #include "tracking/body/body.h"
+#include "tracking/chamfer/grid_maker.h"
 #include "tracking/chamfer/part_solver.h"
 #include "tracking/segmentation/mask.h"
 
@@ -34,6 +35,10 @@ class OutlineFitter {
   // Holds the body wherever in `range` it is, in cells that are about the same size on the body at any distance.
   Window WindowAround(const PosedBody& body, const Placement& guess, const SearchRange& range) const;
 
+  // After the body has been reshaped. `slack` is how far its parts may still be off, beside 1 for an uncorrected suit.
+  void SetBody(const Body& body, double slack);
+  // Other actors, on the stage. Where they are in the picture, later masks say nothing of this one.
+  void SetOthers(std::span<const Sphere> others) { others_.assign(others.begin(), others.end()); }
   // The window must not be empty.
   void SetMask(const Mask& mask);
 
@@ -46,13 +51,15 @@ class OutlineFitter {
   std::vector<std::array<Eigen::Vector2d, 2>> Outline(const PosedBody& body, const Placement& placement);
 
  private:
-  Lens LensFor(const Window& window) const;
   void Render(const PosedBody& body, const Rigid3d& camera_from_body);
 
   Camera camera_;
-  float max_radius_squared_;
+  GridMaker grids_;
   std::unique_ptr<ChamferBackend> backend_;
   Grid grid_;
+  std::vector<Sphere> others_;
+  double mask_bias_px_ = 0;
+  double slack_ = 1;
 };
 
 }  // namespace driftless

@@ -44,7 +44,9 @@ Matrix4d Hessian(const PartSums& sums) {
 }  // namespace
 
 PartSolver::PartSolver(const PartVectors& centres, const PartVectors* velocities,
-                       const Eigen::Quaterniond& camera_from_body, const Vector3d& initial_translation) {
+                       const Eigen::Quaterniond& camera_from_body, const Vector3d& initial_translation,
+                       PartPriors priors)
+    : common_margin_m_(priors.margin_m) {
   initial_ << initial_translation, 0, 0;
   unknowns_ = initial_;
   covariance_ = PriorInformation().cwiseInverse().asDiagonal();
@@ -61,6 +63,7 @@ PartSolver::PartSolver(const PartVectors& centres, const PartVectors* velocities
     state.prior_information.setZero();
     state.prior_information.topLeftCorner<3, 3>() = shift_covariances[part].inverse();
     state.prior_information(3, 3) = 1 / (kMarginSigmaM * kMarginSigmaM);
+    state.prior_information /= priors.slack * priors.slack;
     state.offset_from_unknowns.setZero();
     state.offset_from_unknowns.topLeftCorner<3, 3>().setIdentity();
     state.offset_from_unknowns.col(kTurn).head<3>() = camera_from_body * Vector3d::UnitY().cross(centres[part]);
@@ -79,7 +82,7 @@ PartOffsets PartSolver::Offsets(float residual_scale) const {
   PartOffsets offsets{.residual_scale = residual_scale};
   for (int part = 0; part < kPartCount; ++part) {
     const Vector4d offset = parts_[part].offset_from_unknowns * unknowns_ + parts_[part].own_offset;
-    offsets.parts[part] = {ToFloat3(offset.head<3>()), static_cast<float>(offset[3])};
+    offsets.parts[part] = {ToFloat3(offset.head<3>()), static_cast<float>(offset[3] + common_margin_m_)};
   }
   return offsets;
 }

@@ -16,6 +16,11 @@ struct Evidence {
   double information = 0;  // The inverse of its variance.
 };
 
+struct PartPriors {
+  double slack = 1;     // Scales how far the parts may be off.
+  double margin_m = 0;  // By which every part is expected to look too thick.
+};
+
 // Gauss-Newton steps for the body's translation, its turn about the vertical and the suit's delay, in the camera's
 // frame. The suit misplaces each part a little, and the actor is not as thick as the mesh, so each part also has a
 // shift and a margin of its own, held by priors. Without them, a stout actor would be placed too near, and a thigh's
@@ -24,7 +29,7 @@ class PartSolver {
  public:
   // `centres` and `velocities` (which may be null) are in the body frame.
   PartSolver(const PartVectors& centres, const PartVectors* velocities, const Eigen::Quaterniond& camera_from_body,
-             const Eigen::Vector3d& initial_translation);
+             const Eigen::Vector3d& initial_translation, PartPriors priors = {});
 
   PartOffsets Offsets(float residual_scale) const;
   // `sums` were taken at Offsets().
@@ -52,6 +57,7 @@ class PartSolver {
   Evidence WithoutPrior(int unknown) const;
 
   std::array<PartState, kPartCount> parts_;
+  double common_margin_m_;
   Vector5d initial_;
   Vector5d unknowns_;
   Matrix5d covariance_;

@@ -54,9 +54,10 @@ void Silhouette::SetMesh(const SkinnedMesh& mesh) {
   contour_.reserve(mesh.edges.size());
   outline_.clear();
   outline_.reserve(mesh.edges.size());
+  outline_ends_.reserve(mesh.edges.size());
 }
 
-void Silhouette::Render(const Grid& grid, std::span<const Affine> camera_from_rest) {
+void Silhouette::Render(const Grid& grid, const Covers& covers, std::span<const Affine> camera_from_rest) {
   for (std::size_t i = 0; i < positions_.size(); ++i) {
     positions_[i] = Skin(mesh_.vertices[i], camera_from_rest.data());
     projections_[i] = Project(grid.lens, positions_[i]);
@@ -72,11 +73,13 @@ void Silhouette::Render(const Grid& grid, std::span<const Affine> camera_from_re
   HWY_DYNAMIC_DISPATCH(FillRuns)(grid.width, grid.height, winding_changes_.data(), cells_.data());
 
   outline_.clear();
+  outline_ends_.clear();
   for (const auto& [from, to, part] : contour_) {
     OutlinePoint point;
-    if (MakeOutlinePoint(grid, cells_.data(), positions_[from], positions_[to], projections_[from], projections_[to],
-                         part, point)) {
+    if (MakeOutlinePoint(grid, cells_.data(), covers, positions_[from], positions_[to], projections_[from],
+                         projections_[to], part, point)) {
       outline_.push_back(point);
+      outline_ends_.push_back({from, to});
     }
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -14,10 +15,12 @@ class Silhouette {
   Silhouette();
 
   void SetMesh(const SkinnedMesh& mesh);
-  void Render(const Grid& grid, std::span<const Affine> camera_from_rest);
+  void Render(const Grid& grid, const Covers& covers, std::span<const Affine> camera_from_rest);
 
   std::span<const std::uint8_t> cells() const { return {cells_.data(), cell_count_}; }
   std::span<const OutlinePoint> outline() const { return outline_; }
+  // The two vertices between which each outline point lies.
+  std::span<const std::array<int, 2>> outline_ends() const { return outline_ends_; }
 
  private:
   struct ContourEdge {
@@ -35,6 +38,7 @@ class Silhouette {
   std::vector<std::uint8_t> cells_;
   std::size_t cell_count_ = 0;
   std::vector<OutlinePoint> outline_;
+  std::vector<std::array<int, 2>> outline_ends_;
 };
 
 }  // namespace driftless

@@ -3,85 +3,156 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tracking/tune.h"
+
 namespace driftless {
 namespace {
 
 using Eigen::Matrix3d;
 using Eigen::Vector3d;
-using Observation = Eigen::Matrix<double, 3, 9>;
+using Scalar = Eigen::Matrix<double, 1, 1>;
+template <int Rows>
+using Observation = Eigen::Matrix<double, Rows, CentreFilter::Vector::RowsAtCompileTime>;
 
-// Velocity wanders by this much in a second (m/s). Feet push harder up than sideways.
-constexpr double kLevelWander = 0.6;
-constexpr double kVerticalWander = 2;
+constexpr double kGravity = 9.81;
+// Velocity wanders by this much in a second (m/s). Feet push harder up than sideways, and in flight nothing pushes.
+#define kLevelWander TUNE(LW, 0.6)
+#define kVerticalWander TUNE(VW, 2)
+#define kLevelWanderInFlight TUNE(LWF, 0.15)
+#define kVerticalWanderInFlight TUNE(VWF, 1)
 
-constexpr double kLeastSlip = 0.06;  // m/s
-constexpr double kSlipShare = 0.5;   // Of the recent slip, squared, that is expected along each axis.
-constexpr double kSlipMemoryS = 0.4;
-// The suit's position also jitters, by this much in a second (m).
-constexpr double kSuitJitter = 0.02;
+#define kLeastSlip TUNE(SLIP, 0.08)
+#define kLeastSlide TUNE(SLIDE, 0.02)
+#define kSlipShare TUNE(SLIPSHARE, 0.5)
+#define kSlipMemoryS TUNE(SLIPMEM, 0.4)
+// Positions reckoned from the suit's root, or from a resting support, also jitter by this much in a second (m).
+#define kSuitJitter TUNE(SJ, 0.03)
+#define kRestJitter TUNE(RJ, 0.02)
 constexpr double kSurpriseShare = 0.3;
 
-// A fix's error lasts about this long, so a faster camera's fixes count for less each.
-constexpr double kFixMemoryS = 0.1;
+#define kDepthBiasSigma TUNE(DB, 0.005)
+#define kDepthBiasMemoryS TUNE(DBM, 1)
+#define kFloorSigmaM TUNE(FLOOR, 0.008)
+#define kSoleSigmaM TUNE(SOLE, 0.012)
+// These errors last about so long, so more samples or frames count for less each.
+#define kSoleMemoryS TUNE(SOLEMEM, 0.5)
+#define kFixMemoryS TUNE(FIXMEM, 0.1)
 constexpr double kOutlierSigmas = 4;
+constexpr double kNegligible = 1e-3;
 
 constexpr double kUnknownPositionM = 30;
+#define kHipsSigmaM TUNE(HIPS, 0.007)
 
-void Observe(CentreFilter& filter, const Observation& observation, const Vector3d& value, const Matrix3d& noise) {
-  const Eigen::Matrix<double, 9, 3> cross = filter.covariance * observation.transpose();
-  const Eigen::Matrix<double, 9, 3> gain = cross * (observation * cross + noise).inverse();
-  filter.mean += gain * (value - observation * filter.mean);
-  const CentreFilter::Matrix reduced = filter.covariance - gain * cross.transpose();
-  filter.covariance = (reduced + reduced.transpose()) / 2;
+double Square(double value) { return value * value; }
+
+// What an error that fades over `memory_s` gains in a step, as a share of its variance.
+double Renewal(double dt_s, double memory_s) { return -std::expm1(-2 * dt_s / memory_s); }
+
+Observation<3> FixObservation(const Vector3d& from_camera, double age_s) {
+  Observation<3> observation = Observation<3>::Identity();
+  observation.middleCols<3>(CentreFilter::kVelocity).diagonal().setConstant(-age_s);
+  observation.col(CentreFilter::kDepthBias) = -from_camera;
+  return observation;
+}
+
+// Of the lowest point's height, plus its drop.
+Observation<1> SoleObservation(const Vector3d& camera_position) {
+  Observation<1> observation = Observation<1>::Unit(1);
+  observation[CentreFilter::kScale] = -camera_position.y();
+  observation[CentreFilter::kFloor] = -1;
+  return observation;
 }
 
 }  // namespace
 
-CentreFilter::CentreFilter() : mean(Vector::Zero()), covariance(Matrix::Identity()) {
-  covariance.bottomRightCorner<3, 3>() *= 0.3 * 0.3;
-  covariance.topLeftCorner<3, 3>() *= kUnknownPositionM * kUnknownPositionM;
+CentreFilter::CentreFilter(const FusionOptions& options) : camera_position(options.camera_position) {
+  covariance.diagonal().tail<3>() << Square(options.scale_sigma), Square(kDepthBiasSigma), Square(kFloorSigmaM);
+  ForgetMotion();
+}
+
+void CentreFilter::ForgetMotion() {
+  mean.segment<kScale - kVelocity>(kVelocity).setZero();
+  covariance.topRows<kScale>().setZero();
+  covariance.leftCols<kScale>().setZero();
+  covariance.diagonal().head<kScale>() << Vector3d::Constant(Square(kUnknownPositionM)), Vector3d::Ones(),
+      Eigen::Matrix<double, 5, 1>::Constant(Square(0.3));
 }
 
 CentreFilter::Matrix CentreFilter::Transition(double dt_s) {
   Matrix transition = Matrix::Identity();
-  transition.block<3, 3>(0, 3).diagonal().setConstant(dt_s);
-  transition.bottomRightCorner<3, 3>() *= std::exp(-dt_s / kSlipMemoryS);
+  transition.block<3, 3>(0, kVelocity).diagonal().setConstant(dt_s);
+  transition.diagonal().segment<5>(kSlip).setConstant(std::exp(-dt_s / kSlipMemoryS));
+  transition(kDepthBias, kDepthBias) = std::exp(-dt_s / kDepthBiasMemoryS);
   return transition;
 }
 
-void CentreFilter::Advance(double dt_s, double recent_slip_squared) {
-  const Matrix transition = Transition(dt_s);
-  mean = transition * mean;
-  covariance = transition * covariance * transition.transpose();
-
-  const Vector3d wander = Vector3d(kLevelWander, kVerticalWander, kLevelWander).cwiseAbs2() * dt_s;
-  covariance.block<3, 3>(0, 0).diagonal() += wander * dt_s * dt_s / 3;
-  covariance.block<3, 3>(0, 3).diagonal() += wander * dt_s / 2;
-  covariance.block<3, 3>(3, 0).diagonal() += wander * dt_s / 2;
-  covariance.block<3, 3>(3, 3).diagonal() += wander;
-  covariance.block<3, 3>(6, 6).diagonal().array() +=
-      (kLeastSlip * kLeastSlip + kSlipShare * recent_slip_squared) * -std::expm1(-2 * dt_s / kSlipMemoryS);
+Gaussian<3> CentreFilter::OnStage() const {
+  Observation<3> observation = Observation<3>::Identity();
+  observation.col(kScale) = mean.head<3>() - camera_position;
+  return {observation * mean, observation.lazyProduct(covariance).eval().lazyProduct(observation.transpose()) + Square(kHipsSigmaM) * Matrix3d::Identity()};
 }
 
-void CentreFilter::ObserveSuitVelocity(const Vector3d& velocity_on_stage, double dt_s, bool is_seen) {
-  const Observation observation =
-      (Observation() << Matrix3d::Zero(), Matrix3d::Identity(), Matrix3d::Identity()).finished();
-  // A suit's root can leap, as when it pins another foot. No body does, so a large surprise is mostly noise. But
-  // discounting surprises biases the velocity, which only the picture can make good.
-  const double surprise = is_seen ? kSurpriseShare * (velocity_on_stage - observation * mean).squaredNorm() : 0;
-  Observe(*this, observation, velocity_on_stage, (kSuitJitter * kSuitJitter / dt_s + surprise) * Matrix3d::Identity());
+Gaussian<3> CentreFilter::ExpectedFix(double age_s) const {
+  const Observation<3> observation = FixObservation(mean.head<3>() - camera_position, age_s);
+  return {observation * mean, observation.lazyProduct(covariance).eval().lazyProduct(observation.transpose())};
+}
+
+Gaussian<1> CentreFilter::Clearance(const SuitSample& sample) const {
+  const Observation<1> observation = SoleObservation(camera_position);
+  return {observation * mean - Scalar(sample.drop_m), observation * covariance * observation.transpose() + Scalar(Square(kSoleSigmaM))};
+}
+
+void CentreFilter::Advance(double dt_s, const Reliance& reliance) {
+  const Matrix transition = Transition(dt_s);
+  mean = transition * mean;
+  mean[1] -= reliance.flight * kGravity * dt_s * dt_s / 2;
+  mean[kVelocity + 1] -= reliance.flight * kGravity * dt_s;
+  covariance = transition * covariance * transition.transpose();
+
+  const double level = std::lerp(kLevelWander, kLevelWanderInFlight, reliance.flight);
+  const double vertical = std::lerp(kVerticalWander, kVerticalWanderInFlight, reliance.flight);
+  const Vector3d wander = Vector3d(level, vertical, level).cwiseAbs2() * dt_s;
+  covariance.block<3, 3>(0, 0).diagonal() += wander * dt_s * dt_s / 3;
+  covariance.block<3, 3>(0, kVelocity).diagonal() += wander * dt_s / 2;
+  covariance.block<3, 3>(kVelocity, 0).diagonal() += wander * dt_s / 2;
+  covariance.diagonal().segment<3>(kVelocity) += wander;
+  const double renewal = Renewal(dt_s, kSlipMemoryS);
+  covariance.diagonal().segment<3>(kSlip).array() += (Square(kLeastSlip) + kSlipShare * reliance.slip_squared) * renewal;
+  covariance.diagonal().segment<2>(kSlide).array() += (Square(kLeastSlide) + kSlipShare * reliance.slide_squared) * renewal;
+  covariance(kDepthBias, kDepthBias) += Square(kDepthBiasSigma) * Renewal(dt_s, kDepthBiasMemoryS);
+}
+
+void CentreFilter::ObserveSample(const SuitSample& sample, double heading_rad, const Reliance& reliance, bool is_seen,
+                                 const Cues& cues) {
+  if (sample.dt_s == 0 || sample.begins_epoch) return;
+  Observation<3> of_velocity = Observation<3>::Zero();
+  of_velocity.middleCols<3>(kVelocity).setIdentity();
+  if (cues.suit_root) {
+    Observation<3> observation = of_velocity;
+    observation.middleCols<3>(kSlip).setIdentity();
+    const Vector3d reported = HeadingRotation(heading_rad) * sample.velocity;
+    // A suit's root can leap, as when it pins another foot. No body does, so a large surprise is mostly noise. But
+    // discounting surprises biases the velocity, which only the picture can make good.
+    const double surprise = is_seen ? kSurpriseShare * (reported - observation * mean).squaredNorm() : 0;
+    Observe<3>(observation, reported, (Square(kSuitJitter) / sample.dt_s + surprise) * Matrix3d::Identity());
+  }
+  if (cues.contacts && reliance.rest > kNegligible) {
+    of_velocity(0, kSlide) = of_velocity(2, kSlide + 1) = -1;
+    Observe<3>(of_velocity, reliance.velocity_if_resting, Square(kRestJitter) / sample.dt_s / reliance.rest * Matrix3d::Identity());
+  }
+  if (cues.floor && reliance.floor > kNegligible) {
+    Observe<1>(SoleObservation(camera_position), Scalar(sample.drop_m), Scalar(Square(kSoleSigmaM) * kSoleMemoryS / sample.dt_s / reliance.floor));
+  }
 }
 
 void CentreFilter::ObserveFix(const Fit& fit, double age_s, double interval_s, double trust) {
-  const Observation observation =
-      (Observation() << Matrix3d::Identity(), -age_s * Matrix3d::Identity(), Matrix3d::Zero()).finished();
   const double repetition = kFixMemoryS / std::clamp(interval_s, 1e-4, kFixMemoryS);
-  Observe(*this, observation, fit.placement.centre, fit.covariance * repetition / trust);
+  Observe<3>(FixObservation(fit.placement.centre - camera_position, age_s), fit.placement.centre, fit.covariance * repetition / trust);
 }
 
-double TrustInFix(const Fit& fit, const Vector3d& believed, const Matrix3d& belief_covariance) {
-  const Vector3d miss = fit.placement.centre - believed;
-  return 1 / (1 + miss.dot((fit.covariance + belief_covariance).inverse() * miss) / (kOutlierSigmas * kOutlierSigmas));
+double TrustInFix(const Fit& fit, const Gaussian<3>& expected) {
+  const Vector3d miss = fit.placement.centre - expected.mean;
+  return 1 / (1 + miss.dot((fit.covariance + expected.covariance).inverse() * miss) / Square(kOutlierSigmas));
 }
 
 }  // namespace driftless

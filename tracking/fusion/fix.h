@@ -18,6 +18,7 @@ struct Fix {
   bool is_other_person = false;  // The fixes since the fresh start before this one followed someone else.
 };
 
+inline constexpr double kAgreementToFollow = 0.3;
 // With no fix for this long, the actor is out of view.
 inline constexpr Duration kLostAfter = std::chrono::milliseconds(150);
 // Headings further apart than this are different answers, not one answer and its error.
@@ -25,10 +26,13 @@ inline constexpr double kOtherHeadingRad = std::numbers::pi / 4;
 // Unseen for this long, a suit may have drifted further than a fit can turn it.
 inline constexpr Duration kHeadingForgottenAfter = std::chrono::seconds(20);
 
-// Whether a fix, of a list in order of time, came shortly before `time`.
-inline bool WasJustSeen(std::span<const Fix> fixes, VideoTime time) {
+// Out of view, the suit's velocity and its resting feet are taken to be this wrong (m/s).
+inline constexpr double kUnseenSlip = 0.15;
+
+// The fix, of a list in order of time, that came shortly before `time`, or else null.
+inline const Fix* JustBefore(std::span<const Fix> fixes, VideoTime time) {
   const auto after = std::ranges::upper_bound(fixes, time, {}, &Fix::time);
-  return after != fixes.begin() && time - std::prev(after)->time < kLostAfter;
+  return after != fixes.begin() && time - std::prev(after)->time < kLostAfter ? &*std::prev(after) : nullptr;
 }
 
 struct Prediction {

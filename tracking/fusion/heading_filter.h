@@ -3,39 +3,44 @@
 #include <algorithm>
 
 #include "tracking/chamfer/outline_fitter.h"
+#include "tracking/fusion/kalman.h"
+#include "tracking/fusion/suit_sample.h"
 
 namespace driftless {
 
-// A Kalman filter for the suit's heading, which drifts by some degrees a minute.
-class HeadingFilter {
- public:
-  explicit HeadingFilter(double heading_rad) : heading_rad_(heading_rad) {}
+// A Kalman filter for the suit's heading and the rate at which it drifts, some degrees a minute.
+struct HeadingFilter : Gaussian<2> {
+  explicit HeadingFilter(double heading_rad)
+      : Gaussian{{heading_rad, 0}, Vector(kInitialSigmaRad, kDriftSigma).cwiseAbs2().asDiagonal()} {}
 
-  double heading_rad() const { return heading_rad_; }
+  static Matrix Transition(double dt_s) { return Matrix{{1, dt_s}, {0, 1}}; }
 
-  void Advance(double dt_s) { variance_ += kWanderRad * kWanderRad * dt_s; }
+  double heading_rad() const { return mean[0]; }
 
-  // The fit was taken `interval_s` after the one before.
-  void Observe(const Fit& fit, double interval_s) {
-    Blend(fit.heading.value, fit.heading.information * std::min(interval_s / kFitMemoryS, 1.0));
+  void Advance(const SuitSample& sample) {
+    const Matrix transition = Transition(sample.dt_s);
+    mean = transition * mean;
+    covariance = transition * covariance * transition.transpose();
+    covariance.diagonal() += Vector(kWanderRad, kDriftWander).cwiseAbs2() * sample.dt_s;
+    if (sample.begins_epoch) covariance.diagonal() += Vector(kInitialSigmaRad, kDriftSigma).cwiseAbs2();
   }
 
-  // With an estimate from other fits.
-  void Merge(const HeadingFilter& other) { Blend(other.heading_rad_, 1 / other.variance_); }
+  // The fit was taken `interval_s` after the one before.
+  void ObserveFit(const Fit& fit, double interval_s) {
+    const double information = fit.heading.information * std::min(interval_s / kFitMemoryS, 1.0);
+    if (information <= 0) return;
+    using Scalar = Eigen::Matrix<double, 1, 1>;
+    Observe<1>({1, 0}, Scalar(mean[0] + TurnBetween(mean[0], fit.heading.value)), Scalar(1 / information));
+  }
 
  private:
   static constexpr double kInitialSigmaRad = 0.15;
-  static constexpr double kWanderRad = 0.012;  // In a second.
-  // A fit's error comes mostly from the sensors' mounting, and so lasts as long as a pose does.
+  static constexpr double kDriftSigma = 0.006;  // Radians a second.
+  // Both in a second.
+  static constexpr double kWanderRad = 0.005;
+  static constexpr double kDriftWander = 0.0003;
+  // A fit's error lasts as long as a pose does.
   static constexpr double kFitMemoryS = 0.4;
-
-  void Blend(double heading_rad, double information) {
-    variance_ = 1 / (1 / variance_ + information);
-    heading_rad_ += variance_ * information * TurnBetween(heading_rad_, heading_rad);
-  }
-
-  double heading_rad_;
-  double variance_ = kInitialSigmaRad * kInitialSigmaRad;
 };
 
 }  // namespace driftless

@@ -1,17 +1,19 @@
 #include "tracking/fusion/path_solver.h"
 
-#include <Eigen/Cholesky>
 #include <algorithm>
 
 #include "motion/gaussian.h"
+#include "tracking/fusion/grounding.h"
+#include "tracking/tune.h"
 
 namespace driftless {
 namespace {
 
-// Each pass learns from the one before where the suit slipped and which fixes are outliers.
-constexpr int kPasses = 4;
-constexpr double kSlipSpreadS = 0.1;
-// The first pass doubts the suit everywhere (m/s).
+// Each pass learns from the one before which priors hold where, and which fixes are outliers.
+#define kPasses TUNE(PASSES, 5)
+#define kSlipSpreadS TUNE(SPREAD, 0.1)
+constexpr double kAccelerationSpreadS = 0.03;
+// The first pass doubts the suit and the supports everywhere (m/s).
 constexpr double kInitialSlip = 0.5;
 
 // A fix, tied to the first sample that is not before it.
@@ -23,7 +25,115 @@ struct TiedFix {
   double trust = 1;
 };
 
-// A search can show that the fixes before it followed someone else, or had the body turned the wrong way.
+std::vector<TiedFix> TieToSamples(std::span<const SuitSample> samples, std::span<const Fix> fixes) {
+  std::vector<TiedFix> tied;
+  for (const Fix& fix : fixes) {
+    const auto sample = std::ranges::lower_bound(samples.begin(), samples.end() - 1, fix.time, {}, &SuitSample::time);
+    tied.push_back({&fix, static_cast<std::size_t>(sample - samples.begin()), ToSeconds(sample->time - fix.time),
+                    tied.empty() ? 1 : ToSeconds(fix.time - tied.back().fix->time)});
+  }
+  return tied;
+}
+
+class PathSolver {
+ public:
+  PathSolver(std::span<const SuitSample> samples, std::span<const Fix> fixes, const FusionOptions& options)
+      : samples_(samples), fixes_(TieToSamples(samples, fixes)), options_(options), latest_fixes_(samples.size()),
+        reliances_(samples.size(), {kInitialSlip * kInitialSlip, kInitialSlip * kInitialSlip}) {
+    for (std::size_t index = 0; index < samples.size(); ++index) latest_fixes_[index] = JustBefore(fixes, samples[index].time);
+  }
+
+  SolvedPath Solve() && {
+    SmoothHeadings();
+    SmoothCentres();
+    for (int pass = 1; pass < kPasses && samples_.size() > 1; ++pass) {
+      Reconsider();
+      SmoothCentres();
+    }
+    SolvedPath path{.scale_sigma = std::sqrt(states_.back().covariance(CentreFilter::kScale, CentreFilter::kScale))};
+    for (std::size_t index = 0; index < samples_.size(); ++index) {
+      const CentreFilter state(states_[index], options_);
+      const Fix* fix = latest_fixes_[index];
+      const PoseStatus status{fix != nullptr ? TrackingState::kTracking : TrackingState::kCoasting, state.OnStage().covariance,
+                              fix != nullptr ? fix->fit.agreement : 0};
+      path.placed.push_back({{state.OnStage().mean, headings_[index]}, status, state.mean[CentreFilter::kScale]});
+      path.shown.push_back({state.ExpectedFix(0).mean, headings_[index]});
+    }
+    return path;
+  }
+
+ private:
+  void SmoothHeadings() {
+    Smoother<2> smoother;
+    HeadingFilter filter(fixes_.front().fix->fit.placement.heading_rad);
+    auto next = fixes_.begin();
+    for (std::size_t index = 0; index < samples_.size(); ++index) {
+      if (index > 0) {
+        filter.Advance(samples_[index]);
+        smoother.AddPrediction(HeadingFilter::Transition(samples_[index].dt_s), filter);
+      }
+      for (; next != fixes_.end() && next->sample == index; ++next) filter.ObserveFit(next->fix->fit, next->interval_s);
+      smoother.AddStep(filter);
+    }
+    for (const Gaussian<2>& state : std::move(smoother).Finish()) headings_.push_back(state.mean[0]);
+  }
+
+  void SmoothCentres() {
+    states_ = {};
+    Smoother<CentreFilter::Vector::RowsAtCompileTime> smoother;
+    CentreFilter filter(options_);
+    auto next = fixes_.begin();
+    for (std::size_t index = 0; index < samples_.size(); ++index) {
+      const SuitSample& sample = samples_[index];
+      if (index > 0) {
+        filter.Advance(sample.dt_s, reliances_[index]);
+        smoother.AddPrediction(CentreFilter::Transition(sample.dt_s), filter);
+        filter.ObserveSample(sample, headings_[index], reliances_[index], latest_fixes_[index] != nullptr, options_.cues);
+      }
+      for (; next != fixes_.end() && next->sample == index; ++next) {
+        filter.ObserveFix(next->fix->fit, next->age_s, next->interval_s, next->trust);
+      }
+      smoother.AddStep(filter);
+    }
+    states_ = std::move(smoother).Finish();
+  }
+
+  void Reconsider() {
+    const double dt_s = samples_.back().dt_s;
+    // Only the picture can show a slip, a slide or a flight.
+    std::vector<Eigen::Vector2d> slips_squared(samples_.size(), Eigen::Vector2d::Constant(kUnseenSlip * kUnseenSlip));
+    std::vector<double> accelerations(samples_.size());
+    for (std::size_t index = 1; index < samples_.size(); ++index) {
+      if (latest_fixes_[index] == nullptr) continue;
+      const CentreFilter state(states_[index], options_);
+      slips_squared[index] = {state.slip().squaredNorm(), state.slide().squaredNorm()};
+      accelerations[index] = (state.velocity().y() - states_[index - 1].mean[CentreFilter::kVelocity + 1]) / dt_s;
+    }
+    slips_squared.front() = slips_squared[1];
+    slips_squared = GaussianSmooth(slips_squared, kSlipSpreadS / dt_s);
+    accelerations = GaussianSmooth(accelerations, kAccelerationSpreadS / dt_s);
+    for (std::size_t index = 0; index < samples_.size(); ++index) {
+      Reliance& reliance = reliances_[index];
+      reliance = JudgeGrounding(CentreFilter(states_[index], options_), samples_[index], headings_[index], accelerations[index], options_.cues);
+      reliance.slip_squared = std::max(slips_squared[index][0], 0.0);
+      reliance.slide_squared = std::max(slips_squared[index][1], 0.0);
+    }
+    for (TiedFix& fix : fixes_) {
+      fix.trust = TrustInFix(fix.fix->fit, CentreFilter(states_[fix.sample], options_).ExpectedFix(fix.age_s));
+    }
+  }
+
+  std::span<const SuitSample> samples_;
+  std::vector<TiedFix> fixes_;
+  const FusionOptions& options_;
+  std::vector<const Fix*> latest_fixes_;  // Null out of view.
+  std::vector<Reliance> reliances_;
+  std::vector<double> headings_;
+  std::vector<CentreFilter::Gaussian> states_;
+};
+
+}  // namespace
+
 std::vector<Fix> WithoutOverturned(std::span<const Fix> fixes) {
   std::vector<Fix> kept = {fixes.back()};
   bool is_someone_else = false;
@@ -38,100 +148,8 @@ std::vector<Fix> WithoutOverturned(std::span<const Fix> fixes) {
   return kept;
 }
 
-std::vector<TiedFix> TieToSamples(std::span<const SuitSample> samples, std::span<const Fix> fixes) {
-  std::vector<TiedFix> tied;
-  for (const Fix& fix : fixes) {
-    const auto sample = std::ranges::lower_bound(samples.begin(), samples.end() - 1, fix.time, {}, &SuitSample::time);
-    tied.push_back({&fix, static_cast<std::size_t>(sample - samples.begin()), ToSeconds(sample->time - fix.time),
-                    tied.empty() ? 1 : ToSeconds(fix.time - tied.back().fix->time)});
-  }
-  return tied;
-}
-
-double IntervalBefore(std::span<const SuitSample> samples, std::size_t index) {
-  return index > 0 ? ToSeconds(samples[index].time - samples[index - 1].time) : 0;
-}
-
-std::vector<double> SolveHeadings(std::span<const SuitSample> samples, std::span<const TiedFix> fixes) {
-  std::vector<HeadingFilter> from_past;
-  HeadingFilter filter(fixes.front().fix->fit.placement.heading_rad);
-  auto next = fixes.begin();
-  for (std::size_t index = 0; index < samples.size(); ++index) {
-    filter.Advance(IntervalBefore(samples, index));
-    for (; next != fixes.end() && next->sample == index; ++next) filter.Observe(next->fix->fit, next->interval_s);
-    from_past.push_back(filter);
-  }
-
-  std::vector<double> headings(samples.size());
-  filter = HeadingFilter(filter.heading_rad());
-  auto previous = fixes.rbegin();
-  for (std::size_t index = samples.size(); index-- > 0;) {
-    from_past[index].Merge(filter);
-    headings[index] = from_past[index].heading_rad();
-    for (; previous != fixes.rend() && previous->sample == index; ++previous) {
-      filter.Observe(previous->fix->fit, previous->interval_s);
-    }
-    filter.Advance(IntervalBefore(samples, index));
-  }
-  return headings;
-}
-
-// The Rauch-Tung-Striebel smoother.
-std::vector<CentreFilter::Vector> SolveCentres(std::span<const SuitSample> samples, std::span<const TiedFix> fixes,
-                                               std::span<const double> headings, const std::vector<bool>& is_seen,
-                                               std::span<const double> slips_squared) {
-  // A sample's smoothed state is its entry in `states` plus its gain times the next sample's smoothed state.
-  std::vector<CentreFilter::Vector> states(samples.size());
-  std::vector<CentreFilter::Matrix> gains(samples.size() - 1);
-  CentreFilter filter;
-  auto next = fixes.begin();
-  for (std::size_t index = 0; index < samples.size(); ++index) {
-    if (index > 0) {
-      const double dt_s = IntervalBefore(samples, index);
-      const CentreFilter::Matrix carried = CentreFilter::Transition(dt_s) * filter.covariance;
-      filter.Advance(dt_s, slips_squared[index]);
-      gains[index - 1] = filter.covariance.llt().solve(carried).transpose();
-      states[index - 1] -= gains[index - 1] * filter.mean;
-      filter.ObserveSuitVelocity(SuitVelocity(samples[index - 1], samples[index], headings[index]), dt_s,
-                                 is_seen[index]);
-    }
-    for (; next != fixes.end() && next->sample == index; ++next) {
-      filter.ObserveFix(next->fix->fit, next->age_s, next->interval_s, next->trust);
-    }
-    states[index] = filter.mean;
-  }
-  for (std::size_t index = gains.size(); index-- > 0;) states[index] += gains[index] * states[index + 1];
-  return states;
-}
-
-}  // namespace
-
-std::vector<Placement> SolvePath(std::span<const SuitSample> samples, std::span<const Fix> all_fixes) {
-  const std::vector<Fix> fixes = WithoutOverturned(all_fixes);
-  std::vector<TiedFix> tied = TieToSamples(samples, fixes);
-  const std::vector<double> headings = SolveHeadings(samples, tied);
-  std::vector<bool> is_seen;
-  for (const SuitSample& sample : samples) is_seen.push_back(WasJustSeen(fixes, sample.time));
-
-  std::vector<double> slips_squared(samples.size(), kInitialSlip * kInitialSlip);
-  std::vector<CentreFilter::Vector> states = SolveCentres(samples, tied, headings, is_seen, slips_squared);
-  for (int pass = 1; pass < kPasses && samples.size() > 1; ++pass) {
-    // Only the picture can show a slip. Out of view, the suit is trusted.
-    for (std::size_t index = 0; index < samples.size(); ++index) {
-      slips_squared[index] = is_seen[index] ? states[index].tail<3>().squaredNorm() : 0;
-    }
-    slips_squared = GaussianSmooth(slips_squared, kSlipSpreadS / IntervalBefore(samples, 1));
-    for (double& slip_squared : slips_squared) slip_squared = std::max(slip_squared, 0.0);
-    for (TiedFix& fix : tied) {
-      const CentreFilter::Vector& state = states[fix.sample];
-      fix.trust = TrustInFix(fix.fix->fit, state.head<3>() - fix.age_s * state.segment<3>(3), Eigen::Matrix3d::Zero());
-    }
-    states = SolveCentres(samples, tied, headings, is_seen, slips_squared);
-  }
-
-  std::vector<Placement> path(samples.size());
-  for (std::size_t index = 0; index < path.size(); ++index) path[index] = {states[index].head<3>(), headings[index]};
-  return path;
+SolvedPath SolvePath(std::span<const SuitSample> samples, std::span<const Fix> fixes, const FusionOptions& options) {
+  return PathSolver(samples, fixes, options).Solve();
 }
 
 }  // namespace driftless

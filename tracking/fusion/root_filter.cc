@@ -2,52 +2,102 @@
 
 #include <cmath>
 
+#include "tracking/fusion/grounding.h"
+
 namespace driftless {
 namespace {
 
-// A suit that has slipped is distrusted for about this long.
+using namespace std::chrono_literals;
+
+// A suit that has slipped, or a foot that has slid, is distrusted for about this long.
 constexpr double kDistrustS = 0.3;
+constexpr double kAccelerationMemoryS = 0.08;
+
+// Until then, a leap corrects a first guess and is best made at once.
+constexpr Duration kSettlingTime = 1s;
+constexpr Duration kRecoveryTime = 200ms;
+constexpr double kGlideRate = 6;  // Of a critically damped spring, a second.
+constexpr double kArrivedM = 0.02;
 
 }  // namespace
 
-Eigen::Vector3d SuitVelocity(const SuitSample& before, const SuitSample& after, double heading_rad) {
-  return HeadingRotation(heading_rad) * (after.centre_in_suit - before.centre_in_suit) /
-         ToSeconds(after.time - before.time);
+void RootFilter::AddSample(const SuitSample& sample) {
+  newest_ = sample;
+  if (!last_fix_) return;
+  const double fading = std::exp(-sample.dt_s / kDistrustS);
+  const double acceleration = (centre_.velocity().y() - lagging_vertical_velocity_) / kAccelerationMemoryS;
+  lagging_vertical_velocity_ += acceleration * std::min(sample.dt_s, kAccelerationMemoryS);
+  heading_.Advance(sample);
+  centre_.Advance(sample.dt_s, reliance_);
+
+  // Only the picture can show a flight. Out of view, one would never end.
+  const bool is_seen = sample.time - *last_fix_ < kLostAfter;
+  const Reliance before = reliance_;
+  reliance_ = JudgeGrounding(centre_, sample, heading_.heading_rad(), is_seen ? acceleration : 0, options_.cues);
+  reliance_.slip_squared = std::max(fading * before.slip_squared, is_seen ? 0 : kUnseenSlip * kUnseenSlip);
+  reliance_.slide_squared = std::max(fading * before.slide_squared, is_seen ? 0 : kUnseenSlip * kUnseenSlip);
+  centre_.ObserveSample(sample, heading_.heading_rad(), reliance_, is_seen, options_.cues);
+  Glide(sample.dt_s);
 }
 
-void RootFilter::AddSample(const SuitSample& sample) {
-  if (last_fix_) {
-    const double dt_s = ToSeconds(sample.time - newest_->time);
-    recent_slip_squared_ *= std::exp(-dt_s / kDistrustS);
-    heading_.Advance(dt_s);
-    centre_.Advance(dt_s, recent_slip_squared_);
-    centre_.ObserveSuitVelocity(SuitVelocity(*newest_, sample, heading_.heading_rad()), dt_s,
-                                sample.time - *last_fix_ < kLostAfter);
-  }
-  newest_ = sample;
+void RootFilter::Glide(double dt_s) {
+  const Eigen::Vector4d push = lag_rate_ + kGlideRate * lag_;
+  const double decay = std::exp(-kGlideRate * dt_s);
+  lag_ = (lag_ + push * dt_s) * decay;
+  lag_rate_ = (lag_rate_ - kGlideRate * push * dt_s) * decay;
+}
+
+Eigen::Vector4d RootFilter::PositionAndHeading() const {
+  return (Eigen::Vector4d() << centre_.OnStage().mean, heading_.heading_rad()).finished();
 }
 
 void RootFilter::AddFix(const Fix& fix) {
   const double interval_s = last_fix_ ? ToSeconds(fix.time - *last_fix_) : 1;
+  const double age_s = ToSeconds(newest_->time - fix.time);
+  const Eigen::Vector4d before = PositionAndHeading();
+  if (!first_fix_) first_fix_ = fix.time;
+  const bool is_back = fix.is_fresh_start || interval_s > ToSeconds(kLostAfter);
+  if (is_back && fix.time - *first_fix_ > kSettlingTime) recovery_end_ = fix.time + kRecoveryTime;
+
   double trust = 1;
-  if (fix.is_fresh_start || !last_fix_) {
-    centre_ = {};
+  if (!last_fix_ || fix.is_other_person) centre_ = CentreFilter(options_);
+  if (!last_fix_ || fix.is_fresh_start) {
+    centre_.ForgetMotion();
     heading_ = HeadingFilter(fix.fit.placement.heading_rad);
+    lagging_vertical_velocity_ = 0;
   } else {
-    const Prediction expected = *Predict(fix.time);
-    trust = TrustInFix(fix.fit, expected.placement.centre, expected.covariance);
+    trust = TrustInFix(fix.fit, centre_.ExpectedFix(age_s));
   }
-  centre_.ObserveFix(fix.fit, ToSeconds(newest_->time - fix.time), interval_s, trust);
-  heading_.Observe(fix.fit, interval_s);
-  // Only the picture can show a slip. Out of view, trust in the suit returns.
-  recent_slip_squared_ = std::max(recent_slip_squared_, centre_.slip().squaredNorm());
+  centre_.ObserveFix(fix.fit, age_s, interval_s, trust);
+  heading_.ObserveFit(fix.fit, interval_s);
+  // Only the picture can show a slip or a slide.
+  reliance_.slip_squared = std::max(reliance_.slip_squared, centre_.slip().squaredNorm());
+  reliance_.slide_squared = std::max(reliance_.slide_squared, centre_.slide().squaredNorm());
   last_fix_ = fix.time;
+  agreement_ = fix.fit.agreement;
+
+  if (fix.time < recovery_end_) {
+    lag_ += before - PositionAndHeading();
+    lag_[3] = TurnBetween(0, lag_[3]);
+  }
 }
 
 std::optional<Prediction> RootFilter::Predict(VideoTime time) const {
   if (!last_fix_) return std::nullopt;
-  return Prediction{{centre_.position() + ToSeconds(time - newest_->time) * centre_.velocity(), heading_.heading_rad()},
-                    centre_.covariance.topLeftCorner<3, 3>()};
+  const Gaussian<3> expected = centre_.ExpectedFix(ToSeconds(newest_->time - time));
+  return Prediction{{expected.mean, heading_.heading_rad()}, expected.covariance};
+}
+
+Placed RootFilter::Place() const {
+  if (!last_fix_) return {{newest_->centre_in_suit}};
+  const Eigen::Vector4d shown = PositionAndHeading() + lag_;
+  const Eigen::Vector3d lag_m = lag_.head<3>();
+  PoseStatus status{TrackingState::kCoasting, centre_.OnStage().covariance + lag_m * lag_m.transpose()};
+  if (newest_->time - *last_fix_ < kLostAfter) {
+    status.state = lag_m.norm() > kArrivedM ? TrackingState::kRecovering : TrackingState::kTracking;
+    status.agreement = agreement_;
+  }
+  return {{shown.head<3>(), shown[3]}, status, centre_.mean[CentreFilter::kScale]};
 }
 
 }  // namespace driftless

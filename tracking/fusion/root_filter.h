@@ -4,37 +4,49 @@
 
 #include "tracking/fusion/centre_filter.h"
 #include "tracking/fusion/heading_filter.h"
+#include "tracking/pose_status.h"
 
 namespace driftless {
 
-// Where the suit believes its centre of mass to be.
-struct SuitSample {
-  VideoTime time;
-  Eigen::Vector3d centre_in_suit;
-  double drop_m = 0;  // From there down to the body's lowest point.
+// A sample's place on the stage. Its status has no contacts yet.
+struct Placed {
+  Placement placement;
+  PoseStatus status;
+  double scale = 0;  // The share by which the actor is larger than the body.
 };
 
-// The suit's velocity between two samples, in the stage frame.
-Eigen::Vector3d SuitVelocity(const SuitSample& before, const SuitSample& after, double heading_rad);
-
 // The tracker's fast half: takes suit samples and fixes, and places every sample from the past alone. Without fixes it
-// follows the suit. It has no clock or thread of its own.
+// follows the suit, and when they resume it glides to them. It has no clock or thread of its own.
 class RootFilter {
  public:
+  explicit RootFilter(const FusionOptions& options) : options_(options), centre_(options) {}
+
   // Times must increase.
   void AddSample(const SuitSample& sample);
   // Needs a sample. The fix may be some tens of milliseconds older than the newest one.
   void AddFix(const Fix& fix);
 
-  // For a time near the newest sample's. Nullopt before the first fix.
+  // Where a frame will show the body, for a time near the newest sample's. Nullopt before the first fix.
   std::optional<Prediction> Predict(VideoTime time) const;
+  // Of the newest sample.
+  Placed Place() const;
+  double ScaleSigma() const { return std::sqrt(centre_.covariance(CentreFilter::kScale, CentreFilter::kScale)); }
 
  private:
+  Eigen::Vector4d PositionAndHeading() const;
+  void Glide(double dt_s);
+
+  FusionOptions options_;
   std::optional<SuitSample> newest_;
-  std::optional<VideoTime> last_fix_;
+  std::optional<VideoTime> first_fix_, last_fix_;
+  double agreement_ = 0;
   CentreFilter centre_;
   HeadingFilter heading_{0};
-  double recent_slip_squared_ = 0;
+  Reliance reliance_;
+  double lagging_vertical_velocity_ = 0;
+  // What the output still lacks of a leap in the position and heading, and how fast that changes.
+  Eigen::Vector4d lag_ = Eigen::Vector4d::Zero(), lag_rate_ = Eigen::Vector4d::Zero();
+  VideoTime recovery_end_ = VideoTime::min();
 };
 
 }  // namespace driftless

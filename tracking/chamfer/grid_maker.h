@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+
+#include "calibration/camera.h"
+#include "cuda/contract/types.h"
+#include "tracking/body/body.h"
+#include "tracking/segmentation/mask.h"
+
+namespace driftless {
+
+// Puts what a camera sees into the back ends' terms.
+class GridMaker {
+ public:
+  explicit GridMaker(const Camera& camera)
+      : camera_(camera), max_radius_squared_(static_cast<float>(camera.MaxRadiusSquared())) {}
+
+  Grid GridOf(const Window& window) const;
+  // Those of the spheres, which are on the stage, that fall on the grid.
+  Covers CoversOf(std::span<const Sphere> spheres, const Grid& grid) const;
+
+ private:
+  Camera camera_;
+  float max_radius_squared_;
+};
+
+// camera_from_rest for each bone, in `room`.
+std::span<const Affine> BonesInCamera(const PosedBody& body, const Rigid3d& camera_from_body,
+                                      std::array<Affine, kMaxBones>& room);
+
+}  // namespace driftless

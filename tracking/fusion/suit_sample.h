@@ -1,0 +1,29 @@
+#pragma once
+
+#include "tracking/body/performance.h"
+
+namespace driftless {
+
+// What the suit says of one moment, in its own axes.
+struct SuitSample {
+  VideoTime time;
+  double dt_s = 0;  // Since the sample before, or 0 for the first.
+  bool begins_epoch = false;
+  Eigen::Vector3d centre_in_suit = Eigen::Vector3d::Zero();
+  Eigen::Vector3d velocity = Eigen::Vector3d::Zero();  // Of the centre of mass, as the suit believes.
+  double drop_m = 0;                                   // From the centre down to the body's lowest point.
+  Supports supports{};                                 // From the centre,
+  Supports support_velocities{};                       // and relative to it.
+};
+
+// Makes samples from frames. Both frames of a step are posed anew, so that a change of the corrections is no motion.
+class SuitSampler {
+ public:
+  SuitSample Sample(const Performance& performance, TimeOffset offset, int frame);
+  const PosedBody& posed() const { return posed_; }
+
+ private:
+  PosedBody posed_, before_;
+};
+
+}  // namespace driftless

@@ -1,0 +1,163 @@
+#include "tracking/learning/self_calibrator.h"
+
+#include <Eigen/Cholesky>
+#include <algorithm>
+
+#include "tracking/tune.h"
+
+namespace driftless {
+namespace {
+
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+
+constexpr std::size_t kMaxViews = 120;
+constexpr double kShortestIntervalS = 0.12;
+// Wide at first, to draw in limbs that start far off.
+constexpr std::array kResidualScalesM = {0.06, 0.05, 0.04, 0.03, 0.025, 0.025};
+constexpr double kLeastAgreement = 0.4;
+constexpr double kMostSigmas = 5;
+constexpr double kHeightSigmaM = 0.001;
+
+VectorXd SolveLower(const MatrixXd& lower, const VectorXd& right) { return Eigen::LLT<MatrixXd>(lower).solve(right); }
+
+MatrixXd InverseOfLower(const MatrixXd& lower) {
+  return Eigen::LLT<MatrixXd>(lower).solve(MatrixXd::Identity(lower.rows(), lower.cols()));
+}
+
+}  // namespace
+
+SelfCalibrator::SelfCalibrator(Performance performance, const Camera& camera, const Belief& belief)
+    : performance_(std::move(performance)), lineariser_(camera), belief_(belief) {
+  belief_.mean.values[Corrections::kScale] = belief_.sigmas[Corrections::kScale] = 0;
+  const Eigen::Index size = belief_.sigmas.size();
+  hessian_.setZero(size, size);
+  prior_hessian_.setIdentity(size, size);
+  right_ = prior_right_ = VectorXd::Zero(size);
+  Solve();
+  if (belief_.height_m) PinHeight(*belief_.height_m);
+}
+
+// The views tell only proportions, so this settles the size of all else.
+void SelfCalibrator::PinHeight(double height_m) {
+  const double believed_m = performance_.HeightM(epoch_);
+  Corrections& corrections = performance_.corrections(epoch_);
+  VectorXd slopes = VectorXd::Zero(belief_.sigmas.size());
+  for (int index = 0; index < corrections.MountingAt(0); ++index) {
+    corrections.values[index] += belief_.sigmas[index];
+    performance_.Reshape(corrections);
+    slopes[index] = (performance_.HeightM(epoch_) - believed_m) / kHeightSigmaM;
+    corrections.values[index] -= belief_.sigmas[index];
+  }
+  prior_hessian_ += slopes * slopes.transpose();
+  prior_right_ += slopes * (height_m - believed_m) / kHeightSigmaM;
+  Solve();
+}
+
+void SelfCalibrator::StartFrom(const Corrections& corrections) {
+  performance_.corrections(epoch_) = corrections;
+  performance_.Reshape(corrections);
+  lineariser_.SetBody(performance_.body());
+}
+
+bool SelfCalibrator::Wants(SuitTime time, double agreement) const {
+  if (agreement < kLeastAgreement || performance_.EpochAt(CorrectedTime(time, corrections())) != epoch_) return false;
+  if (entries_.empty()) return true;
+  const double span_s = ToSeconds(time - entries_.front().view.time);
+  return ToSeconds(time - entries_.back().view.time) >= std::max(kShortestIntervalS, span_s / kMaxViews);
+}
+
+void SelfCalibrator::Add(KeyView view, const PosedBody& posed) {
+  const int hips = performance_.body().sensor_joints().front();
+  view.placement.centre =
+      view.placement.StageFromBody() * (posed.suit_from_joint[hips].translation - posed.centre_in_suit);
+  // A view's errors last as long as its pose does.
+  const double gap_s = entries_.empty() ? kShortestIntervalS : ToSeconds(view.time - entries_.back().view.time);
+  entries_.push_back({std::move(view), std::min(gap_s / TUNE(VIEWMEM, 0.5), 1.0)});
+  if (entries_.size() > kMaxViews) ThinOut();
+}
+
+// Drops the view whose neighbours are closest, so that the rest stay spread over the take.
+void SelfCalibrator::ThinOut() {
+  const auto gap_around = [](auto entry) { return entry[1].view.time - entry[-1].view.time; };
+  auto crowded = entries_.begin() + 1;
+  for (auto entry = crowded; entry + 1 != entries_.end(); ++entry) {
+    if (gap_around(entry) < gap_around(crowded)) crowded = entry;
+  }
+  Count(*crowded, -1);
+  entries_.erase(crowded);
+}
+
+void SelfCalibrator::Count(const Entry& entry, double sign) {
+  if (!entry.equations) return;
+  hessian_ += sign * entry.weight * entry.equations->hessian;
+  right_ += sign * entry.weight * entry.equations->right;
+  total_weight_ += sign * entry.weight;
+}
+
+void SelfCalibrator::Linearise(Entry& entry, double residual_scale_m) {
+  Count(entry, -1);
+  if (entry.equations) entry.view.placement = entry.equations->Moved(entry.view.placement, corrections().values);
+  entry.equations = lineariser_.Linearise(performance_, epoch_, entry.view, residual_scale_m);
+  entry.linearised_at = ++linearisations_;
+  Count(entry, 1);
+}
+
+// Part of the model's error is the same in every view, so their evidence has a ceiling.
+static double Share(double total) { return 1 / (1 + total / TUNE(CEIL, 30)); }
+
+MatrixXd SelfCalibrator::Information() const {
+  return prior_hessian_ + Share(total_weight_) * belief_.sigmas.asDiagonal() * hessian_ * belief_.sigmas.asDiagonal();
+}
+
+void SelfCalibrator::Solve() {
+  const VectorXd pull = right_ - hessian_.selfadjointView<Eigen::Lower>() * belief_.mean.values;
+  const VectorXd in_sigmas =
+      SolveLower(Information(), prior_right_ + Share(total_weight_) * belief_.sigmas.cwiseProduct(pull));
+    Corrections solved = belief_.mean;
+  solved.values += belief_.sigmas.cwiseProduct(in_sigmas.cwiseMax(-kMostSigmas).cwiseMin(kMostSigmas));
+  StartFrom(solved);
+}
+
+void SelfCalibrator::Improve() {
+  const double residual_scale_m =
+      std::lerp(kResidualScalesM.back(), kResidualScalesM.front(), 1 / (1 + total_weight_ / 3));
+  Linearise(entries_.back(), residual_scale_m);
+  if (entries_.size() > 1) Linearise(*std::ranges::min_element(entries_, {}, &Entry::linearised_at), residual_scale_m);
+  Solve();
+}
+
+void SelfCalibrator::Converge() {
+  for (const double residual_scale_m : kResidualScalesM) {
+    for (Entry& entry : entries_) Linearise(entry, residual_scale_m * TUNE(RSCALE, 1));
+    Solve();
+  }
+}
+
+void SelfCalibrator::ForgetViewsSince(SuitTime time) {
+  for (; !entries_.empty() && entries_.back().view.time >= time; entries_.pop_back()) Count(entries_.back(), -1);
+  Solve();
+}
+
+void SelfCalibrator::BeginEpoch(int epoch) {
+  const Eigen::Index kept = corrections().MountingAt(0);
+  const VectorXd in_sigmas = (corrections().values - belief_.mean.values).cwiseQuotient(belief_.sigmas.cwiseMax(1e-12));
+  const MatrixXd kept_hessian = InverseOfLower(InverseOfLower(Information()).topLeftCorner(kept, kept));
+  prior_hessian_.setIdentity();
+  prior_hessian_.topLeftCorner(kept, kept) = kept_hessian;
+  prior_right_.setZero();
+  prior_right_.head(kept) = kept_hessian * in_sigmas.head(kept);
+  epoch_ = epoch;
+  ForgetViewsSince(SuitTime::min());
+}
+
+VectorXd SelfCalibrator::Sigmas() const {
+  return InverseOfLower(Information()).diagonal().cwiseSqrt().cwiseProduct(belief_.sigmas);
+}
+
+double SelfCalibrator::Slack() const {
+  const bool learns_mounting = belief_.sigmas.tail<1>()[0] > 0;
+  return learns_mounting ? std::lerp(TUNE(SLACK, 0.5), 1.0, 1 / (1 + total_weight_ / 3)) : 1;
+}
+
+}  // namespace driftless

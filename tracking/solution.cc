@@ -1,0 +1,82 @@
+#include "tracking/solution.h"
+
+#include <complex>
+
+#include "motion/gaussian.h"
+
+namespace driftless {
+
+CorrectedClip::CorrectedClip(const SuitRecording& suit) : clip_(suit.clip), first_frame_(suit.first_motion_frame) {
+  // Under a fixed reference node, it is the hips that carry the motion.
+  const int hips = suit.humanoid[Role::kHips];
+  moved_joint_ = clip_.skeleton().joints[hips].channels.size() == 6 ? hips : 0;
+  if (moved_joint_ == 0) clip_.CompleteRootChannels();
+}
+
+void CorrectedClip::Add(const Body& body, const PosedBody& posed) {
+  const int frame = first_frame_ + static_cast<int>(body_from_joint_and_parent_from_suit_.size());
+  for (const int joint : body.sensor_joints()) {
+    clip_.SetJoint(frame, joint, {posed.parent_from_joint[joint].rotation, clip_.GetJoint(frame, joint).translation});
+  }
+  // The hips as written, which lack any part of their correction that they have no channels for.
+  Rigid3d moved_from_hips;
+  const int hips = body.sensor_joints().front();
+  for (int joint = hips; joint != moved_joint_; joint = body.skeleton().joints[joint].parent) {
+    moved_from_hips = clip_.GetJoint(frame, joint) * moved_from_hips;
+  }
+  body_from_joint_and_parent_from_suit_.emplace_back(
+      Rigid3d{.translation = -posed.centre_in_suit} * posed.suit_from_joint[hips] * moved_from_hips.Inverse(),
+      posed.parent_from_joint[moved_joint_] * posed.suit_from_joint[moved_joint_].Inverse());
+}
+
+StagedMotion CorrectedClip::PlaceOnStage(std::span<const Placed> placed, double smoothing_s, int look_ahead) && {
+  StagedMotion motion{std::move(clip_)};
+  std::vector<Eigen::Vector3d> centres;
+  for (const Placed& sample : placed) {
+    if (sample.status.state != TrackingState::kSearching) centres.push_back(sample.placement.centre);
+  }
+  centres = GaussianSmooth(centres, smoothing_s / motion.clip.frame_time_s(), look_ahead);
+  const std::size_t unplaced = placed.size() - centres.size();
+  for (std::size_t index = 0; index < placed.size(); ++index) {
+    Placement& placement = motion.path.emplace_back(placed[index].placement);
+    if (index >= unplaced) placement.centre = centres[index - unplaced];
+    motion.statuses.push_back(placed[index].status);
+    const auto& [body_from_joint, parent_from_suit] = body_from_joint_and_parent_from_suit_[index];
+    motion.clip.SetJoint(first_frame_ + static_cast<int>(index), moved_joint_, parent_from_suit * placement.StageFromBody() * body_from_joint);
+  }
+  return motion;
+}
+
+void ApplyScale(double scale, Performance& performance) {
+  const int epochs = static_cast<int>(performance.epochs().size());
+  for (int epoch = 0; epoch < epochs; ++epoch) performance.corrections(epoch).values[Corrections::kScale] = scale;
+  performance.Reshape(performance.corrections(epochs - 1));
+}
+
+TimeOffset CorrectedOffset(TimeOffset offset, const Corrections& corrections) {
+  const double drift = corrections.values[Corrections::kDrift];
+  return {offset.suit_start - FromSeconds(corrections.values[Corrections::kDelay] / (1 + drift)), drift};
+}
+
+TrackingSummary Summarise(const Performance& performance, TimeOffset offset, std::span<const Fix> fixes, int frames) {
+  TrackingSummary summary{.frames = frames, .fixes = static_cast<int>(fixes.size())};
+  SuitTime last_seen = performance.start();
+  const auto note_gap_until = [&](SuitTime time) {
+    if (ToSeconds(time - last_seen) > summary.longest_gap_s) {
+      summary.longest_gap_start_s = ToSeconds(last_seen.time_since_epoch());
+      summary.longest_gap_s = ToSeconds(time - last_seen);
+    }
+    last_seen = time;
+  };
+  std::complex<double> headings;
+  for (const Fix& fix : fixes) {
+    summary.mean_agreement += fix.fit.agreement / summary.fixes;
+    headings += std::polar(1.0, fix.fit.placement.heading_rad);
+    note_gap_until(offset.ToSuit(fix.time));
+  }
+  note_gap_until(performance.end());
+  summary.heading_rad = std::arg(headings);
+  return summary;
+}
+
+}  // namespace driftless

@@ -1,0 +1,134 @@
+#include "tracking/take_solver.h"
+
+#include "motion/gaussian.h"
+#include "tracking/tune.h"
+#include <fstream>
+
+namespace driftless {
+
+TakeSolver::TakeSolver(TakeOptions options, TakeTracker& tracker)
+    : performance_(tracker.performance()), options_(std::move(options)), sightings_(tracker.TakeSightings()) {
+  // All epochs get the body and the clock as last learnt, also those that the video never reached.
+  const Corrections last = performance_.corrections(tracker.epoch());
+  for (int epoch = 0; epoch < std::ssize(performance_.epochs()); ++epoch) {
+    performance_.corrections(epoch).values.head(last.MountingAt(0)) = last.values.head(last.MountingAt(0));
+  }
+  for (const Sighting& sighting : sightings_) {
+    if (sighting.fix) fixes_.push_back(*sighting.fix);
+  }
+  fixes_ = WithoutOverturned(fixes_);
+  for (Sighting& sighting : sightings_) {
+    if (sighting.fix && !std::ranges::binary_search(fixes_, sighting.fix->time, {}, &Fix::time)) sighting = {sighting.time};
+  }
+  Solve();
+}
+
+SuitTime TakeSolver::PoseTime(VideoTime time) const {
+  return CorrectedTime(options_.offset.ToSuit(time), performance_.corrections(0));
+}
+
+void TakeSolver::AddSpheres(VideoTime time, std::vector<Sphere>& on_stage) const {
+  const SuitTime pose_time = PoseTime(time);
+  if (!performance_.Covers(pose_time)) return;
+  PosedBody posed;
+  performance_.PoseAt(pose_time, posed);
+  AddOnStage(posed, performance_.PlacementAt(pose_time, path_.shown), on_stage);
+}
+
+void TakeSolver::Solve() {
+  SuitSampler sampler;
+  std::vector<SuitSample> samples;
+  for (int frame = performance_.suit().first_motion_frame; frame < performance_.suit().clip.frame_count(); ++frame) {
+    samples.push_back(sampler.Sample(performance_, options_.offset, frame));
+  }
+  path_ = SolvePath(samples, fixes_, options_.ForFusion());
+  if (const char* dump = std::getenv("DUMP"); dump && sigmas_.size()) {
+    static int n = 0;
+    std::ofstream f(std::string(dump) + std::to_string(n++), std::ios::binary);
+    FusionOptions o = options_.ForFusion(); std::size_t a = samples.size(), b = fixes_.size();
+    f.write((char*)&o, sizeof o); f.write((char*)&a, 8); f.write((char*)&b, 8); f.write((char*)samples.data(), a * sizeof(SuitSample)); f.write((char*)fixes_.data(), b * sizeof(Fix));
+    for (int frame = performance_.suit().first_motion_frame; frame < performance_.suit().clip.frame_count(); ++frame) {
+      sampler.Sample(performance_, options_.offset, frame); Eigen::Vector3d h = sampler.posed().suit_from_joint[0].translation - sampler.posed().centre_in_suit; f.write((char*)h.data(), 24);
+    }
+  }
+}
+
+void TakeSolver::Calibrate(const Others& others) {
+  SelfCalibrator calibrator(performance_, options_.camera, options_.belief);
+  const int epochs = static_cast<int>(performance_.epochs().size());
+  std::vector<Corrections> learnt;
+  auto sighting = sightings_.begin();
+  PosedBody posed;
+  for (int epoch = 0; epoch < epochs; ++epoch) {
+    if (epoch > 0) calibrator.BeginEpoch(epoch);
+    calibrator.StartFrom(performance_.corrections(epoch));
+    for (; sighting != sightings_.end() && performance_.EpochAt(PoseTime(sighting->time)) == epoch; ++sighting) {
+      const SuitTime time = options_.offset.ToSuit(sighting->time);
+      if (!sighting->fix || sighting->mask.empty() || !calibrator.Wants(time, sighting->fix->fit.agreement)) continue;
+      performance_.PoseAt(PoseTime(sighting->time), posed);
+      KeyView view{time, sighting->mask, performance_.PlacementAt(PoseTime(sighting->time), path_.shown)};
+      others(sighting->time, view.others);
+      calibrator.Add(std::move(view), posed);
+    }
+    calibrator.Converge();
+    learnt.push_back(calibrator.corrections());
+  }
+  for (int epoch = 0; epoch < epochs; ++epoch) {
+    performance_.corrections(epoch) = learnt.back();
+    performance_.corrections(epoch).mountings() = learnt[epoch].mountings();
+  }
+  performance_.Reshape(learnt.back());
+  sigmas_ = calibrator.Sigmas();
+  slack_ = calibrator.Slack();
+}
+
+void TakeSolver::Refit(const Others& others, OutlineFitter& fitter, const std::function<void(double)>& on_progress) {
+  constexpr SearchRange kRange{.across_m = 0.035};
+  std::vector<Fix> fixes;
+  Mask mask;
+  PosedBody posed;
+  std::vector<Sphere> spheres;
+  for (std::size_t index = 0; index < sightings_.size(); ++index) {
+    on_progress(static_cast<double>(index) / sightings_.size());
+    const Sighting& sighting = sightings_[index];
+    const SuitTime pose_time = PoseTime(sighting.time);
+    if (sighting.mask.empty() || !performance_.Covers(pose_time)) continue;
+    spheres.clear();
+    others(sighting.time, spheres);
+    sighting.mask.Unpack(mask);
+    fitter.SetOthers(spheres);
+    fitter.SetMask(mask);
+    performance_.PoseAt(pose_time, posed);
+    const Fit fit = fitter.Solve(posed, performance_.PlacementAt(pose_time, path_.shown), kRange);
+    if (fit.agreement >= kAgreementToFollow) fixes.push_back({options_.offset.ToVideo(pose_time), fit});
+  }
+  // A take of a frame or two has only the search's fix.
+  if (!fixes.empty()) fixes_ = std::move(fixes);
+}
+
+void TakeSolver::Refine(const Others& others, std::unique_ptr<ChamferBackend> backend, const std::function<void(double)>& on_progress) {
+  Calibrate(others);
+  OutlineFitter fitter(options_.camera, performance_.body(), std::move(backend));
+  fitter.SetBody(performance_.body(), slack_);
+  Refit(others, fitter, on_progress);
+  Solve();
+}
+
+Solution TakeSolver::Finish(double smoothing_s) && {
+  const Corrections& corrections = performance_.corrections(static_cast<int>(performance_.epochs().size()) - 1);
+  ApplyScale(path_.placed.back().scale, performance_);
+  sigmas_[Corrections::kScale] = path_.scale_sigma;
+
+  const SuitRecording& suit = performance_.suit();
+  CorrectedClip clip(suit);
+  clip.ScaleLengths(performance_.body().LengthFactors(corrections));
+  PosedBody posed;
+  for (int frame = suit.first_motion_frame; frame < suit.clip.frame_count(); ++frame) {
+    performance_.PoseAt(suit.clip.TimeOf(frame), posed);
+    clip.Add(performance_.body(), posed);
+  }
+  return {performance_, sigmas_, CorrectedOffset(options_.offset, corrections), std::move(clip).PlaceOnStage(path_.placed, smoothing_s, kUnlimitedLookAhead),
+                    Summarise(performance_, options_.offset, fixes_, static_cast<int>(sightings_.size()))};
+}
+
+}  // namespace driftless
