@@ -4,6 +4,12 @@ add_library(driftless_motion
   bvh_writer.cc
   clip.cc
   euler.cc
+  feet/foot_lock.cc
+  feet/footing.cc
+  feet/hand_hold.cc
+  feet/landmarks.cc
+  feet/leg_ik.cc
+  feet/live_foot_lock.cc
   figure.cc
   frame_view.cc
   humanoid.cc

@@ -6,6 +6,7 @@ driftless_add_tests(motion_tests
   SOURCES
     bvh_test.cc
     clip_test.cc
+    feet_test.cc
     frame_view_test.cc
     gaussian_test.cc
     joint_map_test.cc

@@ -1,0 +1,150 @@
+#include "motion/feet/foot_lock.h"
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+#include "motion/feet/footing.h"
+#include "motion/feet/hand_hold.h"
+#include "motion/feet/leg_ik.h"
+#include "motion/gaussian.h"
+
+namespace driftless {
+namespace {
+
+using Eigen::Vector3d;
+
+constexpr double kSmoothingS = 0.04;
+constexpr double kDriftMPerS = 0.15;
+
+// One side of the body, with an entry for each frame of motion. A footing is that of the step that leads to its frame.
+struct SideTrack {
+  std::vector<Landmarks> positions, velocities, steady_velocities;
+  std::vector<Footing> footings;
+
+  // A centred Gaussian has no lag, so one serves both purposes.
+  Velocities VelocitiesAt(std::size_t at) const {
+    return {velocities[at], steady_velocities[at], steady_velocities[at]};
+  }
+};
+
+// Also keeps a foot from being caught where it merely turns round.
+void EaseInAndOut(std::vector<Footing>& footings, double step_s) {
+  const auto ease = [&](auto&& in_order) {
+    double before = 1;
+    for (Footing& footing : in_order) before = footing.rest = std::min(footing.rest, before + step_s / kEaseS);
+  };
+  ease(footings);
+  ease(footings | std::views::reverse);
+}
+
+void ReleaseSlides(std::vector<Footing>& footings, double step_s) {
+  std::vector<Vector3d> crept_before;
+  Creep past, future;
+  for (const Footing& footing : footings) {
+    crept_before.push_back(past.distance());
+    past.Add(footing, step_s);
+  }
+  for (auto at = std::ssize(footings) - 1; at >= 0; --at) {
+    future.Add(footings[at], step_s);
+    footings[at].rest *= Grip((crept_before[at] + future.distance()).norm());
+  }
+}
+
+BothSides<SideTrack> TrackSides(const Clip& clip, const SuitRecording& suit) {
+  const double step_s = clip.frame_time_s();
+  const LandmarkFinder finder(suit);
+  BothSides<SideTrack> tracks;
+  Pose pose;
+  for (int frame = suit.first_motion_frame; frame < clip.frame_count(); ++frame) {
+    clip.GetPose(frame, pose);
+    const BothSides<Landmarks> found = finder.Find(WorldPoses(clip.skeleton(), pose));
+    for (const int side : {0, 1}) tracks[side].positions.push_back(found[side]);
+  }
+  const std::size_t count = tracks[0].positions.size();
+  for (SideTrack& track : tracks) {
+    track.velocities.assign(count, Landmarks::Zero());
+    for (std::size_t at = 1; at < count; ++at) {
+      track.velocities[at] = (track.positions[at] - track.positions[at - 1]) / step_s;
+    }
+    if (count > 1) track.velocities[0] = track.velocities[1];
+    track.steady_velocities = GaussianSmooth(track.velocities, kSmoothingS / step_s);
+  }
+  for (const int side : {0, 1}) {
+    std::vector<Footing>& footings = tracks[side].footings;
+    for (std::size_t at = 0; at < count; ++at) {
+      footings.push_back(JudgeFooting(tracks[side].VelocitiesAt(at), tracks[1 - side].VelocitiesAt(at), kDriftMPerS));
+    }
+    ReleaseSlides(footings, step_s);
+    EaseInAndOut(footings, step_s);
+  }
+  return tracks;
+}
+
+std::vector<Contacts> ContactsOf(const BothSides<SideTrack>& tracks, double step_s) {
+  std::vector<Contacts> contacts(tracks[0].positions.size());
+  for (const int side : {0, 1}) {
+    const SideTrack& track = tracks[side];
+    const auto foot = side == 0 ? &Contacts::left_foot : &Contacts::right_foot;
+    const auto hand = side == 0 ? &Contacts::left_hand : &Contacts::right_hand;
+    HandHold hold;
+    bool planted = false;
+    for (int at = 0; at < std::ssize(contacts); ++at) {
+      contacts[at].*foot = planted = IsPlanted(track.footings[at].rest, planted);
+      hold.Add(track.positions[at], track.steady_velocities[at], step_s);
+      if (!hold.bears()) continue;
+      const int arrival = std::max(0, at - static_cast<int>(std::lround(hold.held_s() / step_s)));
+      for (int held = at; held >= arrival && !(contacts[held].*hand); --held) contacts[held].*hand = true;
+    }
+  }
+  return contacts;
+}
+
+// The shifts x of the ankle that minimise the sum of |x|^2 + fade^2 |x' + rest slip|^2. The normal equations
+// are tridiagonal, and solved by elimination forwards and substitution backwards.
+std::vector<Vector3d> SolveShifts(const std::vector<Footing>& footings, double step_s) {
+  const int count = static_cast<int>(footings.size());
+  std::vector<double> diagonal(count, 1), coupling(count, 0);
+  std::vector<Vector3d> shifts(count, Vector3d::Zero());
+  for (int at = 1; at < count; ++at) {
+    const double rest = footings[at].rest;
+    coupling[at] = std::pow(FadeTimeS(rest) / step_s, 2);
+    const Vector3d pull = coupling[at] * rest * step_s * footings[at].slip;
+    diagonal[at - 1] += coupling[at];
+    shifts[at - 1] += pull;
+    const double carried = coupling[at] / diagonal[at - 1];
+    diagonal[at] += coupling[at] * (1 - carried);
+    shifts[at] += carried * shifts[at - 1] - pull;
+  }
+  for (int at = count - 1; at >= 0; --at) {
+    if (at + 1 < count) shifts[at] += coupling[at + 1] * shifts[at + 1];
+    shifts[at] /= diagonal[at];
+  }
+  return shifts;
+}
+
+}  // namespace
+
+std::vector<Contacts> FindContacts(const Clip& on_stage, const SuitRecording& suit) {
+  return ContactsOf(TrackSides(on_stage, suit), on_stage.frame_time_s());
+}
+
+std::vector<Contacts> LockFeet(Clip& on_stage, const SuitRecording& suit) {
+  const double step_s = on_stage.frame_time_s();
+  const BothSides<SideTrack> tracks = TrackSides(on_stage, suit);
+  const BothSides<std::vector<Vector3d>> shifts = {SolveShifts(tracks[0].footings, step_s),
+                                                   SolveShifts(tracks[1].footings, step_s)};
+  const BothSides<LegIk> legs = BothLegs(suit);
+  Pose pose;
+  for (int frame = suit.first_motion_frame; frame < on_stage.frame_count(); ++frame) {
+    on_stage.GetPose(frame, pose);
+    const std::vector<Rigid3d> stage_from_joint = WorldPoses(on_stage.skeleton(), pose);
+    for (const int side : {0, 1}) {
+      legs[side].MoveAnkle(shifts[side][frame - suit.first_motion_frame], stage_from_joint, pose);
+      for (const int joint : legs[side].joints()) on_stage.SetJoint(frame, joint, pose[joint]);
+    }
+  }
+  return ContactsOf(tracks, step_s);
+}
+
+}  // namespace driftless

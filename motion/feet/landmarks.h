@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "motion/suit_recording.h"
+
+namespace driftless {
+
+// The points of one side of the body that tell what rests, as the columns of a matrix: positions, or velocities.
+enum Landmark { kAnklePoint, kHeelPoint, kToePoint, kHipPoint, kWristPoint, kShoulderPoint, kLandmarkCount };
+using Landmarks = Eigen::Matrix<double, 3, kLandmarkCount>;
+
+// Left, then right.
+template <typename Value>
+using BothSides = std::array<Value, 2>;
+
+class LandmarkFinder {
+ public:
+  explicit LandmarkFinder(const SuitRecording& suit);
+
+  BothSides<Landmarks> Find(std::span<const Rigid3d> world_from_joint) const;
+
+ private:
+  struct Side {
+    int ankle, hip, wrist, shoulder;
+    Eigen::Vector3d heel_in_foot = Eigen::Vector3d::Zero(), toe_in_foot = Eigen::Vector3d::Zero();
+  };
+
+  BothSides<Side> sides_;
+};
+
+}  // namespace driftless
