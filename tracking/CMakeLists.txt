@@ -25,9 +25,15 @@ add_library(driftless_tracking
   segmentation/background_estimator.cc
   segmentation/background_segmenter.cc
   segmentation/key_segmenter.cc
+  segmentation/knocks/landmarks.cc
+  segmentation/knocks/steadier.cc
+  segmentation/knocks/turn_search.cc
+  segmentation/knocks/view_turner.cc
+  segmentation/lighting.cc
   segmentation/mask.cc
   segmentation/rows.cc
   segmentation/segmenter.cc
+  segmentation/stage_changes.cc
   take_tracker.cc
 )
 target_link_libraries(driftless_tracking

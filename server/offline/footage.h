@@ -3,6 +3,7 @@
 #include "calibration/camera.h"
 #include "drivers/cameras/video_reader.h"
 #include "server/offline/process.h"
+#include "tracking/segmentation/knocks/knock.h"
 
 namespace driftless {
 
@@ -22,8 +23,12 @@ class Footage {
   Duration streamed() const { return streamed_; }
   int damaged_packets() const { return damaged_packets_; }
   bool ends_early() const { return ends_early_; }  // Well before the file says it does.
+  const std::vector<Knock>& knocks() const { return knocks_; }
 
-  // Hands over the frames in order, with the camera's mirror undone, until `take` returns false.
+  // Knocks are measured against this picture, in the video's format, rather than against the first frame.
+  void SetCalibratedView(Frame stage) { calibrated_view_ = std::move(stage); }
+
+  // Hands over the frames in order, with the camera's mirror and small turns undone, until `take` returns false.
   void Stream(std::string_view task, const std::function<bool(const FrameView&)>& take);
 
  private:
@@ -33,6 +38,8 @@ class Footage {
   PictureFormat format_;
   Duration nominal_duration_;
   double nominal_frame_rate_;
+  std::optional<Frame> calibrated_view_;
+  std::vector<Knock> knocks_;
   Duration streamed_{};
   int damaged_packets_ = 0;
   bool ends_early_ = false;

@@ -2,15 +2,21 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "motion/error.h"
 #include "tracking/segmentation/background_segmenter.h"
 #include "tracking/segmentation/key_segmenter.h"
+#include "tracking/segmentation/knocks/steadier.h"
 
 namespace driftless {
 namespace {
 
 // More of an empty stage adds nothing.
 constexpr VideoTime kEnoughBackground{std::chrono::seconds(20)};
+// By then a camera has settled. A longer median would take in an actor who stands still, and the segmenter mends the
+// background by itself.
+constexpr VideoTime kEnoughPast{std::chrono::seconds(1)};
 
 Frame ReadBackground(const std::filesystem::path& path, const Footage& footage) {
   const ImageSize size = VideoReader(path).format().size;
@@ -20,21 +26,25 @@ Frame ReadBackground(const std::filesystem::path& path, const Footage& footage) 
         size.width, size.height, footage.format().size.width, footage.format().size.height, footage.path().string()));
   }
   VideoReader reader(path, {.convert_to = footage.format(), .mirrored = footage.camera().mirrored});
+  Steadier steadier(footage.camera());
   BackgroundEstimator estimator;
   for (auto frame = reader.Next(); frame && frame->time < kEnoughBackground; frame = reader.Next())
-    estimator.Add(*frame);
+    estimator.Add(steadier.Steady(*frame));
   return estimator.Estimate();
 }
 
 }  // namespace
 
-Segmentation::Segmentation(const ProcessOptions& options, Footage& footage) {
+Segmentation::Segmentation(const ProcessOptions& options, Footage& footage)
+    : footage_(footage), actor_count_(options.actors.size()) {
   if (options.actors.front().key_color) {
     for (const ActorOptions& actor : options.actors)
       segmenters_.push_back(std::make_unique<KeySegmenter>(*actor.key_color));
     remedy_ = "check that --key-color is the suit's colour as the video shows it";
   } else if (options.background) {
-    UseBackground(ReadBackground(*options.background, footage));
+    Frame background = ReadBackground(*options.background, footage);
+    footage.SetCalibratedView(background);
+    UseBackground(std::move(background));
     remedy_ = fmt::format("check that {} shows the same view, empty", options.background->string());
   } else {
     remedy_ = "give --background or --key-color if the actor stays in one place";
@@ -52,13 +62,23 @@ Segmentation::Segmentation(const ProcessOptions& options, Footage& footage) {
 }
 
 void Segmentation::UseBackground(Frame background) {
+  background_ = background;
   segmenters_.clear();
-  segmenters_.push_back(std::make_unique<BackgroundSegmenter>(std::move(background)));
+  segmenters_.push_back(std::make_unique<BackgroundSegmenter>(std::move(background), actor_count_));
 }
 
 void Segmentation::SetFrame(const FrameView& frame) {
+  // What was learnt from a camera that pointed elsewhere is no use when the video starts again.
+  if (background_ && frame.time < time_ && !std::ranges::all_of(footage_.knocks(), &Knock::is_corrected))
+    UseBackground(*background_);
+  time_ = frame.time;
+  if (background_ && frame.time > kEnoughPast) past_frames_.reset();
   if (past_frames_ && past_frames_->Add(frame)) UseBackground(past_frames_->Estimate());
   for (const auto& segmenter : segmenters_) segmenter->SetFrame(frame);
+}
+
+void Segmentation::Protect(const Window& actor) {
+  for (const auto& segmenter : segmenters_) segmenter->Protect(actor);
 }
 
 }  // namespace driftless

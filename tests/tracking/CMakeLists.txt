@@ -5,6 +5,7 @@ driftless_add_tests(tracking_tests
   SOURCES
     backend_choice_test.cc
     body_test.cc
+    changing_stage_test.cc
     frame_tracker_test.cc
     fusion_test.cc
     outline_fitter_test.cc

@@ -1,77 +1,78 @@
 #include "tracking/segmentation/background_segmenter.h"
 
 #include <algorithm>
-#include <cmath>
 #include <opencv2/imgproc.hpp>
 
 namespace driftless {
 namespace {
 
-// Tolerances in 8-bit levels: a floor for compression, and a multiple of the median difference for noise.
-constexpr float kLumaTolerance = 7;
-constexpr float kChromaTolerance = 5;
-constexpr float kToleranceOverNoise = 4;
-// Keeps black pixels from deciding the gain.
-constexpr float kGainDamping = 4;
-
-// The median of `measure` over the sparse grid. The actor covers too little of a picture to move it.
-template <typename Measure>
-float SparseMedian(ImageSize size, Measure measure) {
-  std::array<float, kSparseGridSide * kSparseGridSide> values{};
-  std::size_t count = 0;
-  ForSparsePixels(size, [&](int x, int y) { values[count++] = measure(x, y); });
-  std::ranges::nth_element(values, values.begin() + values.size() / 2);
-  return values[values.size() / 2];
-}
-
-Lighting MeasureLighting(const FrameView& frame, const FrameView& background) {
-  Lighting lighting{.black_level = static_cast<float>(frame.encoding.black_level())};
-  const auto level = [&](const FrameView& picture, int plane, int x, int y) {
-    const int subsampling = plane == 0 ? 1 : 2;
-    const int stored = picture.planes[plane].row(y / subsampling)[x / subsampling];
-    return plane == 0 ? std::max(stored - lighting.black_level, 0.0F) : stored - 128.0F;
-  };
-  const auto change = [&](int plane, int x, int y) {
-    return level(frame, plane, x, y) - lighting.gain * level(background, plane, x, y);
-  };
-  const ImageSize size = frame.size();
-  lighting.gain = SparseMedian(size, [&](int x, int y) {
-    return (level(frame, 0, x, y) + kGainDamping) / (level(background, 0, x, y) + kGainDamping);
-  });
-  lighting.u_shift = SparseMedian(size, [&](int x, int y) { return change(1, x, y); });
-  lighting.v_shift = SparseMedian(size, [&](int x, int y) { return change(2, x, y); });
-  const float luma_noise = SparseMedian(size, [&](int x, int y) { return std::abs(change(0, x, y)); });
-  const float chroma_noise = SparseMedian(size, [&](int x, int y) {
-    return std::abs(change(1, x, y) - lighting.u_shift) + std::abs(change(2, x, y) - lighting.v_shift);
-  });
-  lighting.luma_tolerance = std::hypot(kLumaTolerance, kToleranceOverNoise * luma_noise);
-  lighting.chroma_tolerance = std::hypot(kChromaTolerance, kToleranceOverNoise * chroma_noise);
-  return lighting;
+void FindEdges(Frame& background, const cv::Rect& box, std::vector<std::uint8_t>& edges) {
+  const ImageSize size = background.view().size();
+  const cv::Mat luma(size.height, size.width, CV_8U, background.plane(0).data());
+  const cv::Mat all_edges(size.height, size.width, CV_8U, edges.data());
+  cv::morphologyEx(luma(box), all_edges(box), cv::MORPH_GRADIENT, cv::Mat());
 }
 
 }  // namespace
 
-BackgroundSegmenter::BackgroundSegmenter(Frame background)
-    : background_(std::move(background)), edges_(background_.plane(0).size()) {
+BackgroundSegmenter::BackgroundSegmenter(Frame background, std::size_t actor_count)
+    : background_(std::move(background)),
+      edges_(background_.plane(0).size()),
+      actor_count_(actor_count),
+      changes_(background_.view().size()) {
   const ImageSize size = background_.view().size();
-  const cv::Mat luma(size.height, size.width, CV_8U, background_.plane(0).data());
-  cv::Mat edges(size.height, size.width, CV_8U, edges_.data());
-  cv::morphologyEx(luma, edges, cv::MORPH_GRADIENT, cv::Mat());
+  FindEdges(background_, {0, 0, size.width, size.height}, edges_);
+  actors_.reserve(actor_count);
 }
 
 void BackgroundSegmenter::SetFrame(const FrameView& frame) {
   frame_ = frame;
-  lighting_ = MeasureLighting(frame, background_.view());
+  lighting_.Measure(frame, background_.view());
+  if (changes_.WantsFrameAt(frame.time)) {
+    Segment(changes_.window(), differences_);
+    Adopt(changes_.Find(differences_, frame, background_.view(), lighting_, {actors_, actors_.size() >= actor_count_}));
+  }
+  actors_.clear();
+}
+
+void BackgroundSegmenter::Protect(const Window& actor) {
+  if (!actor.empty()) actors_.push_back(actor);
+}
+
+void BackgroundSegmenter::Adopt(const Mask& changed) {
+  const int step = changed.window.step;
+  const auto cells = changed.cells.begin(), end = changed.cells.end();
+  cv::Rect touched;
+  for (auto at = cells; (at = std::find(at, end, 1)) != end; ++at) {
+    const int cell = static_cast<int>(at - cells);
+    const cv::Rect box(cell % changed.window.width * step, cell / changed.window.width * step, step, step);
+    const Light light = lighting_.At(box.x + step / 2.0F, box.y + step / 2.0F);
+    for (int plane = 0; plane < 3; ++plane) {
+      const PlaneView& seen = frame_.planes[plane];
+      const int by = plane == 0 ? 1 : 2;
+      for (int y = box.y / by; y < box.br().y / by; ++y) {
+        for (int x = box.x / by; x < box.br().x / by; ++x) {
+          background_.plane(plane)[y * seen.size.width + x] =
+              light.Undo(plane, seen.row(y)[x], frame_.encoding.black_level());
+        }
+      }
+    }
+    touched |= box;
+  }
+  if (!touched.empty()) FindEdges(background_, touched, edges_);
 }
 
 void BackgroundSegmenter::ClassifyRow(const Window& window, int row, CellRow& is_actor) const {
   YuvRow seen;
-  YuvRow stage;
-  CellRow edges;
+  StageRow stage;
   SampleRow(frame_, window, row, seen);
-  SampleRow(background_.view(), window, row, stage);
-  SampleRow(PlaneView{edges_.data(), frame_.size().width, frame_.size()}, window, row, edges);
-  DiffersFromBackground(window.width, seen, stage, edges, lighting_, is_actor);
+  SampleRow(background_.view(), window, row, stage.colors);
+  SampleRow(PlaneView{edges_.data(), frame_.size().width, frame_.size()}, window, row, stage.edges);
+  for (int run = 0; run * kCellsPerLight < window.width; ++run) {
+    stage.lights[run] = lighting_.At(window.left + (run + 0.5F) * kCellsPerLight * window.step,
+                                     window.top + (row + 0.5F) * window.step);
+  }
+  DiffersFromBackground(window.width, seen, stage, frame_.encoding, lighting_.tolerances(), is_actor);
 }
 
 }  // namespace driftless

@@ -1,24 +1,33 @@
 #pragma once
 
+#include "tracking/segmentation/lighting.h"
 #include "tracking/segmentation/segmenter.h"
+#include "tracking/segmentation/stage_changes.h"
 
 namespace driftless {
 
-// The actor is whatever differs from the empty stage, other than by a shadow or a change of exposure.
+// The actor is whatever differs from the empty stage, other than by a shadow or a change of light. The background is
+// mended where the stage itself has changed, and stays so when time starts again.
 class BackgroundSegmenter : public Segmenter {
  public:
   // The background has the size and colour encoding of the frames.
-  explicit BackgroundSegmenter(Frame background);
+  explicit BackgroundSegmenter(Frame background, std::size_t actor_count = 1);
 
   void SetFrame(const FrameView& frame) override;
+  void Protect(const Window& actor) override;
 
  private:
   void ClassifyRow(const Window& window, int row, CellRow& is_actor) const override;
+  void Adopt(const Mask& changed);
 
   Frame background_;
   std::vector<std::uint8_t> edges_;
   FrameView frame_;
   Lighting lighting_;
+  std::size_t actor_count_;
+  std::vector<Window> actors_;  // In the current frame.
+  StageChanges changes_;
+  Mask differences_;
 };
 
 }  // namespace driftless

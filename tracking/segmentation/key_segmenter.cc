@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tracking/segmentation/sparse_grid.h"
+
 namespace driftless {
 namespace {
 

@@ -70,26 +70,30 @@ void DoubleUp(const std::uint8_t* pixels, int count, std::uint8_t* cells) {
   for (; x < count; ++x) cells[x] = pixels[x / 2];
 }
 
-void CompareRows(int width, const YuvRow& frame, const YuvRow& background, const CellRow& edges,
-                 const Lighting& lighting, CellRow& is_actor) {
-  const Vector gain = All(lighting.gain);
+void CompareRows(int width, const YuvRow& frame, const StageRow& stage, ColorEncoding encoding,
+                 const Tolerances& tolerances, CellRow& is_actor) {
+  const YuvRow& background = stage.colors;
+  const auto black = static_cast<float>(encoding.black_level());
+  const Vector white = All(encoding.full_range ? 255 : 219);
   for (int x = 0; x < width; x += hn::Lanes(Floats())) {
-    const Vector edge = LoadLevels(edges, x, 0);
-    const Vector luma = LoadLevels(frame[0], x, lighting.black_level);
-    const Vector stage_luma = hn::Max(hn::Mul(LoadLevels(background[0], x, lighting.black_level), gain), All(1));
-    const Vector luma_tolerance = hn::MulAdd(edge, All(kEdgeLumaTolerance), All(lighting.luma_tolerance));
-    const auto brighter = hn::Gt(luma, hn::MulAdd(stage_luma, All(1 + kGlow), luma_tolerance));
+    const Light& light = stage.lights[x / kCellsPerLight];
+    const Vector gain = All(light.gain);
+    const Vector edge = LoadLevels(stage.edges, x, 0);
+    const Vector luma = LoadLevels(frame[0], x, black);
+    const Vector unlit_luma = hn::Max(LoadLevels(background[0], x, black), All(1));
+    const Vector stage_luma = hn::Min(hn::Mul(unlit_luma, gain), white);
+    const Vector luma_tolerance = hn::MulAdd(edge, All(kEdgeLumaTolerance), All(tolerances.luma));
+    const auto brighter = hn::Gt(luma, hn::MulAdd(unlit_luma, All(light.brightest_gain * (1 + kGlow)), luma_tolerance));
     const auto darker =
         hn::Lt(luma, hn::Min(hn::Mul(stage_luma, All(kDarkestShadow)), hn::Sub(stage_luma, luma_tolerance)));
 
     const Vector shade = hn::Min(hn::Max(hn::Div(luma, stage_luma), All(kDarkestShadow)), All(1));
-    const Vector stage_u = hn::Mul(hn::MulAdd(LoadLevels(background[1], x, 128), gain, All(lighting.u_shift)), shade);
-    const Vector stage_v = hn::Mul(hn::MulAdd(LoadLevels(background[2], x, 128), gain, All(lighting.v_shift)), shade);
+    const Vector stage_u = hn::Mul(hn::MulAdd(LoadLevels(background[1], x, 128), gain, All(light.u_shift)), shade);
+    const Vector stage_v = hn::Mul(hn::MulAdd(LoadLevels(background[2], x, 128), gain, All(light.v_shift)), shade);
     const Vector tint =
         hn::Add(hn::AbsDiff(LoadLevels(frame[1], x, 128), stage_u), hn::AbsDiff(LoadLevels(frame[2], x, 128), stage_v));
-    const Vector chroma_tolerance =
-        hn::MulAdd(hn::Add(hn::Abs(stage_u), hn::Abs(stage_v)), All(kChromaShareTolerance),
-                   hn::MulAdd(edge, All(kEdgeChromaTolerance), All(lighting.chroma_tolerance)));
+    const Vector chroma_tolerance = hn::MulAdd(hn::Add(hn::Abs(stage_u), hn::Abs(stage_v)), All(kChromaShareTolerance),
+                                               hn::MulAdd(edge, All(kEdgeChromaTolerance), All(tolerances.chroma)));
     StoreFlags(hn::Or(hn::Or(brighter, darker), hn::Gt(tint, chroma_tolerance)), is_actor, x);
   }
 }
@@ -171,9 +175,9 @@ void SampleRow(const FrameView& frame, const Window& window, int row, YuvRow& ce
   }
 }
 
-void DiffersFromBackground(int width, const YuvRow& frame, const YuvRow& background, const CellRow& edges,
-                           const Lighting& lighting, CellRow& is_actor) {
-  HWY_DYNAMIC_DISPATCH(CompareRows)(width, frame, background, edges, lighting, is_actor);
+void DiffersFromBackground(int width, const YuvRow& frame, const StageRow& stage, ColorEncoding encoding,
+                           const Tolerances& tolerances, CellRow& is_actor) {
+  HWY_DYNAMIC_DISPATCH(CompareRows)(width, frame, stage, encoding, tolerances, is_actor);
 }
 
 void HasColor(int width, const YuvRow& frame, const ColorRange& range, CellRow& is_actor) {

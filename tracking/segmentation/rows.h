@@ -7,6 +7,7 @@
 
 #include "cuda/contract/types.h"
 #include "motion/frame_view.h"
+#include "tracking/segmentation/light.h"
 #include "tracking/simd.h"
 
 namespace driftless {
@@ -20,18 +21,17 @@ using YuvRow = std::array<CellRow, 3>;
 void SampleRow(const PlaneView& plane, const Window& window, int row, CellRow& cells);
 void SampleRow(const FrameView& frame, const Window& window, int row, YuvRow& cells);
 
-// How the empty stage looks in this frame, and how far from that a cell of it may be. Levels are 8-bit.
-struct Lighting {
-  float black_level = 0;
-  float gain = 1;
-  float u_shift = 0, v_shift = 0;
-  float luma_tolerance = 0;
-  float chroma_tolerance = 0;
+inline constexpr int kCellsPerLight = kMaxVectorBytes / 4;
+
+// What the empty stage should look like.
+struct StageRow {
+  YuvRow colors;  // In the background.
+  CellRow edges;  // Its local contrast, where compression and a trembling camera make false differences.
+  std::array<Light, kMaxGridSide / kCellsPerLight> lights;
 };
 
-// `edges` holds the background's local contrast, where compression and a trembling camera make false differences.
-void DiffersFromBackground(int width, const YuvRow& frame, const YuvRow& background, const CellRow& edges,
-                           const Lighting& lighting, CellRow& is_actor);
+void DiffersFromBackground(int width, const YuvRow& frame, const StageRow& stage, ColorEncoding encoding,
+                           const Tolerances& tolerances, CellRow& is_actor);
 
 // The colours that a suit takes under changing light: a wedge around its hue, between two brightnesses.
 struct ColorRange {

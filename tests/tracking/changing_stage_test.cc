@@ -1,0 +1,196 @@
+// Knocks, uneven light, and things that come and go.
+
+#include <gmock/gmock.h>
+
+#include <numbers>
+#include <opencv2/imgproc.hpp>
+
+#include "tests/tracking/stage.h"
+#include "tracking/segmentation/background_segmenter.h"
+#include "tracking/segmentation/knocks/steadier.h"
+
+namespace driftless {
+namespace {
+
+using testing::IsEmpty;
+
+const cv::Rect kActor(96, 100, 48, 160);
+const cv::Rect kChair(400, 180, 80, 100);
+const cv::Rect kElsewhere(240, 120, 48, 160);
+constexpr double kFrameTimeS = 0.1;
+
+class ChangingStageTest : public testing::Test {
+ protected:
+  // A room with panels of many greys.
+  cv::Mat Room(int seed) const {
+    cv::Mat room(camera_.size.height, camera_.size.width, CV_8U, cv::Scalar(130));
+    cv::RNG random(seed);
+    for (int panel = 0; panel < 150; ++panel) {
+      const cv::Point corner{random.uniform(0, room.cols), random.uniform(0, room.rows)};
+      cv::rectangle(room, {corner, cv::Size{random.uniform(10, 60), random.uniform(10, 60)}}, random.uniform(100, 160),
+                    cv::FILLED);
+    }
+    cv::GaussianBlur(room, room, {}, 0.8);
+    return room;
+  }
+
+  cv::Mat With(const std::vector<cv::Rect>& dark_things) const {
+    cv::Mat picture = room_.clone();
+    for (const cv::Rect& thing : dark_things) picture(thing) = 35;
+    return picture;
+  }
+
+  cv::Mat Turned(const cv::Mat& picture, double angle_deg) const {
+    const Eigen::AngleAxisd turn(angle_deg * std::numbers::pi / 180, Eigen::Vector3d(1, 2, 1).normalized());
+    cv::Mat_<cv::Vec2f> sources(picture.size());
+    for (auto at = sources.begin(); at != sources.end(); ++at) {
+      const Eigen::Vector2d source = camera_.Project(turn * camera_.Unproject({at.pos().x, at.pos().y}));
+      *at = cv::Vec2d(source.x(), source.y());
+    }
+    cv::Mat turned;
+    cv::remap(picture, turned, sources, {}, cv::INTER_LINEAR, cv::BORDER_REFLECT);
+    return turned;
+  }
+
+  static cv::Mat Lit(const cv::Mat& picture, double (*gain)(double x, double y)) {
+    cv::Mat_<std::uint8_t> lit = picture.clone();
+    for (auto at = lit.begin(); at != lit.end(); ++at)
+      *at = cv::saturate_cast<std::uint8_t>(16 + (*at - 16) *
+                                                     gain(1.0 * at.pos().x / lit.cols, 1.0 * at.pos().y / lit.rows));
+    return lit;
+  }
+
+  Frame AsFrame(const cv::Mat& picture) const {
+    Frame frame(camera_.size, {});
+    frame.plane(0).assign(picture.datastart, picture.dataend);
+    return frame;
+  }
+
+  // Protects `tracked` in each frame.
+  void Show(const cv::Mat& picture, double seconds, const std::vector<cv::Rect>& tracked = {}) {
+    frame_ = AsFrame(picture);
+    for (long count = std::lround(seconds / kFrameTimeS); count > 0; --count) {
+      frame_.set_time(time_);
+      time_ += FromSeconds(kFrameTimeS);
+      segmenter_->SetFrame(steadier_->Steady(frame_.view()));
+      for (const cv::Rect& box : tracked)
+        segmenter_->Protect(
+            WindowBetween(camera_.size, {box.x - 60, box.y - 30}, {box.br().x + 60, box.br().y + 30}, 1));
+    }
+  }
+
+  void Start(const cv::Mat& background, std::size_t actor_count = 1) {
+    segmenter_.emplace(AsFrame(background), actor_count);
+    steadier_.emplace(camera_, AsFrame(background));
+    time_ = {};
+  }
+
+  // Whether the mask is these things, give or take a pixel along a quarter of one's outline.
+  bool Sees(const std::vector<cv::Rect>& things) const {
+    Mask mask;
+    segmenter_->Segment(WholePicture(camera_.size), mask);
+    cv::Mat wrong(room_.size(), CV_8U, mask.cells.data());
+    for (const cv::Rect& thing : things) wrong(thing) = wrong(thing) == 0;
+    return cv::countNonZero(wrong) < 100;
+  }
+
+  const Camera camera_ = *WideCamera().ScaledTo({640, 360});
+  const cv::Mat room_ = Room(1);
+  Frame frame_{camera_.size, {}};
+  VideoTime time_;
+  std::optional<Steadier> steadier_;
+  std::optional<BackgroundSegmenter> segmenter_;
+};
+
+TEST_F(ChangingStageTest, UnevenLightIsNeitherAnActorNorAKnock) {
+  Start(room_);
+  using Gain = double (*)(double, double);
+  const Gain lamp = [](double x, double y) { return 1 + 0.6 * std::exp(-6 * (x * x + (y - 0.5) * (y - 0.5))); };
+  const Gain cloud = [](double x, double) { return 0.45 + 0.55 * x; };
+  const Gain flicker = [](double, double y) { return 1 + 0.2 * std::sin(15 * y); };
+  for (const Gain gain : {lamp, cloud, flicker}) {
+    Show(Lit(With({kActor}), gain), kFrameTimeS);
+    EXPECT_TRUE(Sees({kActor}));
+  }
+  EXPECT_THAT(steadier_->knocks(), IsEmpty());
+}
+
+TEST_F(ChangingStageTest, AnActorCloseToTheCameraIsNotAChangeOfLight) {
+  Start(room_);
+  const cv::Rect close(200, 0, 230, 360);
+  Show(With({close}), 2);
+  EXPECT_TRUE(Sees({close}));
+  EXPECT_THAT(steadier_->knocks(), IsEmpty());
+}
+
+TEST_F(ChangingStageTest, AGhostIsGoneFromTheFirstFrameAndDoesNotHideTheActorLater) {
+  Start(With({kChair}));
+  Show(With({kActor}), kFrameTimeS);
+  EXPECT_TRUE(Sees({kActor}));
+  const cv::Rect in_front(420, 140, 48, 160);
+  Show(With({in_front}), kFrameTimeS);
+  EXPECT_TRUE(Sees({in_front}));
+}
+
+TEST_F(ChangingStageTest, AnActorWhoWasInTheBackgroundIsSeenFromTheStartTheSecondTime) {
+  Start(With({kActor}));
+  Show(With({kActor}), 1);
+  Show(With({kElsewhere}), 0.5, {kActor});  // The tracker has stayed with the ghost.
+  EXPECT_TRUE(Sees({kElsewhere}));
+  time_ = {};
+  Show(With({kActor}), kFrameTimeS);
+  EXPECT_TRUE(Sees({kActor}));
+}
+
+TEST_F(ChangingStageTest, AChairInANewPlaceJoinsTheStageButAStillActorNever) {
+  Start(room_);
+  Show(With({kActor, kChair}), 60);
+  EXPECT_TRUE(Sees({kActor, kChair})) << "with no tracker, either may be the actor";
+  Show(With({kActor, kChair}), 60, {kActor});
+  EXPECT_TRUE(Sees({kActor}));
+
+  Start(room_, 2);
+  Show(With({kActor, kChair}), 5, {kActor});
+  EXPECT_TRUE(Sees({kActor, kChair})) << "the second actor is not accounted for";
+}
+
+TEST_F(ChangingStageTest, ASmallKnockIsMeasuredAndUndoneThoughTheExposureChanges) {
+  for (const double angle_deg : {0.3, 3.0}) {
+    Start(room_);
+    Show(With({kActor}), 1);
+    Show(Turned(With({kActor}), 0.6 * angle_deg), kFrameTimeS);
+    Show(Lit(Turned(With({kActor}), angle_deg), [](double, double) { return 0.7; }), 1);
+    EXPECT_TRUE(Sees({kActor}));
+    ASSERT_EQ(steadier_->knocks().size(), 1);
+    const Knock& knock = steadier_->knocks().front();
+    EXPECT_EQ(knock.time, VideoTime(FromSeconds(1)));
+    EXPECT_NEAR(knock.angle_deg.value_or(0), angle_deg, 0.02);
+    EXPECT_TRUE(knock.is_corrected);
+  }
+}
+
+TEST_F(ChangingStageTest, ALargeTurnOrAnotherViewIsReportedButNotCorrected) {
+  for (const bool is_turn : {true, false}) {
+    Start(room_);
+    Show(is_turn ? Turned(room_, 8) : Room(2), 1.5);
+    ASSERT_EQ(steadier_->knocks().size(), 1);
+    const Knock& knock = steadier_->knocks().front();
+    EXPECT_EQ(knock.time, VideoTime());
+    EXPECT_NEAR(knock.angle_deg.value_or(-1), is_turn ? 8 : -1, 0.05);
+    EXPECT_FALSE(knock.is_corrected);
+  }
+}
+
+TEST_F(ChangingStageTest, WithNoBackgroundTheFirstLitFrameIsTheReferenceAndDarknessIsNoKnock) {
+  Start(room_);
+  steadier_.emplace(camera_);
+  const cv::Mat dark = With({{{}, room_.size()}});
+  for (const cv::Mat& picture : {dark, With({kActor}), dark, With({kElsewhere})}) Show(picture, 1);
+  EXPECT_THAT(steadier_->knocks(), IsEmpty());
+  Show(Turned(With({kElsewhere}), 2), kFrameTimeS);
+  ASSERT_EQ(steadier_->knocks().size(), 1);
+  EXPECT_NEAR(steadier_->knocks().front().angle_deg.value_or(0), 2, 0.02);
+}
+
+}  // namespace
+}  // namespace driftless
