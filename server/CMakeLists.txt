@@ -15,9 +15,18 @@ add_library(driftless_server
   drawing.cc
   offline/diagnosis.cc
   offline/footage.cc
+  offline/frame_record.cc
   offline/overlay.cc
   offline/process.cc
+  offline/report/actor_story.cc
+  offline/report/markup.cc
+  offline/report/path_plot.cc
+  offline/report/report.cc
+  offline/report/stills.cc
+  offline/report/stretches.cc
+  offline/report/time_plot.cc
   offline/segmentation.cc
+  offline/status_file.cc
 )
 target_link_libraries(driftless_server
   PUBLIC driftless_drivers driftless_simulation driftless_tracking

@@ -3,6 +3,10 @@
 #include <fmt/format.h>
 #include <strings.h>
 
+extern "C" {
+#include <libavutil/base64.h>
+}
+
 #include <ostream>
 
 #include "drivers/cameras/frame_converter.h"
@@ -52,6 +56,17 @@ int Encode(AVFrame& frame, AVCodecID codec_id, AVPacket& packet) {
   return status >= 0 ? avcodec_receive_packet(encoder.get(), &packet) : status;
 }
 
+// Returns FFmpeg's status.
+int Compress(const FrameView& picture, ImageSize size, bool is_png, AVPacket& packet) {
+  SilenceFfmpegLog();
+  // A PNG keeps the picture's matrix, so that its colours are converted only once.
+  FrameConverter converter({}, {size, is_png ? picture.encoding : kJpegEncoding},
+                           is_png ? FrameConverter::Pixels::kRgb : FrameConverter::Pixels::kYuv420);
+  const OwnedFrame frame = Borrow(picture);
+  if (!converter.Convert(*frame)) return AVERROR(EINVAL);
+  return Encode(*frame, is_png ? AV_CODEC_ID_PNG : AV_CODEC_ID_MJPEG, packet);
+}
+
 }  // namespace
 
 void CheckImageName(const std::filesystem::path& path) {
@@ -62,20 +77,24 @@ void CheckImageName(const std::filesystem::path& path) {
 
 void WriteImage(const FrameView& picture, OutputFile& file) {
   CheckImageName(file.path());
-  SilenceFfmpegLog();
-  const bool is_png = HasExtension(file.path(), ".png");
-  // A PNG keeps the picture's matrix, so that its colours are converted only once.
-  FrameConverter converter({}, {picture.size(), is_png ? picture.encoding : kJpegEncoding},
-                           is_png ? FrameConverter::Pixels::kRgb : FrameConverter::Pixels::kYuv420);
-  const OwnedFrame frame = Borrow(picture);
   const OwnedPacket packet(Allocated(av_packet_alloc()));
-  const int status = converter.Convert(*frame) ? Encode(*frame, is_png ? AV_CODEC_ID_PNG : AV_CODEC_ID_MJPEG, *packet)
-                                               : AVERROR(EINVAL);
+  const int status = Compress(picture, picture.size(), HasExtension(file.path(), ".png"), *packet);
   if (status < 0) {
     throw InputError(fmt::format("The image {} cannot be written ({}); try the other of .png and .jpg.",
                                  file.path().string(), DescribeFfmpegError(status)));
   }
   file.Write([&](std::ostream& out) { out.write(reinterpret_cast<const char*>(packet->data), packet->size); });
+}
+
+std::string JpegDataUrl(const FrameView& picture, ImageSize size) {
+  const OwnedPacket packet(Allocated(av_packet_alloc()));
+  if (const int status = Compress(picture, size, false, *packet); status < 0) {
+    throw InputError(fmt::format("A still cannot be made ({}); install an FFmpeg that has the JPEG encoder.",
+                                 DescribeFfmpegError(status)));
+  }
+  std::string text(AV_BASE64_SIZE(packet->size), '\0');
+  return std::string("data:image/jpeg;base64,") +
+         av_base64_encode(text.data(), static_cast<int>(text.size()), packet->data, packet->size);
 }
 
 }  // namespace driftless

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 
 #include "motion/frame_view.h"
 #include "motion/output_file.h"
@@ -13,5 +14,8 @@ void CheckImageName(const std::filesystem::path& path);
 // Fills the temporary file of `file` with the PNG or JPEG that its extension names. The caller commits it.
 // Throws InputError.
 void WriteImage(const FrameView& picture, OutputFile& file);
+
+// The picture, scaled to `size`, as a "data:" URL that a web page can embed. Throws InputError.
+std::string JpegDataUrl(const FrameView& picture, ImageSize size);
 
 }  // namespace driftless

@@ -1,32 +1,41 @@
 #include "server/offline/overlay.h"
 
 #include "server/drawing.h"
-#include "tracking/chamfer/outline_fitter.h"
 
 namespace driftless {
-namespace {
 
-constexpr std::array<Rgb, 4> kActorColors = {{{255, 230, 0}, {0, 230, 255}, {255, 70, 220}, {255, 130, 0}}};
+Rgb OutlineColor(std::size_t actor_index) {
+  constexpr std::array<Rgb, 4> kColors = {{{255, 230, 0}, {0, 230, 255}, {255, 70, 220}, {255, 130, 0}}};
+  return kColors[actor_index % kColors.size()];
+}
 
-}  // namespace
+OutlinePainter::OutlinePainter(const Camera& camera, std::span<const SolvedActor> actors,
+                               const BackendMaker& make_backend)
+    : actors_(actors) {
+  for (const SolvedActor& actor : actors) renderers_.emplace_back(camera, actor.performance->body(), make_backend());
+}
+
+std::vector<Eigen::AlignedBox2d> OutlinePainter::Paint(Frame& picture) {
+  std::vector<Eigen::AlignedBox2d> spans(actors_.size());
+  for (std::size_t index = 0; index < actors_.size(); ++index) {
+    const SolvedActor& actor = actors_[index];
+    const SuitTime time = actor.offset.ToSuit(picture.view().time);
+    if (!actor.performance->Covers(time)) continue;
+    actor.performance->PoseAt(time, posed_);
+    const std::vector<Segment> outline =
+        renderers_[index].Outline(posed_, actor.performance->PlacementAt(time, actor.path));
+    DrawSegments(outline, OutlineColor(index), 1, picture);
+    for (const auto& [from, to] : outline) spans[index].extend(from).extend(to);
+  }
+  return spans;
+}
 
 void WriteOverlay(Footage& footage, std::span<const SolvedActor> actors, const BackendMaker& make_backend,
                   VideoWriter& writer) {
-  std::vector<OutlineFitter> renderers;
-  for (const SolvedActor& actor : actors)
-    renderers.emplace_back(footage.camera(), actor.performance->body(), make_backend());
-
-  PosedBody posed;
+  OutlinePainter painter(footage.camera(), actors, make_backend);
   footage.Stream("Drawing the overlay", [&](const FrameView& frame) {
     Frame picture(frame);
-    for (std::size_t index = 0; index < actors.size(); ++index) {
-      const SolvedActor& actor = actors[index];
-      const SuitTime time = actor.offset.ToSuit(frame.time);
-      if (!actor.performance->Covers(time)) continue;
-      actor.performance->PoseAt(time, posed);
-      DrawSegments(renderers[index].Outline(posed, actor.performance->PlacementAt(time, actor.path)),
-                   kActorColors[index % kActorColors.size()], 1, picture);
-    }
+    painter.Paint(picture);
     writer.Write(picture.view());
     return true;
   });

@@ -1,14 +1,33 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "drivers/cameras/video_writer.h"
 #include "server/offline/footage.h"
 #include "server/offline/solved_actor.h"
+#include "tracking/chamfer/backend_choice.h"
+#include "tracking/chamfer/outline_fitter.h"
 
 namespace driftless {
 
-// The footage with each actor's outline drawn where the result puts it.
+Rgb OutlineColor(std::size_t actor_index);
+
+// Draws each actor's outline where the result puts it. The actors must outlive it.
+class OutlinePainter {
+ public:
+  OutlinePainter(const Camera& camera, std::span<const SolvedActor> actors, const BackendMaker& make_backend);
+
+  // Returns the pixels that each actor's outline spans: an empty box if it is not drawn.
+  std::vector<Eigen::AlignedBox2d> Paint(Frame& picture);
+
+ private:
+  std::span<const SolvedActor> actors_;
+  std::vector<OutlineFitter> renderers_;
+  PosedBody posed_;
+};
+
+// The footage with the outlines on it.
 void WriteOverlay(Footage& footage, std::span<const SolvedActor> actors, const BackendMaker& make_backend,
                   VideoWriter& writer);
 

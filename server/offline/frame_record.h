@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "server/offline/solved_actor.h"
+
+namespace driftless {
+
+// What the status file and the report say of one frame of the BVH.
+struct FrameRecord {
+  int frame;
+  double time_s, video_time_s;
+  Eigen::Vector3d root, suit_root;  // The hips: on the stage, and where the suit had them in its own frame.
+  PoseStatus status;
+  double radius95_m;  // NaN while searching.
+};
+
+// For a leading rest pose, the status is a default one.
+FrameRecord RecordOf(const SolvedActor& actor, int frame);
+std::vector<FrameRecord> MotionRecords(const SolvedActor& actor);
+
+std::string_view StateName(TrackingState state);
+
+// The radius of the sphere about the mean that holds 95 % of a Gaussian. Good to 1.5 % for any shape.
+double Radius95(const Eigen::Matrix3d& covariance);
+
+}  // namespace driftless
