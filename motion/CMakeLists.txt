@@ -7,8 +7,8 @@ add_library(driftless_motion
   feet/foot_lock.cc
   feet/footing.cc
   feet/hand_hold.cc
-  feet/landmarks.cc
   feet/leg_ik.cc
+  feet/limb_points.cc
   feet/live_foot_lock.cc
   figure.cc
   frame_view.cc

@@ -19,7 +19,7 @@ constexpr double kDriftMPerS = 0.15;
 
 // One side of the body, with an entry for each frame of motion. A footing is that of the step that leads to its frame.
 struct SideTrack {
-  std::vector<Landmarks> positions, velocities, steady_velocities;
+  std::vector<LimbPoints> positions, velocities, steady_velocities;
   std::vector<Footing> footings;
 
   // A centred Gaussian has no lag, so one serves both purposes.
@@ -53,17 +53,17 @@ void ReleaseSlides(std::vector<Footing>& footings, double step_s) {
 
 BothSides<SideTrack> TrackSides(const Clip& clip, const SuitRecording& suit) {
   const double step_s = clip.frame_time_s();
-  const LandmarkFinder finder(suit);
+  const LimbPointFinder finder(suit);
   BothSides<SideTrack> tracks;
   Pose pose;
   for (int frame = suit.first_motion_frame; frame < clip.frame_count(); ++frame) {
     clip.GetPose(frame, pose);
-    const BothSides<Landmarks> found = finder.Find(WorldPoses(clip.skeleton(), pose));
+    const BothSides<LimbPoints> found = finder.Find(WorldPoses(clip.skeleton(), pose));
     for (const int side : {0, 1}) tracks[side].positions.push_back(found[side]);
   }
   const std::size_t count = tracks[0].positions.size();
   for (SideTrack& track : tracks) {
-    track.velocities.assign(count, Landmarks::Zero());
+    track.velocities.assign(count, LimbPoints::Zero());
     for (std::size_t at = 1; at < count; ++at) {
       track.velocities[at] = (track.positions[at] - track.positions[at - 1]) / step_s;
     }

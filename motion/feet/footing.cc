@@ -30,7 +30,7 @@ double Within(double value, double limit) {
 
 // The point that a foot rests on, as weights of its ankle, heel and toe: the ankle while the foot hardly turns, and
 // else the slowest point of the sole.
-Vector3d Anchor(const Landmarks& velocities) {
+Vector3d Anchor(const LimbPoints& velocities) {
   const Vector3d heel = velocities.col(kHeelPoint);
   const Vector3d along = velocities.col(kToePoint) - heel;
   const double toe_share = std::clamp(-heel.dot(along) / (along.squaredNorm() + 1e-12), 0.0, 1.0);
@@ -38,7 +38,7 @@ Vector3d Anchor(const Landmarks& velocities) {
   return {flat, (1 - flat) * (1 - toe_share), (1 - flat) * toe_share};
 }
 
-Vector3d VelocityOf(const Vector3d& anchor, const Landmarks& velocities) { return velocities.leftCols<3>() * anchor; }
+Vector3d VelocityOf(const Vector3d& anchor, const LimbPoints& velocities) { return velocities.leftCols<3>() * anchor; }
 
 }  // namespace
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "motion/feet/landmarks.h"
+#include "motion/feet/limb_points.h"
 
 namespace driftless {
 
@@ -11,9 +11,9 @@ struct Footing {
 };
 
 struct Velocities {
-  Landmarks exact;   // Over one step.
-  Landmarks prompt;  // Smoothed just enough for the suit's noise.
-  Landmarks steady;  // Smoothed enough for the root's jitter too.
+  LimbPoints exact;   // Over one step.
+  LimbPoints prompt;  // Smoothed just enough for the suit's noise.
+  LimbPoints steady;  // Smoothed enough for the root's jitter too.
 };
 
 // An apparent speed of `drift_m_per_s` may still be an error of the root.

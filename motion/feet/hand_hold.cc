@@ -13,7 +13,7 @@ constexpr double kLeastTravelRatio = 3;
 
 }  // namespace
 
-void HandHold::Add(const Landmarks& positions, const Landmarks& velocities, double step_s) {
+void HandHold::Add(const LimbPoints& positions, const LimbPoints& velocities, double step_s) {
   const double wander_m = (positions - at_arrival_).col(kWristPoint).norm();
   const double travel_m = (positions - at_arrival_).col(kShoulderPoint).norm();
   still_s_ += step_s;

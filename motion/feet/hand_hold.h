@@ -1,6 +1,6 @@
 #pragma once
 
-#include "motion/feet/landmarks.h"
+#include "motion/feet/limb_points.h"
 
 namespace driftless {
 
@@ -9,14 +9,14 @@ namespace driftless {
 class HandHold {
  public:
   // The velocities are smoothed.
-  void Add(const Landmarks& positions, const Landmarks& velocities, double step_s);
+  void Add(const LimbPoints& positions, const LimbPoints& velocities, double step_s);
 
   bool bears() const { return on_floor_ || holds_; }
   // In hindsight, a hold began when the hand arrived.
   double held_s() const { return holds_ ? still_s_ : 0; }
 
  private:
-  Landmarks at_arrival_ = Landmarks::Zero();
+  LimbPoints at_arrival_ = LimbPoints::Zero();
   double still_s_ = 0;
   bool on_floor_ = false, holds_ = false;
 };

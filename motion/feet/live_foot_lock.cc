@@ -25,7 +25,7 @@ LiveFootLock::LiveFootLock(const SuitRecording& suit, FootLocking locking)
 
 Contacts LiveFootLock::Apply(Pose& on_stage, double step_s) {
   ComputeWorldPoses(skeleton_, on_stage, stage_from_joint_);
-  const BothSides<Landmarks> positions = finder_.Find(stage_from_joint_);
+  const BothSides<LimbPoints> positions = finder_.Find(stage_from_joint_);
   if (!positions_ || step_s > kLongestStepS) {
     sides_ = {};
   } else if (step_s > 0) {
@@ -38,10 +38,10 @@ Contacts LiveFootLock::Apply(Pose& on_stage, double step_s) {
   return {sides_[0].planted, sides_[1].planted, sides_[0].hand.bears(), sides_[1].hand.bears()};
 }
 
-void LiveFootLock::Advance(const BothSides<Landmarks>& positions, double step_s) {
+void LiveFootLock::Advance(const BothSides<LimbPoints>& positions, double step_s) {
   for (const int index : {0, 1}) {
     Side& side = sides_[index];
-    const Landmarks exact = (positions[index] - (*positions_)[index]) / step_s;
+    const LimbPoints exact = (positions[index] - (*positions_)[index]) / step_s;
     if (!side.velocities) side.velocities = {exact, exact, exact};
     side.velocities->exact = exact;
     side.velocities->prompt += Share(step_s, kPromptS) * (exact - side.velocities->prompt);

@@ -32,14 +32,14 @@ class LiveFootLock {
     bool planted = false;
   };
 
-  void Advance(const BothSides<Landmarks>& positions, double step_s);
+  void Advance(const BothSides<LimbPoints>& positions, double step_s);
 
   Skeleton skeleton_;
   FootLocking locking_;
-  LandmarkFinder finder_;
+  LimbPointFinder finder_;
   BothSides<LegIk> legs_;
   std::vector<Rigid3d> stage_from_joint_;
-  std::optional<BothSides<Landmarks>> positions_;
+  std::optional<BothSides<LimbPoints>> positions_;
   BothSides<Side> sides_;
 };
 

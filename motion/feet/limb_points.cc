@@ -1,4 +1,4 @@
-#include "motion/feet/landmarks.h"
+#include "motion/feet/limb_points.h"
 
 #include "motion/figure.h"
 
@@ -12,7 +12,7 @@ constexpr double kToePerHeight = 0.1;
 
 }  // namespace
 
-LandmarkFinder::LandmarkFinder(const SuitRecording& suit) {
+LimbPointFinder::LimbPointFinder(const SuitRecording& suit) {
   using enum Role;
   const Humanoid& joints = suit.humanoid;
   sides_ = {Side{joints[kLeftFoot], joints[kLeftUpperLeg], joints[kLeftHand], joints[kLeftUpperArm]},
@@ -30,8 +30,8 @@ LandmarkFinder::LandmarkFinder(const SuitRecording& suit) {
   }
 }
 
-BothSides<Landmarks> LandmarkFinder::Find(std::span<const Rigid3d> world_from_joint) const {
-  BothSides<Landmarks> found;
+BothSides<LimbPoints> LimbPointFinder::Find(std::span<const Rigid3d> world_from_joint) const {
+  BothSides<LimbPoints> found;
   for (const int index : {0, 1}) {
     const Side& side = sides_[index];
     const Rigid3d& world_from_foot = world_from_joint[side.ankle];

@@ -8,18 +8,18 @@
 namespace driftless {
 
 // The points of one side of the body that tell what rests, as the columns of a matrix: positions, or velocities.
-enum Landmark { kAnklePoint, kHeelPoint, kToePoint, kHipPoint, kWristPoint, kShoulderPoint, kLandmarkCount };
-using Landmarks = Eigen::Matrix<double, 3, kLandmarkCount>;
+enum LimbPoint { kAnklePoint, kHeelPoint, kToePoint, kHipPoint, kWristPoint, kShoulderPoint, kLimbPointCount };
+using LimbPoints = Eigen::Matrix<double, 3, kLimbPointCount>;
 
 // Left, then right.
 template <typename Value>
 using BothSides = std::array<Value, 2>;
 
-class LandmarkFinder {
+class LimbPointFinder {
  public:
-  explicit LandmarkFinder(const SuitRecording& suit);
+  explicit LimbPointFinder(const SuitRecording& suit);
 
-  BothSides<Landmarks> Find(std::span<const Rigid3d> world_from_joint) const;
+  BothSides<LimbPoints> Find(std::span<const Rigid3d> world_from_joint) const;
 
  private:
   struct Side {
