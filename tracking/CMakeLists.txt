@@ -21,6 +21,7 @@ add_library(driftless_tracking
   fusion/suit_sample.cc
   learning/belief.cc
   learning/packed_mask.cc
+  learning/profile.cc
   learning/self_calibrator.cc
   learning/view_equations.cc
   search/alignment.cc
@@ -33,11 +34,17 @@ add_library(driftless_tracking
   segmentation/background_estimator.cc
   segmentation/background_segmenter.cc
   segmentation/key_segmenter.cc
+  segmentation/knocks/landmarks.cc
+  segmentation/knocks/steadier.cc
+  segmentation/knocks/turn_search.cc
+  segmentation/knocks/view_turner.cc
+  segmentation/lighting.cc
   segmentation/mask.cc
   segmentation/rows.cc
   segmentation/segmenter.cc
   solution.cc
   take_solver.cc
+  segmentation/stage_changes.cc
   take_tracker.cc
 )
 target_link_libraries(driftless_tracking

@@ -3,44 +3,12 @@
 #include <fmt/core.h>
 
 #include <chrono>
-#include <cmath>
 #include <ostream>
 
-#include "motion/skeleton.h"
 #include "server/cli/progress_bar.h"
 #include "server/cli/report_line.h"
 
 namespace driftless {
-namespace {
-
-constexpr double kNoteworthyGapS = 0.5;
-
-double Seconds(TimeOffset offset) { return ToSeconds(offset.suit_start.time_since_epoch()); }
-
-void PrintActor(const ActorOptions& options, const ActorSummary& summary, std::ostream& out) {
-  const auto line = [&](std::string_view label, const std::string& text) { PrintLine(label, text, out); };
-  const TrackingSummary& tracking = summary.tracking;
-  out << fmt::format("Wrote {}\n", options.out.string());
-  line("Time offset", fmt::format("{:.3f} s ({})", Seconds(summary.offset), options.offset ? "given" : "found"));
-  line("Heading", fmt::format("{:.0f} degrees, from the suit's axes to the stage's",
-                              std::remainder(ToDegrees(tracking.heading_rad), 360)));
-  line("Seen in", fmt::format("{} of {} frames, with {:.0f} % of the outline matched", tracking.fixes, tracking.frames,
-                              100 * tracking.mean_agreement));
-  if (tracking.longest_gap_s > kNoteworthyGapS) {
-    line("Warning",
-         fmt::format("for {:.1f} s from {:.1f} s of the BVH, no frame shows the actor and the root follows the suit",
-                     tracking.longest_gap_s, tracking.longest_gap_start_s));
-  }
-  if (summary.is_doubtful)
-    line("Warning", "the poses fit poorly; check the background, the take and the time offset with --overlay");
-  if (summary.rival_offset) {
-    line("Warning",
-         fmt::format("an offset of {:.3f} s fits almost as well; check with --overlay, or give --time-offset",
-                     Seconds(*summary.rival_offset)));
-  }
-}
-
-}  // namespace
 
 void RunProcess(const ProcessOptions& options, std::ostream& out) {
   const auto start = std::chrono::steady_clock::now();
@@ -49,15 +17,18 @@ void RunProcess(const ProcessOptions& options, std::ostream& out) {
     return Process(options, [&](std::string_view task, double done) { bar.Show(task, done); });
   }();
 
-  for (std::size_t index = 0; index < summary.actors.size(); ++index)
-    PrintActor(options.actors[index], summary.actors[index], out);
-  if (options.overlay) out << fmt::format("Wrote {}\n", options.overlay->string());
-  if (summary.damaged_packets > 0) {
-    out << fmt::format("Warning: {} is damaged; {} of its packets were passed over\n", options.video.string(),
-                       summary.damaged_packets);
+  const auto print_name = [&](const std::optional<std::filesystem::path>& file) {
+    if (file) out << fmt::format("Wrote {}\n", file->string());
+  };
+  for (std::size_t index = 0; index < summary.actors.size(); ++index) {
+    print_name(options.actors[index].out);
+    for (const auto& [label, text] : summary.actors[index]) PrintLine(label, text, out);
+    print_name(options.actors[index].status);
+    print_name(options.actors[index].saved_profile);
   }
-  if (summary.video_ends_early)
-    out << fmt::format("Warning: {} ends before its stated length\n", options.video.string());
+  print_name(options.overlay);
+  print_name(options.report);
+  for (const auto& [label, text] : summary.footage) out << fmt::format("{}: {}\n", label, text);
   out << fmt::format("Took {:.1f} s. Back end: {}\n", ToSeconds(std::chrono::steady_clock::now() - start),
                      summary.backend);
 }

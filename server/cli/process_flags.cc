@@ -1,8 +1,11 @@
 #include "server/cli/process_flags.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
+#include <map>
+#include <ranges>
 
 #include "server/cli/distinct_files.h"
 
@@ -22,13 +25,40 @@ std::optional<Value> ForActor(std::string_view flag, const std::vector<Value>& v
   return values[actor % values.size()];
 }
 
+std::optional<fs::path> OutputForActor(std::string_view flag, const std::vector<fs::path>& paths, std::size_t actor, std::size_t actors) {
+  if (!paths.empty() && paths.size() != actors) {
+    throw UsageError(fmt::format("There are {} --suit and {} {}; give one {} for each --suit.", actors, paths.size(), flag, flag));
+  }
+  return ForActor(flag, paths, actor, actors);
+}
+
+Cues CuesWithout(const std::vector<std::string>& names) {
+  static const std::map<std::string, bool Cues::*> known = {
+      {"shape", &Cues::shape}, {"lengths", &Cues::lengths}, {"mounting", &Cues::mounting}, {"clock", &Cues::clock}, {"floor", &Cues::floor},
+      {"contacts", &Cues::contacts}, {"free-fall", &Cues::free_fall}, {"suit-root", &Cues::suit_root}, {"occlusion", &Cues::occlusion}};
+  Cues cues;
+  for (const std::string& name : names) {
+    if (!known.contains(name)) {
+      throw UsageError(fmt::format("--without '{}' is unknown; give {}.", name, fmt::join(std::views::keys(known), ", ")));
+    }
+    cues.*known.at(name) = false;
+  }
+  return cues;
+}
+
 void CheckFileNames(const ProcessFlags& flags) {
   std::vector<fs::path> taken = {flags.shared.video, flags.shared.camera};
   taken.insert(taken.end(), flags.suits.begin(), flags.suits.end());
   taken.insert(taken.end(), flags.joint_maps.begin(), flags.joint_maps.end());
   if (flags.shared.background) taken.push_back(*flags.shared.background);
 
+  // A profile may be saved over itself, as it is read first.
+  std::ranges::copy_if(flags.profiles, std::back_inserter(taken), [&](const fs::path& profile) { return std::ranges::count(flags.saved_profiles, profile) == 0; });
+
   std::vector<fs::path> outputs = flags.outs;
+  outputs.insert(outputs.end(), flags.statuses.begin(), flags.statuses.end());
+  outputs.insert(outputs.end(), flags.saved_profiles.begin(), flags.saved_profiles.end());
+  if (flags.shared.report) outputs.push_back(*flags.shared.report);
   if (flags.shared.overlay) outputs.push_back(*flags.shared.overlay);
   RefuseOverwriting(std::move(taken), outputs);
 }
@@ -47,10 +77,7 @@ Rgb ParseColor(std::string_view flag, const std::string& text) {
 
 ProcessOptions ToOptions(const ProcessFlags& flags) {
   const std::size_t count = flags.suits.size();
-  if (flags.outs.size() != count) {
-    throw UsageError(
-        fmt::format("There are {} --suit and {} --out; give one --out for each --suit.", count, flags.outs.size()));
-  }
+  if (count > kMaxActors) throw UsageError(fmt::format("There are {} --suit; give at most {}.", count, kMaxActors));
   if (flags.shared.causal && flags.time_offsets_s.empty()) {
     throw UsageError(
         "--causal cannot look ahead for the time offset; give --time-offset, which a run without --causal prints.");
@@ -58,14 +85,19 @@ ProcessOptions ToOptions(const ProcessFlags& flags) {
   CheckFileNames(flags);
 
   ProcessOptions options = flags.shared;
+  options.cues = CuesWithout(flags.without);
   for (std::size_t index = 0; index < count; ++index) {
-    ActorOptions actor{flags.suits[index], flags.outs[index], ForActor("--joint-map", flags.joint_maps, index, count)};
+    ActorOptions actor{flags.suits[index], *OutputForActor("--out", flags.outs, index, count), ForActor("--joint-map", flags.joint_maps, index, count)};
     if (const auto seconds = ForActor("--time-offset", flags.time_offsets_s, index, count)) {
       actor.offset = TimeOffset{VideoTime(FromSeconds(*seconds))};
     }
     if (const auto color = ForActor("--key-color", flags.key_colors, index, count)) {
       actor.key_color = ParseColor("--key-color", *color);
     }
+    actor.height_m = ForActor("--height", flags.heights_m, index, count);
+    actor.profile = ForActor("--profile", flags.profiles, index, count);
+    actor.saved_profile = OutputForActor("--save-profile", flags.saved_profiles, index, count);
+    actor.status = OutputForActor("--status", flags.statuses, index, count);
     options.actors.push_back(std::move(actor));
   }
   return options;

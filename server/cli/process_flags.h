@@ -10,7 +10,9 @@ struct ProcessFlags {
   ProcessOptions shared;  // With no actors.
   std::vector<std::filesystem::path> suits;
   std::vector<std::filesystem::path> outs;
-  std::vector<std::filesystem::path> joint_maps;
+  std::vector<std::filesystem::path> joint_maps, profiles, saved_profiles, statuses;
+  std::vector<double> heights_m;
+  std::vector<std::string> without;
   std::vector<double> time_offsets_s;
   std::vector<std::string> key_colors;
 };

@@ -1,62 +1,18 @@
 #include "server/offline/process.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <list>
 
-#include "motion/bvh.h"
+#include "server/offline/actor.h"
 #include "server/offline/diagnosis.h"
+#include "server/offline/findings.h"
 #include "server/offline/overlay.h"
-#include "tracking/search/survey.h"
-#include "tracking/take_solver.h"
+#include "server/offline/report/report.h"
 
 namespace driftless {
 namespace {
 
 constexpr double kOfflineSmoothingS = 0.02;
-constexpr double kPoorAgreement = 0.55;
-
-SuitRecording LoadMotion(const ActorOptions& options) {
-  SuitRecording suit = LoadSuitRecording(options.suit, options.joint_map);
-  if (suit.clip.frame_count() <= suit.first_motion_frame) {
-    throw InputError(
-        fmt::format("{} has a skeleton but no motion; export the recorded frames too.", options.suit.string()));
-  }
-  return suit;
-}
-
-Performance MakePerformance(const SuitRecording& suit, const ActorOptions& options) {
-  try {
-    return {suit, options.key_color ? Coverage::kSuitOnly : Coverage::kWholeBody};
-  } catch (const std::invalid_argument& error) {
-    throw InputError(fmt::format("{}: no body fits the skeleton, for {}; check its roles with driftless info.",
-                                 options.suit.string(), error.what()));
-  }
-}
-
-struct Actor {
-  Actor(const ActorOptions& actor_options, std::size_t actor_index)
-      : options(actor_options),
-        index(actor_index),
-        suit(LoadMotion(options)),
-        performance(MakePerformance(suit, options)),
-        out(options.out) {}
-
-  const ActorOptions& options;
-  std::size_t index;
-  SuitRecording suit;
-  Performance performance;
-  OutputFile out;
-  std::optional<Survey> survey;
-  std::optional<AlignmentResult> aligned;
-  std::optional<TakeOptions> take;
-  std::optional<TakeTracker> tracker;
-  std::optional<TakeSolver> solver;
-  std::optional<Solution> solution;
-
-  TimeOffset Offset() const { return aligned ? aligned->alignment.offset : *options.offset; }
-};
 
 class Job {
  public:
@@ -64,7 +20,8 @@ class Job {
       : options_(options), on_progress_(on_progress),
         backend_(ChooseBackend(options.backend)),
         footage_(options.video, options.camera, on_progress) {
-    for (const ActorOptions& actor : options.actors) actors_.emplace_back(actor, actors_.size());
+    for (const ActorOptions& actor : options.actors) actors_.emplace_back(actor, actors_.size(), options.cues);
+    if (options.report) report_.emplace(*options.report);
     if (options.overlay) {  // Opened now, so that a bad name is reported before the long work.
       overlay_.emplace(*options.overlay);
       overlay_writer_.emplace(*overlay_, footage_.format(), footage_.nominal_frame_rate());
@@ -75,24 +32,19 @@ class Job {
   ProcessSummary Run() {
     options_.causal ? TrackCausally() : TrackOffline();
 
-    ProcessSummary summary{.backend = backend_.description,
-                           .damaged_packets = footage_.damaged_packets(),
-                           .video_ends_early = footage_.ends_early()};
+    ProcessSummary summary{.backend = backend_.description, .footage = DescribeFootage(footage_)};
     std::vector<SolvedActor> solved;
     for (Actor& actor : actors_) {
-      const Solution& solution = *actor.solution;
-      const TrackingSummary& tracking = solution.summary;
-      solved.push_back({actor.options.suit.filename(), &solution.performance, solution.offset, solution.motion.path, solution.motion.statuses, solution.motion.clip});
-      actor.out.Write([&](std::ostream& text) { WriteBvh(solved.back().clip, text); });
-      summary.actors.push_back(
-          {solution.offset, actor.aligned->rival,
-           actor.aligned->verdict == Verdict::kDoubtful || tracking.mean_agreement < kPoorAgreement, tracking});
+      actor.Write(solved.emplace_back(actor.Finish(options_)));
+      summary.actors.push_back(solved.back().findings);
     }
+    if (report_) report_->Write([&](std::ostream& html) { WriteReport(footage_, solved, backend_.make, summary.footage, html); });
     if (overlay_) {
       WriteOverlay(footage_, solved, backend_.make, *overlay_writer_);
       overlay_->Commit();
     }
-    for (Actor& actor : actors_) actor.out.Commit();
+    if (report_) report_->Commit();
+    for (Actor& actor : actors_) actor.Commit();
     return summary;
   }
 
@@ -132,7 +84,7 @@ class Job {
     for (Actor& actor : actors_) {
       const bool knows_heading = actor.aligned && actor.aligned->heading_holds_at_start;
       const auto heading_rad = knows_heading ? std::optional(actor.aligned->alignment.heading_rad) : std::nullopt;
-      actor.take = {footage_.camera(), actor.Offset(), UsualBelief(actor.performance.body(), options_.cues, actor.options.offset.has_value()), options_.cues};
+      actor.take = {footage_.camera(), actor.Offset(), actor.belief, options_.cues};
       actor.tracker.emplace(actor.performance, *actor.take, backend_.make(), heading_rad, !options_.causal);
     }
   }
@@ -146,6 +98,7 @@ class Job {
         if (&other != &actor && options_.cues.occlusion) other.tracker->AddSpheres(others_);
       }
       actor.tracker->Track(segmentation_->For(actor.index), others_);
+      if (const Window window = actor.tracker->window(); !window.empty()) segmentation_->Protect(window);
     }
     return std::ranges::any_of(actors_, [&](const Actor& actor) { return actor.tracker->WantsFrameAt(time); });
   }
@@ -208,8 +161,8 @@ class Job {
   const ProgressCallback& on_progress_;
   BackendChoice backend_;
   Footage footage_;
-  std::list<Actor> actors_;  // Never moved: their parts refer to one another.
-  std::optional<OutputFile> overlay_;
+  std::list<Actor> actors_;
+  std::optional<OutputFile> overlay_, report_;
   std::optional<VideoWriter> overlay_writer_;
   std::optional<Segmentation> segmentation_;
   std::vector<Sphere> others_;

@@ -6,12 +6,16 @@
 #include <vector>
 
 #include "motion/frame_view.h"
+#include "server/offline/finding.h"
 #include "server/progress.h"
 #include "tracking/chamfer/backend_choice.h"
 #include "tracking/cues.h"
-#include "tracking/tracking_summary.h"
 
 namespace driftless {
+
+inline constexpr std::size_t kMaxActors = 4;
+inline constexpr double kLeastHeightM = 0.8;
+inline constexpr double kMostHeightM = 2.6;
 
 struct ActorOptions {
   std::filesystem::path suit;
@@ -19,6 +23,10 @@ struct ActorOptions {
   std::optional<std::filesystem::path> joint_map;
   std::optional<TimeOffset> offset;  // Searched for if absent. Causal processing needs it.
   std::optional<Rgb> key_color;      // For every actor or for none.
+  std::optional<double> height_m;
+  std::optional<std::filesystem::path> profile;
+  std::optional<std::filesystem::path> saved_profile;
+  std::optional<std::filesystem::path> status;
 };
 
 struct ProcessOptions {
@@ -27,27 +35,21 @@ struct ProcessOptions {
   std::vector<ActorOptions> actors;
   std::optional<std::filesystem::path> background;
   std::optional<std::filesystem::path> overlay;
+  std::optional<std::filesystem::path> report;
   bool causal = false;
+  bool locks_feet = true;
   std::optional<double> smoothing_s;  // The Gaussian's sigma. By default, none if causal.
   Cues cues;
   BackendRequest backend = BackendRequest::kAuto;
 };
 
-struct ActorSummary {
-  TimeOffset offset;
-  std::optional<TimeOffset> rival_offset;  // Fits almost as well.
-  bool is_doubtful = false;                // The poses fit the picture poorly.
-  TrackingSummary tracking;
-};
-
 struct ProcessSummary {
   std::string backend;
-  std::vector<ActorSummary> actors;
-  int damaged_packets = 0;
-  bool video_ends_early = false;
+  std::vector<std::vector<Finding>> actors;
+  std::vector<Finding> footage;
 };
 
-// Writes each actor's fused BVH, and the overlay. Throws InputError, and then writes nothing.
+// Writes each actor's fused BVH, and the other files that the options name. Throws InputError, and then writes nothing.
 ProcessSummary Process(const ProcessOptions& options, const ProgressCallback& on_progress);
 
 }  // namespace driftless

@@ -1,16 +1,13 @@
 #pragma once
 
 #include <string>
-#include <utility>
 #include <vector>
 
+#include "server/offline/finding.h"
 #include "tracking/body/performance.h"
 #include "tracking/pose_status.h"
 
 namespace driftless {
-
-// A label and its value, in words: {"Height", "1.74 m"}.
-using Finding = std::pair<std::string, std::string>;
 
 // One actor's result. The two lists have an entry for each frame of motion.
 struct SolvedActor {

@@ -40,7 +40,7 @@ Belief UsualBelief(const Body& body, const Cues& cues, bool is_offset_given) {
     sigmas.values.segment<2>(Corrections::kMaskBias) << kMaskBiasSigmaPx, kGirthSigmaM;
     for (int index = 0; index < kRegionCount * Corrections::kShapeSize; ++index) {
       sigmas.values[Corrections::kFirstShape + index] =
-          TUNE(SHAPE, 1) * kShapeSigmasMm[index / Corrections::kShapeSize][index % Corrections::kShapeSize] / 1000;
+          TUNE(SHAPE, 1) * (index / 6 >= 14 ? TUNE(FOOT, 0.4) : 1) * kShapeSigmasMm[index / Corrections::kShapeSize][index % Corrections::kShapeSize] / 1000;
     }
   }
   if (cues.lengths)

@@ -96,6 +96,24 @@ struct Linkage {
   }
 };
 
+// For each part, from 0 to 1, how much of its inside the mask holds. A part that is hidden, or has the stage's colour,
+// would else shrink onto its neighbour's edge, as shoes onto the hems of trousers.
+std::array<double, kPartCount> Presence(const PosedBody& posed, const Rigid3d& camera_from_body, const Grid& grid, const DistanceField& field) {
+  std::array<double, kPartCount> inside{}, count{};
+  for (const Sphere& sphere : posed.spheres) {
+    const Float3 centre = ToFloat3(camera_from_body * sphere.centre);
+    const Float2 cell = Project(grid.lens, centre);
+    if (!IsOnGrid(grid, cell, 0)) continue;
+    count[sphere.part] += 1;
+    inside[sphere.part] += Interpolate(grid, field.distances().data(), cell) < 0 ? 1 : 0;
+  }
+  for (int part = 0; part < kPartCount; ++part) {
+    const bool foot = part == kLeftFoot || part == kRightFoot;
+    inside[part] = std::pow(inside[part] / std::max(count[part], 1.0), foot ? TUNE(PFOOT, 4) : TUNE(PRES, 1)) * (foot ? TUNE(FOOTW, 1) : 1);
+  }
+  return inside;
+}
+
 ViewEquations WithoutPlacement(const Eigen::MatrixXd& hessian, const Eigen::VectorXd& gradient,
                                const Eigen::VectorXd& at) {
   const Eigen::Index size = at.size();
@@ -148,6 +166,7 @@ ViewEquations ViewLineariser::Linearise(const Performance& performance, int epoc
   Eigen::MatrixXd hessian = Eigen::MatrixXd::Zero(size + kPlacementSize, size + kPlacementSize);
   Eigen::VectorXd gradient = Eigen::VectorXd::Zero(size + kPlacementSize);
   SparseRow row(size + kPlacementSize);
+  const std::array<double, kPartCount> presence = Presence(posed_, camera_from_hips * Rigid3d{.translation = -hips_in_body}, grid, field_);
   for (std::size_t index = 0; index < silhouette_.outline().size(); ++index) {
     const OutlinePoint& point = silhouette_.outline()[index];
     const double pixel_m = point.position.z / camera_.fx;
@@ -155,7 +174,7 @@ ViewEquations ViewLineariser::Linearise(const Performance& performance, int epoc
     AddPoint(grid, field_.distances().data(), point, {.margin = static_cast<float>(body.mask_bias_px() * pixel_m)},
              static_cast<float>(residual_scale_m), alone);
     const double weight = alone.matched_length;
-    if (weight < 0.01 * point.length) continue;
+    if (weight < 0.01 * point.length || presence[point.part] == 0) continue;
     // The sums' last column is the margin's, whose derivative is 1.
     const Vector3d in_camera = Vector3d(alone.hessian[3], alone.hessian[6], alone.hessian[8]) / weight;
     const Vector3d pull = camera_from_hips.rotation.conjugate() * in_camera;
@@ -163,7 +182,7 @@ ViewEquations ViewLineariser::Linearise(const Performance& performance, int epoc
     row.Add(Corrections::kMaskBias, pixel_m);
     row.Add(static_cast<int>(size), Vector3d(camera_.camera_from_stage.rotation.conjugate() * in_camera));
     row.Add(static_cast<int>(size) + 3, (camera_from_hips.Inverse() * ToVector(point.position)).cross(pull).y());
-    row.MoveInto(weight, alone.gradient[3] / weight, hessian, gradient);
+    row.MoveInto(presence[point.part] * weight, alone.gradient[3] / weight, hessian, gradient);
   }
   const double information = TUNE(LINFO, 1) / (0.008 * 0.008 * 0.1);
   return WithoutPlacement(information * hessian, information * gradient, corrections.values);

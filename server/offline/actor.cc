@@ -1,0 +1,92 @@
+#include "server/offline/actor.h"
+
+#include <fmt/core.h>
+
+#include "motion/bvh.h"
+#include "motion/error.h"
+#include "motion/feet/foot_lock.h"
+#include "motion/feet/live_foot_lock.h"
+#include "server/offline/findings.h"
+#include "server/offline/profile_file.h"
+#include "server/offline/status_file.h"
+
+namespace driftless {
+namespace {
+
+SuitRecording LoadMotion(const ActorOptions& options, const std::optional<Profile>& profile) {
+  SuitRecording suit = LoadSuitRecording(options.suit, options.joint_map);
+  if (suit.clip.frame_count() <= suit.first_motion_frame) {
+    throw InputError(fmt::format("{} has a skeleton but no motion; export the recorded frames too.", options.suit.string()));
+  }
+  ResizeRecording(profile, options.height_m, suit);
+  return suit;
+}
+
+Performance MakePerformance(const SuitRecording& suit, const ActorOptions& options) {
+  try {
+    return {suit, options.key_color ? Coverage::kSuitOnly : Coverage::kWholeBody};
+  } catch (const std::invalid_argument& error) {
+    throw InputError(fmt::format("{}: no body fits the skeleton, for {}; check its roles with driftless info.", options.suit.string(), error.what()));
+  }
+}
+
+std::vector<Contacts> PlantFeetCausally(Clip& clip, const SuitRecording& suit, bool locks) {
+  LiveFootLock lock(suit, locks ? FootLocking::kOn : FootLocking::kOff);
+  const BothSides<LegIk> legs = BothLegs(suit);
+  std::vector<Contacts> contacts;
+  Pose pose;
+  for (int frame = suit.first_motion_frame; frame < clip.frame_count(); ++frame) {
+    clip.GetPose(frame, pose);
+    contacts.push_back(lock.Apply(pose, clip.frame_time_s()));
+    if (!locks) continue;
+    for (const LegIk& leg : legs) {
+      for (const int joint : leg.joints()) clip.SetJoint(frame, joint, pose[joint]);
+    }
+  }
+  return contacts;
+}
+
+}  // namespace
+
+Actor::Actor(const ActorOptions& actor_options, std::size_t actor_index, const Cues& cues)
+    : options(actor_options),
+      index(actor_index),
+      profile(options.profile ? std::optional(ReadProfile(*options.profile)) : std::nullopt),
+      suit(LoadMotion(options, profile)),
+      performance(MakePerformance(suit, options)),
+      belief(UsualBelief(performance.body(), cues, options.offset.has_value())),
+      out(options.out) {
+  if (profile && options.height_m && std::abs(*options.height_m / profile->height_m - 1) > 0.03) {
+    throw InputError(fmt::format("{} is of an actor {:.2f} m tall, and --height is {}; give only the right one.", options.profile->string(), profile->height_m, *options.height_m));
+  }
+  if (profile) ApplyProfile(*profile, performance, belief);
+  if (options.height_m) ApplyHeight(*options.height_m, belief);
+  if (options.status) status_file.emplace(*options.status);
+  if (options.saved_profile) profile_file.emplace(*options.saved_profile);
+}
+
+SolvedActor Actor::Finish(const ProcessOptions& shared) {
+  std::vector<Finding> findings = DescribeActor(options, *aligned, *solution);
+  StagedMotion& motion = solution->motion;
+  const std::vector<Contacts> contacts = shared.causal       ? PlantFeetCausally(motion.clip, suit, shared.locks_feet)
+                                         : shared.locks_feet ? LockFeet(motion.clip, suit)
+                                                             : FindContacts(motion.clip, suit);
+  for (std::size_t frame = 0; frame < contacts.size(); ++frame) motion.statuses[frame].contacts = contacts[frame];
+  return {options.suit.filename(), &solution->performance, solution->offset, std::move(motion.path), std::move(motion.statuses), std::move(motion.clip), std::move(findings)};
+}
+
+void Actor::Write(const SolvedActor& solved) {
+  out.Write([&](std::ostream& text) { WriteBvh(solved.clip, text); });
+  if (status_file) status_file->Write([&](std::ostream& text) { WriteStatus(solved, text); });
+  if (!profile_file) return;
+  const Profile learnt = MakeProfile(solution->performance, solution->sigmas[Corrections::kScale]);
+  profile_file->Write([&](std::ostream& text) { WriteProfile(learnt, text); });
+}
+
+void Actor::Commit() {
+  out.Commit();
+  if (status_file) status_file->Commit();
+  if (profile_file) profile_file->Commit();
+}
+
+}  // namespace driftless
