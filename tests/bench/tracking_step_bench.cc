@@ -51,9 +51,8 @@ struct Take {
 };
 
 void TimeDriftless(benchmark::State& state, Take& take) {
-  TakeTracker tracker(take.performance, take.alignment.offset,
-                      FrameTracker(take.performance.body(), take.Fitter(), take.alignment.heading_rad),
-                      take.footage.camera());
+  TakeTracker tracker(take.performance, {take.footage.camera(), take.alignment.offset, UsualBelief(take.performance.body(), {}, false)},
+                      MakeCpuBackend(), take.alignment.heading_rad, false);
   VideoReader reader(take.footage.path());
   int frames = 0;
   for ([[maybe_unused]] const auto iteration : state) {
@@ -61,13 +60,15 @@ void TimeDriftless(benchmark::State& state, Take& take) {
     const FrameView frame = take.NextFrame(reader);
     state.ResumeTiming();
     take.segmentation.SetFrame(frame);
-    tracker.AddFrame(take.segmentation.For(0), frame.time);
+    tracker.AdvanceTo(frame.time);
+    tracker.Track(take.segmentation.For(0), {});
+    take.segmentation.Protect(tracker.window());
     if (++frames == kFrames) {
-      take.path = tracker.CausalPath(0);
-      benchmark::DoNotOptimize(PlaceOnStage(take.performance, take.path));
+      const Solution solution = tracker.Finish(0);
+      take.path = solution.motion.path;
+      state.counters["fixes"] = solution.summary.fixes;
     }
   }
-  state.counters["fixes"] = tracker.Summary().fixes;
 }
 
 void TimePlain(benchmark::State& state, Take& take) {

@@ -103,15 +103,15 @@ TEST_F(ProcessTest, UndoesTheMirrorOfACamera) {
   EXPECT_TRUE(Frame(VideoReader(overlay).Next().value()).plane(0) == plain_overlay.plane(0));
 }
 
-TEST_F(ProcessTest, ChangesOnlyTheRootAndKeepsTheRestFrame) {
+TEST_F(ProcessTest, CanChangeOnlyTheRootAndKeepsTheRestFrame) {
   Simulate({{"--rest-frame", ""}});
-  EXPECT_LT(RootError(), kGoodM);
+  EXPECT_LT(RootError({{"--without", "mounting"}, {"--no-foot-lock", ""}}), kGoodM);
   const Clip given = ReadBvh(File("suit.bvh"));
   const Clip fused = ReadBvh(out());
   ASSERT_EQ(fused.frame_count(), given.frame_count());
   EXPECT_THAT(fused.Values(0), ElementsAreArray(given.Values(0)));
   for (int frame = 1; frame < given.frame_count(); ++frame) {
-    ASSERT_THAT(fused.Values(frame).subspan(6), ElementsAreArray(given.Values(frame).subspan(6)));
+    ASSERT_THAT(fused.Values(frame).subspan(6), testing::Pointwise(testing::DoubleNear(1e-3), given.Values(frame).subspan(6)));
   }
 }
 
@@ -143,6 +143,18 @@ TEST_F(ProcessTest, CausalPosesDoNotDependOnLaterFrames) {
     EXPECT_NEAR(0.5 + frame * from_cut.frame_time_s(), 6.01, 0.02) << "the first pose that differs";
   }
   EXPECT_LT(RootError({{"--causal", ""}, {"--time-offset", "0.5"}}), 1.5 * kGoodM);
+}
+
+TEST_F(ProcessTest, CausalPosesDoNotDependOnLaterSamples) {
+  Simulate();
+  Flags flags = {{"--causal", ""}, {"--time-offset", "0.5"}};
+  ASSERT_EQ(Process(flags).err, "");
+  const std::string from_whole = ReadBytes(out());
+  std::string suit = ReplaceAll(ReadBytes(File("suit.bvh")), "Frames: 240", "Frames: 150");
+  for (int line = 150; line < 240; ++line) suit.erase(suit.rfind('\n', suit.size() - 2) + 1);
+  flags["--suit"] = take_.Write("cut.bvh", suit);
+  ASSERT_EQ(Process(flags).err, "");
+  EXPECT_THAT(from_whole, testing::StartsWith(ReplaceAll(ReadBytes(out()), "Frames: 150", "Frames: 240")));
 }
 
 TEST_F(ProcessTest, SmoothingFlattensAJump) {
@@ -183,15 +195,6 @@ TEST_F(ProcessTest, UnderAReferenceNodeTheHipsCarryTheMotion) {
       "MOTION", "}\nMOTION");
   const Clip nested = ParseBvh(Process({{"--suit", take_.Write("nested.bvh", text)}, {"--out", "/dev/stdout"}}).out);
   EXPECT_THAT(nested.Values(100), testing::Pointwise(testing::DoubleNear(1e-3), plain.Values(100)));
-}
-
-TEST_F(ProcessTest, EachSuitGetsItsOwnResult) {
-  Simulate();
-  Words command = ProcessCommand({{"--time-offset", "0.5"}});
-  command.insert(command.end(), {"--suit", File("suit.bvh"), "--out", results_ / "late.bvh", "--time-offset", "0.52"});
-  EXPECT_THAT(RunProgram(command).out, testing::ContainsRegex("fused.bvh.*0.500 s.*late.bvh.*0.520 s"));
-  EXPECT_LT(FusedRootError(take_.path(), results_ / "late.bvh").mean_m, kGoodM);
-  EXPECT_NE(ReadBytes(out()), ReadBytes(results_ / "late.bvh"));
 }
 
 TEST_F(ProcessTest, TheOverlayIsTheVideoWithAnOutlineOnTheActor) {

@@ -2,7 +2,6 @@
 #include <random>
 
 #include "tests/motion/sample_clips.h"
-#include "tracking/fusion/depth_scale.h"
 #include "tracking/fusion/path_solver.h"
 
 namespace driftless {
@@ -13,6 +12,7 @@ using Path = std::function<Vector3d(double)>;
 
 constexpr double kHeading = 3.13;  // Noisy fixes fall on both sides of a half turn.
 constexpr double kSuitRate = 100;
+const Vector3d kCamera(0, 2, 8);
 
 Vector3d Stroll(double t) { return {std::sin(t), 1 + 0.02 * std::sin(10 * t), 0.5 * t}; }
 
@@ -20,7 +20,13 @@ Vector3d Stroll(double t) { return {std::sin(t), 1 + 0.02 * std::sin(10 * t), 0.
 struct Take {
   Take(const Path& true_path, const Path& suit_path, double seen_from = 0, double seen_until = 6) : truth(true_path) {
     for (int i = 0; i <= 6 * kSuitRate; ++i) {
-      samples.push_back({VideoTime(FromSeconds(i / kSuitRate)), HeadingRotation(-kHeading) * suit_path(i / kSuitRate)});
+      const double t = i / kSuitRate;
+      SuitSample& sample = samples.emplace_back(SuitSample{.time = VideoTime(FromSeconds(t)), .dt_s = i > 0 ? 1 / kSuitRate : 0});
+      sample.velocity = HeadingRotation(-kHeading) * (suit_path(t) - suit_path(t - 1 / kSuitRate)) * kSuitRate;
+      // The body's own motion is what the suit reckons its root from.
+      sample.drop_m = suit_path(t).y();
+      sample.supports.fill({0, -sample.drop_m, 0});
+      sample.support_velocities.fill(-sample.velocity);
     }
     std::mt19937 random(3);
     std::normal_distribution<double> normal;
@@ -33,17 +39,21 @@ struct Take {
     }
   }
 
-  std::vector<Placement> Offline() const { return SolvePath(samples, fixes); }
+  std::vector<Placement> Offline() const {
+    std::vector<Placement> path;
+    for (const Placed& placed : SolvePath(samples, WithoutOverturned(fixes), options).placed) path.push_back(placed.placement);
+    return path;
+  }
 
   // Each fix arrives `lateness_s` after its frame.
   std::vector<Placement> Causal(double lateness_s = 0) const {
-    RootFilter filter;
+    RootFilter filter(options);
     std::vector<Placement> path;
     auto fix = fixes.begin();
     for (const SuitSample& sample : samples) {
       filter.AddSample(sample);
       while (fix != fixes.end() && fix->time + FromSeconds(lateness_s) <= sample.time) filter.AddFix(*fix++);
-      path.push_back(filter.Predict(sample.time).value_or(Prediction{}).placement);
+      path.push_back(filter.Place().placement);
     }
     return path;
   }
@@ -57,6 +67,7 @@ struct Take {
   }
 
   Path truth;
+  FusionOptions options{.camera_position = kCamera};
   std::vector<SuitSample> samples;
   std::vector<Fix> fixes;
 };
@@ -131,17 +142,49 @@ TEST(Fusion, DoesNotRunAwayAfterBadLastFixes) {
 
 TEST(Fusion, PlacesASingleSample) {
   const Take take(Stroll, Stroll);
-  const std::vector<Placement> path = SolvePath(std::span(take.samples).first(1), std::span(take.fixes).first(1));
-  EXPECT_THAT(path.at(0).centre, IsWithin(0.001, take.fixes[0].fit.placement.centre));
+  const SolvedPath path = SolvePath(std::span(take.samples).first(1), std::span(take.fixes).first(1), take.options);
+  EXPECT_THAT(path.placed.at(0).placement.centre, IsWithin(0.001, take.fixes[0].fit.placement.centre));
 }
 
-TEST(DepthScale, LiftsSunkenSolesOntoTheFloorWhateverTheClimbs) {
-  DepthScale scale({0, 2, 5});
-  EXPECT_NEAR(scale.Factor(), 1, 1e-9);
-  scale.Add(0.6, 10);
-  EXPECT_NEAR(scale.Factor(), 1, 1e-9);
-  scale.Add(-0.04, 10);
-  EXPECT_NEAR(scale.Factor(), 2 / 2.04, 0.005);
+TEST(Fusion, TheFloorTellsTheActorsSize) {
+  Take take(Stroll, [](double t) -> Vector3d { return Stroll(t) / 1.02; });
+  for (Fix& fix : take.fixes) fix.fit.placement.centre = kCamera + (fix.fit.placement.centre - kCamera) / 1.02;
+  EXPECT_LT(take.WorstError(take.Offline()), 0.08);
+  take.options.cues.floor = false;
+  EXPECT_GT(take.WorstError(take.Offline()), 0.12);
+}
+
+TEST(Fusion, TheFloorYieldsOnAPlatform) {
+  const Take take([](double t) -> Vector3d { return Stroll(t) + Vector3d(0, 0.15, 0); }, Stroll);
+  EXPECT_LT(take.WorstError(take.Offline()), 0.04);
+  EXPECT_LT(take.WorstError(take.Causal()), 0.07);
+}
+
+TEST(Fusion, RestingFeetHoldTheBodyOnAnyLevelButYieldToASlide) {
+  Take take([](double t) -> Vector3d { return Stroll(t) + Vector3d(0, 0.6, 0); }, Stroll, 0, 3);
+  take.options.cues.suit_root = false;
+  EXPECT_LT(take.WorstError(take.Offline()), 0.1);
+  take.options.cues.contacts = false;
+  EXPECT_GT(take.WorstError(take.Offline()), 0.5);
+
+  const Take slide(Stroll, [](double t) { return Vector3d(0, Stroll(t).y(), 0); });
+  EXPECT_LT(slide.WorstError(slide.Offline()), 0.07);
+}
+
+TEST(Fusion, FreeFallSteadiesTheDepthOfAJump) {
+  const auto hops = [](double t) -> Vector3d {
+    const double flight = std::min(std::fmod(t, 1), 0.8);
+    return {0, 1 + 4.9 * flight * (0.8 - flight), 0};
+  };
+  Take take(hops, [](double) { return Vector3d(0, 1, 0); });
+  const auto depth_error = [&] {
+    double squares = 0;
+    for (const Placement& placement : take.Offline()) squares += std::pow(placement.centre.z(), 2);
+    return squares;
+  };
+  const double with_free_fall = depth_error();
+  take.options.cues.free_fall = false;
+  EXPECT_LT(with_free_fall, 0.9 * depth_error());
 }
 
 }  // namespace
