@@ -68,9 +68,9 @@ void BackgroundSegmenter::ClassifyRow(const Window& window, int row, CellRow& is
   SampleRow(frame_, window, row, seen);
   SampleRow(background_.view(), window, row, stage.colors);
   SampleRow(PlaneView{edges_.data(), frame_.size().width, frame_.size()}, window, row, stage.edges);
-  for (int run = 0; run * kCellsPerLight < window.width; ++run) {
-    stage.lights[run] = lighting_.At(window.left + (run + 0.5F) * kCellsPerLight * window.step,
-                                     window.top + (row + 0.5F) * window.step);
+  for (int run = 0; run * kCellsPerLight < window.width + kCellsPerLight; ++run) {
+    stage.lights[run] =
+        lighting_.At(window.left + run * kCellsPerLight * window.step, window.top + (row + 0.5F) * window.step);
   }
   DiffersFromBackground(window.width, seen, stage, frame_.encoding, lighting_.tolerances(), is_actor);
 }

@@ -28,8 +28,9 @@ constexpr float kEvenShift = 2;
 using Color = std::array<float, 3>;
 
 Color ColorAt(const FrameView& picture, int x, int y) {
+  const auto chroma = [&](int plane) -> int { return picture.planes[plane].row(y / 2)[x / 2]; };
   return {static_cast<float>(std::max(picture.planes[0].row(y)[x] - picture.encoding.black_level(), 0)),
-          picture.planes[1].row(y / 2)[x / 2] - 128.0F, picture.planes[2].row(y / 2)[x / 2] - 128.0F};
+          chroma(1) - 128.0F, chroma(2) - 128.0F};
 }
 
 struct Sample {

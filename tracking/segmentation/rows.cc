@@ -76,20 +76,25 @@ void CompareRows(int width, const YuvRow& frame, const StageRow& stage, ColorEnc
   const auto black = static_cast<float>(encoding.black_level());
   const Vector white = All(encoding.full_range ? 255 : 219);
   for (int x = 0; x < width; x += hn::Lanes(Floats())) {
-    const Light& light = stage.lights[x / kCellsPerLight];
-    const Vector gain = All(light.gain);
+    const Light* ends = &stage.lights[x / kCellsPerLight];
+    const Vector along = hn::Mul(hn::Iota(Floats(), x % kCellsPerLight), All(1.0F / kCellsPerLight));
+    const auto light = [&](float Light::* part) HWY_ATTR {
+      return hn::MulAdd(along, All(ends[1].*part - ends[0].*part), All(ends[0].*part));
+    };
+    const Vector gain = light(&Light::gain);
     const Vector edge = LoadLevels(stage.edges, x, 0);
     const Vector luma = LoadLevels(frame[0], x, black);
     const Vector unlit_luma = hn::Max(LoadLevels(background[0], x, black), All(1));
     const Vector stage_luma = hn::Min(hn::Mul(unlit_luma, gain), white);
     const Vector luma_tolerance = hn::MulAdd(edge, All(kEdgeLumaTolerance), All(tolerances.luma));
-    const auto brighter = hn::Gt(luma, hn::MulAdd(unlit_luma, All(light.brightest_gain * (1 + kGlow)), luma_tolerance));
+    const Vector brightest = hn::Mul(unlit_luma, light(&Light::brightest_gain));
+    const auto brighter = hn::Gt(luma, hn::MulAdd(brightest, All(1 + kGlow), luma_tolerance));
     const auto darker =
         hn::Lt(luma, hn::Min(hn::Mul(stage_luma, All(kDarkestShadow)), hn::Sub(stage_luma, luma_tolerance)));
 
     const Vector shade = hn::Min(hn::Max(hn::Div(luma, stage_luma), All(kDarkestShadow)), All(1));
-    const Vector stage_u = hn::Mul(hn::MulAdd(LoadLevels(background[1], x, 128), gain, All(light.u_shift)), shade);
-    const Vector stage_v = hn::Mul(hn::MulAdd(LoadLevels(background[2], x, 128), gain, All(light.v_shift)), shade);
+    const Vector stage_u = hn::Mul(hn::MulAdd(LoadLevels(background[1], x, 128), gain, light(&Light::u_shift)), shade);
+    const Vector stage_v = hn::Mul(hn::MulAdd(LoadLevels(background[2], x, 128), gain, light(&Light::v_shift)), shade);
     const Vector tint =
         hn::Add(hn::AbsDiff(LoadLevels(frame[1], x, 128), stage_u), hn::AbsDiff(LoadLevels(frame[2], x, 128), stage_v));
     const Vector chroma_tolerance = hn::MulAdd(hn::Add(hn::Abs(stage_u), hn::Abs(stage_v)), All(kChromaShareTolerance),

@@ -27,7 +27,8 @@ inline constexpr int kCellsPerLight = kMaxVectorBytes / 4;
 struct StageRow {
   YuvRow colors;  // In the background.
   CellRow edges;  // Its local contrast, where compression and a trembling camera make false differences.
-  std::array<Light, kMaxGridSide / kCellsPerLight> lights;
+  std::array<Light, kMaxGridSide / kCellsPerLight + 1>
+      lights;  // Where each run of that many cells begins, and the last ends.
 };
 
 void DiffersFromBackground(int width, const YuvRow& frame, const StageRow& stage, ColorEncoding encoding,

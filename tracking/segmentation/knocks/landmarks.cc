@@ -104,7 +104,7 @@ Landmarks::Landmarks(const Camera& camera, const PlaneView& luma) : camera_(came
 bool Landmarks::AreEnough() const { return landmarks_.size() >= kFewestLandmarks; }
 
 // Gauss-Newton, with the slopes of the reference. Each landmark weighs the same, however strong its contrast.
-TurnFit Landmarks::Refine(const PlaneView& luma, const Eigen::Quaterniond& guess) const {
+TurnFit Landmarks::Refine(const PlaneView& luma, const Eigen::Quaterniond& guess, std::size_t stride) const {
   const Vector2d last_corner(luma.size.width - kSide - 1, luma.size.height - kSide - 1);
   TurnFit fit{guess};
   for (int step = 0; step < kMostSteps; ++step) {
@@ -112,7 +112,8 @@ TurnFit Landmarks::Refine(const PlaneView& luma, const Eigen::Quaterniond& guess
     Vector3d pull = Vector3d::Zero();
     Eigen::AlignedBox2d spread;
     int in_view = 0, agreeing = 0;
-    for (const Landmark& mark : landmarks_) {
+    for (std::size_t index = 0; index < landmarks_.size(); index += stride) {
+      const Landmark& mark = landmarks_[index];
       constexpr double kRounding = 1e-6;
       const Vector2d corner = camera_.Project(fit.turned_from_calibrated * mark.ray).array() - kToMiddle + kRounding;
       if (!(corner.array() >= 0 && corner.array() < last_corner.array()).all()) continue;
@@ -133,7 +134,7 @@ TurnFit Landmarks::Refine(const PlaneView& luma, const Eigen::Quaterniond& guess
     fit.turned_from_calibrated =
         (fit.turned_from_calibrated * Eigen::Quaterniond(1, turn.x() / 2, turn.y() / 2, turn.z() / 2)).normalized();
     const bool is_spread = agreeing > 0 && spread.volume() >= kLeastSpread * last_corner.prod();
-    fit.support = is_spread ? agreeing / std::max<double>(in_view, kFewestLandmarks) : 0;
+    fit.support = is_spread ? agreeing / std::max<double>(in_view, 1.0 * kFewestLandmarks / stride) : 0;
     if (turn.norm() * camera_.fx < kConvergedPx) break;
   }
   return fit;

@@ -35,8 +35,8 @@ class Landmarks {
   // False of a stage so blank that its landmarks may all be on people.
   bool AreEnough() const;
 
-  // From a guess that is right to a pixel or two. Allocates nothing.
-  TurnFit Refine(const PlaneView& luma, const Eigen::Quaterniond& guess) const;
+  // From a guess that is right to a pixel or two, and by every `stride`th landmark. Allocates nothing.
+  TurnFit Refine(const PlaneView& luma, const Eigen::Quaterniond& guess, std::size_t stride = 1) const;
   // Whether enough of the landmarks' places show any contrast: not so in the dark, or behind a hand.
   bool CouldBeSeenIn(const PlaneView& luma) const;
 

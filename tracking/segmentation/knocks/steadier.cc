@@ -14,6 +14,8 @@ using Eigen::Quaterniond;
 // Shares of the landmarks. People hide some; if the camera has also shifted, only those at one distance agree.
 constexpr double kSupportToFollow = 0.3;
 constexpr double kSupportToExplain = 0.6;
+// A few landmarks are enough to see that nothing has happened.
+constexpr std::size_t kGlanceStride = 3;
 
 // The segmenter bears a trembling camera, and turning a frame blurs it a little.
 constexpr double kLeastTurnPx = 0.6;
@@ -67,7 +69,7 @@ FrameView Steadier::Steady(const FrameView& frame) {
   }
   const TurnFit fit = Locate(frame);
   if (fit.support >= kSupportToFollow) {
-    Follow(fit, frame);
+    if (HasMoved(fit)) Follow(fit, frame);
     Report(fit, frame.time);
     lost_since_.reset();
   } else if (reference_->landmarks.CouldBeSeenIn(frame.planes[0])) {
@@ -78,7 +80,9 @@ FrameView Steadier::Steady(const FrameView& frame) {
 
 TurnFit Steadier::Locate(const FrameView& frame) {
   const PlaneView& luma = frame.planes[0];
-  const TurnFit followed = reference_->landmarks.Refine(luma, turned_from_calibrated_);
+  TurnFit followed = reference_->landmarks.Refine(luma, turned_from_calibrated_, kGlanceStride);
+  if (followed.support < kSupportToExplain || HasMoved(followed))
+    followed = reference_->landmarks.Refine(luma, turned_from_calibrated_);
   if (followed.support >= kSupportToExplain) {
     doubted_since_.reset();
     return followed;
@@ -93,7 +97,6 @@ TurnFit Steadier::Locate(const FrameView& frame) {
 void Steadier::Follow(const TurnFit& fit, const FrameView& frame) {
   const bool is_turned = PixelsBetween(fit.turned_from_calibrated, Quaterniond::Identity()) > kLeastTurnPx;
   const Quaterniond turn = is_turned ? fit.turned_from_calibrated : Quaterniond::Identity();
-  if (PixelsBetween(fit.turned_from_calibrated, turned_from_calibrated_) < kLeastChangePx) return;
   turned_from_calibrated_ = turn;
   turner_ = is_turned && IsCorrectable(turn) ? std::make_unique<ViewTurner>(camera_, frame.encoding, turn) : nullptr;
 }
@@ -121,6 +124,10 @@ void Steadier::ReportLoss(VideoTime time) {
   if (!lost_since_) lost_since_ = time;
   if (time - *lost_since_ > kShaking && (knocks_.empty() || knocks_.back().time < *lost_since_))
     knocks_.push_back({*lost_since_});
+}
+
+bool Steadier::HasMoved(const TurnFit& fit) const {
+  return PixelsBetween(fit.turned_from_calibrated, turned_from_calibrated_) >= kLeastChangePx;
 }
 
 double Steadier::PixelsBetween(const Quaterniond& a, const Quaterniond& b) const {

@@ -35,6 +35,7 @@ class Steadier {
   void Follow(const TurnFit& fit, const FrameView& frame);
   void Report(const TurnFit& fit, VideoTime time);
   void ReportLoss(VideoTime time);
+  bool HasMoved(const TurnFit& fit) const;
   double PixelsBetween(const Eigen::Quaterniond& a, const Eigen::Quaterniond& b) const;
 
   Camera camera_;
