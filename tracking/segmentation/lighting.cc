@@ -23,6 +23,8 @@ constexpr float kFurthestGainShare = 0.3F;
 // Less unevenness than this is within the tolerances anyway.
 constexpr float kEvenGain = 0.04F;
 constexpr float kEvenShift = 2;
+// Fewer uneven places than this are the actor's own shadow and glow.
+constexpr int kLeastUnevenArea = kSparsePixels / 32;
 
 // Y above black, and U and V about zero.
 using Color = std::array<float, 3>;
@@ -137,7 +139,7 @@ float Towards(float value, float target, float reach) {
   return target + (value - std::clamp(value, target - reach, target + reach));
 }
 
-// Returns whether the light differs anywhere from `overall`.
+// Returns whether the light differs enough from `overall`.
 bool FindLocalLights(const SparseGrid<Sample>& samples, const Light& overall, SparseGrid<Light>& lights) {
   std::ranges::transform(samples, lights.begin(), [](const Sample& sample) {
     const float gain = sample.Gain();
@@ -147,14 +149,14 @@ bool FindLocalLights(const SparseGrid<Sample>& samples, const Light& overall, Sp
   Filter(lights, [](const Light& before, const Light& here, const Light& after) {
     return Mix(here, Mix(before, after, 0.5F), 0.6F);
   });
-  bool is_uneven = false;
+  int uneven_area = 0;
   for (Light& light : lights) {
     const float gain = Towards(light.gain, overall.gain, kEvenGain * overall.gain);
     light = {gain, Towards(light.u_shift, overall.u_shift, kEvenShift),
              Towards(light.v_shift, overall.v_shift, kEvenShift), gain};
-    is_uneven = is_uneven || light != overall;
+    uneven_area += light == overall ? 0 : 1;
   }
-  if (!is_uneven) return false;
+  if (uneven_area < kLeastUnevenArea) return false;
   Filter(lights, [](const Light& before, Light here, const Light& after) {
     here.brightest_gain = std::max({before.brightest_gain, here.brightest_gain, after.brightest_gain});
     return here;

@@ -47,11 +47,21 @@ void AverageBlocks(const std::uint8_t* upper, const std::uint8_t* lower, int ste
   const Bytes d;
   const int lanes = static_cast<int>(hn::Lanes(d));
   int x = 0;
+  const auto store = [&](auto a, auto b, auto c, auto e) HWY_ATTR {
+    hn::StoreU(hn::AverageRound(hn::AverageRound(a, b), hn::AverageRound(c, e)), d, cells + x);
+  };
   for (; step == 2 && x + lanes <= count; x += lanes) {
     hn::Vec<Bytes> a, b, c, e;
     hn::LoadInterleaved2(d, upper + 2 * x, a, b);
     hn::LoadInterleaved2(d, lower + 2 * x, c, e);
-    hn::StoreU(hn::AverageRound(hn::AverageRound(a, b), hn::AverageRound(c, e)), d, cells + x);
+    store(a, b, c, e);
+  }
+  // A vector reaches a pixel past its last cell, so it must not be the row's last.
+  for (; step == 4 && x + lanes < count; x += lanes) {
+    hn::Vec<Bytes> a, b, c, e, third, fourth;
+    hn::LoadInterleaved4(d, upper + 4 * x, a, b, third, fourth);
+    hn::LoadInterleaved4(d, lower + 4 * x, c, e, third, fourth);
+    store(a, b, c, e);
   }
   for (; x < count; ++x) {
     const int at = x * step;
