@@ -1,4 +1,4 @@
-// The same pixels as a cv::Mat or a PlaneView. Private to this folder.
+// The same pixels as a cv::Mat or a PlaneView.
 #pragma once
 
 #include <opencv2/core/mat.hpp>

@@ -12,6 +12,7 @@ add_library(driftless_tracking
   chamfer/lattice_search.cc
   chamfer/outline_fitter.cc
   chamfer/part_solver.cc
+  chamfer/presence.cc
   chamfer/silhouette.cc
   frame_tracker.cc
   fusion/centre_filter.cc

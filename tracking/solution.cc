@@ -42,7 +42,8 @@ StagedMotion CorrectedClip::PlaceOnStage(std::span<const Placed> placed, double 
     if (index >= unplaced) placement.centre = centres[index - unplaced];
     motion.statuses.push_back(placed[index].status);
     const auto& [body_from_joint, parent_from_suit] = body_from_joint_and_parent_from_suit_[index];
-    motion.clip.SetJoint(first_frame_ + static_cast<int>(index), moved_joint_, parent_from_suit * placement.StageFromBody() * body_from_joint);
+    motion.clip.SetJoint(first_frame_ + static_cast<int>(index), moved_joint_,
+                         parent_from_suit * placement.StageFromBody() * body_from_joint);
   }
   return motion;
 }

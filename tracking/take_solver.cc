@@ -1,8 +1,6 @@
 #include "tracking/take_solver.h"
 
 #include "motion/gaussian.h"
-#include "tracking/tune.h"
-#include <fstream>
 
 namespace driftless {
 
@@ -18,7 +16,8 @@ TakeSolver::TakeSolver(TakeOptions options, TakeTracker& tracker)
   }
   fixes_ = WithoutOverturned(fixes_);
   for (Sighting& sighting : sightings_) {
-    if (sighting.fix && !std::ranges::binary_search(fixes_, sighting.fix->time, {}, &Fix::time)) sighting = {sighting.time};
+    if (sighting.fix && !std::ranges::binary_search(fixes_, sighting.fix->time, {}, &Fix::time))
+      sighting = {sighting.time};
   }
   Solve();
 }
@@ -42,15 +41,6 @@ void TakeSolver::Solve() {
     samples.push_back(sampler.Sample(performance_, options_.offset, frame));
   }
   path_ = SolvePath(samples, fixes_, options_.ForFusion());
-  if (const char* dump = std::getenv("DUMP"); dump && sigmas_.size()) {
-    static int n = 0;
-    std::ofstream f(std::string(dump) + std::to_string(n++), std::ios::binary);
-    FusionOptions o = options_.ForFusion(); std::size_t a = samples.size(), b = fixes_.size();
-    f.write((char*)&o, sizeof o); f.write((char*)&a, 8); f.write((char*)&b, 8); f.write((char*)samples.data(), a * sizeof(SuitSample)); f.write((char*)fixes_.data(), b * sizeof(Fix));
-    for (int frame = performance_.suit().first_motion_frame; frame < performance_.suit().clip.frame_count(); ++frame) {
-      sampler.Sample(performance_, options_.offset, frame); Eigen::Vector3d h = sampler.posed().suit_from_joint[0].translation - sampler.posed().centre_in_suit; f.write((char*)h.data(), 24);
-    }
-  }
 }
 
 void TakeSolver::Calibrate(const Others& others) {
@@ -106,7 +96,8 @@ void TakeSolver::Refit(const Others& others, OutlineFitter& fitter, const std::f
   if (!fixes.empty()) fixes_ = std::move(fixes);
 }
 
-void TakeSolver::Refine(const Others& others, std::unique_ptr<ChamferBackend> backend, const std::function<void(double)>& on_progress) {
+void TakeSolver::Refine(const Others& others, std::unique_ptr<ChamferBackend> backend,
+                        const std::function<void(double)>& on_progress) {
   Calibrate(others);
   OutlineFitter fitter(options_.camera, performance_.body(), std::move(backend));
   fitter.SetBody(performance_.body(), slack_);
@@ -127,8 +118,9 @@ Solution TakeSolver::Finish(double smoothing_s) && {
     performance_.PoseAt(suit.clip.TimeOf(frame), posed);
     clip.Add(performance_.body(), posed);
   }
-  return {performance_, sigmas_, CorrectedOffset(options_.offset, corrections), std::move(clip).PlaceOnStage(path_.placed, smoothing_s, kUnlimitedLookAhead),
-                    Summarise(performance_, options_.offset, fixes_, static_cast<int>(sightings_.size()))};
+  return {performance_, sigmas_, CorrectedOffset(options_.offset, corrections),
+          std::move(clip).PlaceOnStage(path_.placed, smoothing_s, kUnlimitedLookAhead),
+          Summarise(performance_, options_.offset, fixes_, static_cast<int>(sightings_.size()))};
 }
 
 }  // namespace driftless

@@ -19,7 +19,8 @@ class TakeSolver {
   // Appends where the frame at `time` shows the actor, by the path so far.
   void AddSpheres(VideoTime time, std::vector<Sphere>& on_stage) const;
   // Learns the corrections from the whole take, fits every frame again with them, and solves the path again.
-  void Refine(const Others& others, std::unique_ptr<ChamferBackend> backend, const std::function<void(double)>& on_progress);
+  void Refine(const Others& others, std::unique_ptr<ChamferBackend> backend,
+              const std::function<void(double)>& on_progress);
   Solution Finish(double smoothing_s) &&;
 
  private:

@@ -9,7 +9,8 @@ constexpr double kCorrectionLagS = 0.25;
 }  // namespace
 
 TakeTracker::TakeTracker(const Performance& performance, const TakeOptions& options,
-                         std::unique_ptr<ChamferBackend> backend, std::optional<double> heading_rad, bool keeps_sightings)
+                         std::unique_ptr<ChamferBackend> backend, std::optional<double> heading_rad,
+                         bool keeps_sightings)
     : performance_(performance),
       options_(options),
       frame_tracker_(performance_.body(), {options.camera, performance_.body(), std::move(backend)}, heading_rad),
@@ -57,7 +58,8 @@ void TakeTracker::AddSample(int frame) {
     applied.mountings().setZero();
     calibrator_.BeginEpoch(epoch);
   }
-  applied.values += std::min(clip.frame_time_s() / kCorrectionLagS, 1.0) * (calibrator_.corrections().values - applied.values);
+  applied.values +=
+      std::min(clip.frame_time_s() / kCorrectionLagS, 1.0) * (calibrator_.corrections().values - applied.values);
   root_filter_.AddSample(sampler_.Sample(performance_, options_.offset, frame));
   if (clip_) clip_->Add(performance_.body(), sampler_.posed());
 }
@@ -73,7 +75,8 @@ void TakeTracker::Track(const Segmenter& segmenter, std::span<const Sphere> othe
   if (!covers_frame_) return;
   ++frames_;
   frame_tracker_.fitter().SetOthers(others);
-  const std::optional<Fix> fix = frame_tracker_.Track(segmenter, tracked_time_, posed_, root_filter_.Predict(tracked_time_));
+  const std::optional<Fix> fix =
+      frame_tracker_.Track(segmenter, tracked_time_, posed_, root_filter_.Predict(tracked_time_));
   if (keeps_sightings_) {
     // A search's fix lies outside the mask around the prediction.
     const bool has_mask = !frame_tracker_.mask().window.empty() && !(fix && fix->is_fresh_start);
@@ -103,7 +106,8 @@ void TakeTracker::Learn(const Fix& fix, std::span<const Sphere> others) {
 Solution TakeTracker::Finish(double smoothing_s) {
   AddSamplesUpTo(SuitTime::max());
   placed_.push_back(root_filter_.Place());
-  Solution solution{performance_, calibrator_.Sigmas(), CorrectedOffset(options_.offset, calibrator_.corrections()), std::move(*clip_).PlaceOnStage(placed_, smoothing_s, 0),
+  Solution solution{performance_, calibrator_.Sigmas(), CorrectedOffset(options_.offset, calibrator_.corrections()),
+                    std::move(*clip_).PlaceOnStage(placed_, smoothing_s, 0),
                     Summarise(performance_, options_.offset, fixes_, frames_)};
   solution.sigmas[Corrections::kScale] = root_filter_.ScaleSigma();
   ApplyScale(placed_.back().scale, solution.performance);

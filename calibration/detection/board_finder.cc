@@ -63,7 +63,8 @@ std::optional<BoardView> BoardFinder::Find(const PlaneView& picture) {
   std::optional<BoardView> view = FindWith(last, picture, board_);
   const bool tries_all = misses_ % kLongestPause == 0 || std::has_single_bit(static_cast<unsigned>(misses_));
   for (std::size_t index = 0; index < looks.size() && !view; ++index) {
-    const bool is_likely = has_found_ ? looks[index].inverted == last.inverted && looks[index].mirrored == last.mirrored : looks[index].magnification == 1;
+    const bool is_likely = has_found_ ? looks[index].inverted == last.inverted && looks[index].mirrored == last.mirrored
+                                      : looks[index].magnification == 1;
     if (looks[index] == last || (!tries_all && !is_likely)) continue;
     view = FindWith(looks[index], picture, board_);
     if (view) last_look_ = index;

@@ -78,10 +78,13 @@ void AddProcess(CLI::App& app, ProcessFlags& flags) {
   add("--smooth", shared.smoothing_s, "SECONDS", "The Gaussian's sigma (default: 0.02, or 0 with --causal)")
       ->check(NumberBetween(0, 10));
   command.add_flag_callback("--no-foot-lock", [&shared] { shared.locks_feet = false; }, "Leave the legs as they are");
-  add("--height", flags.heights_m, "METRES", "The actor's, sole to crown as dressed; pins the scale")->check(NumberBetween(kLeastHeightM, kMostHeightM));
+  add("--height", flags.heights_m, "METRES", "The actor's, sole to crown as dressed; pins the scale")
+      ->check(NumberBetween(kLeastHeightM, kMostHeightM));
   add("--profile", flags.profiles, "FILE", "The actor's body, as --save-profile wrote it");
   add("--save-profile", flags.saved_profiles, "FILE", "Where to write the body that was learnt");
-  add("--without", flags.without, "PARTS", "Switch off shape, lengths, mounting, clock, floor, contacts, free-fall, suit-root or occlusion")->delimiter(',');
+  add("--without", flags.without, "PARTS",
+      "Switch off shape, lengths, mounting, clock, floor, contacts, free-fall, suit-root or occlusion")
+      ->delimiter(',');
   add("--joint-map", flags.joint_maps, "FILE", "The roles of joints whose names are not recognised");
   AddChoice<BackendRequest>(
       command, "--backend", shared.backend,
@@ -91,7 +94,8 @@ void AddProcess(CLI::App& app, ProcessFlags& flags) {
   add("--report", shared.report, "FILE", "An HTML page to write, with the paths and the stretches to distrust");
   add("--status", flags.statuses, "FILE", "A CSV to write, with each frame's state, uncertainty and contacts");
   command.callback([&flags] {
-    const bool is_stdout_taken = std::ranges::count(flags.outs, "/dev/stdout") + std::ranges::count(flags.statuses, "/dev/stdout") > 0;
+    const bool is_stdout_taken =
+        std::ranges::count(flags.outs, "/dev/stdout") + std::ranges::count(flags.statuses, "/dev/stdout") > 0;
     RunProcess(ToOptions(flags), is_stdout_taken ? std::cerr : std::cout);
   });
 }

@@ -25,21 +25,25 @@ std::optional<Value> ForActor(std::string_view flag, const std::vector<Value>& v
   return values[actor % values.size()];
 }
 
-std::optional<fs::path> OutputForActor(std::string_view flag, const std::vector<fs::path>& paths, std::size_t actor, std::size_t actors) {
+std::optional<fs::path> OutputForActor(std::string_view flag, const std::vector<fs::path>& paths, std::size_t actor,
+                                       std::size_t actors) {
   if (!paths.empty() && paths.size() != actors) {
-    throw UsageError(fmt::format("There are {} --suit and {} {}; give one {} for each --suit.", actors, paths.size(), flag, flag));
+    throw UsageError(
+        fmt::format("There are {} --suit and {} {}; give one {} for each --suit.", actors, paths.size(), flag, flag));
   }
   return ForActor(flag, paths, actor, actors);
 }
 
 Cues CuesWithout(const std::vector<std::string>& names) {
   static const std::map<std::string, bool Cues::*> known = {
-      {"shape", &Cues::shape}, {"lengths", &Cues::lengths}, {"mounting", &Cues::mounting}, {"clock", &Cues::clock}, {"floor", &Cues::floor},
-      {"contacts", &Cues::contacts}, {"free-fall", &Cues::free_fall}, {"suit-root", &Cues::suit_root}, {"occlusion", &Cues::occlusion}};
+      {"shape", &Cues::shape},         {"lengths", &Cues::lengths},     {"mounting", &Cues::mounting},
+      {"clock", &Cues::clock},         {"floor", &Cues::floor},         {"contacts", &Cues::contacts},
+      {"free-fall", &Cues::free_fall}, {"suit-root", &Cues::suit_root}, {"occlusion", &Cues::occlusion}};
   Cues cues;
   for (const std::string& name : names) {
     if (!known.contains(name)) {
-      throw UsageError(fmt::format("--without '{}' is unknown; give {}.", name, fmt::join(std::views::keys(known), ", ")));
+      throw UsageError(
+          fmt::format("--without '{}' is unknown; give {}.", name, fmt::join(std::views::keys(known), ", ")));
     }
     cues.*known.at(name) = false;
   }
@@ -53,7 +57,8 @@ void CheckFileNames(const ProcessFlags& flags) {
   if (flags.shared.background) taken.push_back(*flags.shared.background);
 
   // A profile may be saved over itself, as it is read first.
-  std::ranges::copy_if(flags.profiles, std::back_inserter(taken), [&](const fs::path& profile) { return std::ranges::count(flags.saved_profiles, profile) == 0; });
+  std::ranges::copy_if(flags.profiles, std::back_inserter(taken),
+                       [&](const fs::path& profile) { return std::ranges::count(flags.saved_profiles, profile) == 0; });
 
   std::vector<fs::path> outputs = flags.outs;
   outputs.insert(outputs.end(), flags.statuses.begin(), flags.statuses.end());
@@ -87,7 +92,8 @@ ProcessOptions ToOptions(const ProcessFlags& flags) {
   ProcessOptions options = flags.shared;
   options.cues = CuesWithout(flags.without);
   for (std::size_t index = 0; index < count; ++index) {
-    ActorOptions actor{flags.suits[index], *OutputForActor("--out", flags.outs, index, count), ForActor("--joint-map", flags.joint_maps, index, count)};
+    ActorOptions actor{flags.suits[index], *OutputForActor("--out", flags.outs, index, count),
+                       ForActor("--joint-map", flags.joint_maps, index, count)};
     if (const auto seconds = ForActor("--time-offset", flags.time_offsets_s, index, count)) {
       actor.offset = TimeOffset{VideoTime(FromSeconds(*seconds))};
     }

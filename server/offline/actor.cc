@@ -16,7 +16,8 @@ namespace {
 SuitRecording LoadMotion(const ActorOptions& options, const std::optional<Profile>& profile) {
   SuitRecording suit = LoadSuitRecording(options.suit, options.joint_map);
   if (suit.clip.frame_count() <= suit.first_motion_frame) {
-    throw InputError(fmt::format("{} has a skeleton but no motion; export the recorded frames too.", options.suit.string()));
+    throw InputError(
+        fmt::format("{} has a skeleton but no motion; export the recorded frames too.", options.suit.string()));
   }
   ResizeRecording(profile, options.height_m, suit);
   return suit;
@@ -26,7 +27,8 @@ Performance MakePerformance(const SuitRecording& suit, const ActorOptions& optio
   try {
     return {suit, options.key_color ? Coverage::kSuitOnly : Coverage::kWholeBody};
   } catch (const std::invalid_argument& error) {
-    throw InputError(fmt::format("{}: no body fits the skeleton, for {}; check its roles with driftless info.", options.suit.string(), error.what()));
+    throw InputError(fmt::format("{}: no body fits the skeleton, for {}; check its roles with driftless info.",
+                                 options.suit.string(), error.what()));
   }
 }
 
@@ -57,7 +59,8 @@ Actor::Actor(const ActorOptions& actor_options, std::size_t actor_index, const C
       belief(UsualBelief(performance.body(), cues, options.offset.has_value())),
       out(options.out) {
   if (profile && options.height_m && std::abs(*options.height_m / profile->height_m - 1) > 0.03) {
-    throw InputError(fmt::format("{} is of an actor {:.2f} m tall, and --height is {}; give only the right one.", options.profile->string(), profile->height_m, *options.height_m));
+    throw InputError(fmt::format("{} is of an actor {:.2f} m tall, and --height is {}; give only the right one.",
+                                 options.profile->string(), profile->height_m, *options.height_m));
   }
   if (profile) ApplyProfile(*profile, performance, belief);
   if (options.height_m) ApplyHeight(*options.height_m, belief);
@@ -72,7 +75,8 @@ SolvedActor Actor::Finish(const ProcessOptions& shared) {
                                          : shared.locks_feet ? LockFeet(motion.clip, suit)
                                                              : FindContacts(motion.clip, suit);
   for (std::size_t frame = 0; frame < contacts.size(); ++frame) motion.statuses[frame].contacts = contacts[frame];
-  return {options.suit.filename(), &solution->performance, solution->offset, std::move(motion.path), std::move(motion.statuses), std::move(motion.clip), std::move(findings)};
+  return {options.suit.filename(),    &solution->performance, solution->offset,   std::move(motion.path),
+          std::move(motion.statuses), std::move(motion.clip), std::move(findings)};
 }
 
 void Actor::Write(const SolvedActor& solved) {

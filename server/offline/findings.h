@@ -8,7 +8,8 @@
 
 namespace driftless {
 
-std::vector<Finding> DescribeActor(const ActorOptions& options, const AlignmentResult& aligned, const Solution& solution);
+std::vector<Finding> DescribeActor(const ActorOptions& options, const AlignmentResult& aligned,
+                                   const Solution& solution);
 
 // Warnings about footage that has been streamed.
 std::vector<Finding> DescribeFootage(const Footage& footage);

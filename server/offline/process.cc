@@ -17,7 +17,8 @@ constexpr double kOfflineSmoothingS = 0.02;
 class Job {
  public:
   Job(const ProcessOptions& options, const ProgressCallback& on_progress)
-      : options_(options), on_progress_(on_progress),
+      : options_(options),
+        on_progress_(on_progress),
         backend_(ChooseBackend(options.backend)),
         footage_(options.video, options.camera, on_progress) {
     for (const ActorOptions& actor : options.actors) actors_.emplace_back(actor, actors_.size(), options.cues);
@@ -38,7 +39,8 @@ class Job {
       actor.Write(solved.emplace_back(actor.Finish(options_)));
       summary.actors.push_back(solved.back().findings);
     }
-    if (report_) report_->Write([&](std::ostream& html) { WriteReport(footage_, solved, backend_.make, summary.footage, html); });
+    if (report_)
+      report_->Write([&](std::ostream& html) { WriteReport(footage_, solved, backend_.make, summary.footage, html); });
     if (overlay_) {
       WriteOverlay(footage_, solved, backend_.make, *overlay_writer_);
       overlay_->Commit();
@@ -120,9 +122,11 @@ class Job {
           if (&other != &actor && options_.cues.occlusion) other.solver->AddSpheres(time, spheres);
         }
       };
-      actor.solver->Refine(add_others, backend_.make(), [&](double done) { on_progress_("Refining", (actor.index + done) / actors_.size()); });
+      actor.solver->Refine(add_others, backend_.make(),
+                           [&](double done) { on_progress_("Refining", (actor.index + done) / actors_.size()); });
     }
-    for (Actor& actor : actors_) actor.solution = std::move(*actor.solver).Finish(options_.smoothing_s.value_or(kOfflineSmoothingS));
+    for (Actor& actor : actors_)
+      actor.solution = std::move(*actor.solver).Finish(options_.smoothing_s.value_or(kOfflineSmoothingS));
   }
 
   void Watch(std::string_view task, const std::function<bool(VideoTime)>& add_frame) {

@@ -29,15 +29,19 @@ class ProfileReader {
     if (!root.is_object() || !root.contains("driftless_profile")) Refuse("is not an actor profile");
     if (Number(root, "driftless_profile", 1, 1e6) > kVersion) Refuse("is from a later release of Driftless");
     Profile profile{Number(root, "height_m", kLeastHeightM, kMostHeightM), Number(root, "height_sigma_m", 0, 0.2),
-                    Number(root, "frame_height_m", kLeastHeightM, kMostHeightM), Number(root, "girth_m", -kMaxShapeM, kMaxShapeM)};
-    if (std::abs(profile.frame_height_m / profile.height_m - 1) > 0.1) Refuse("has a height_m far from its frame_height_m");
+                    Number(root, "frame_height_m", kLeastHeightM, kMostHeightM),
+                    Number(root, "girth_m", -kMaxShapeM, kMaxShapeM)};
+    if (std::abs(profile.frame_height_m / profile.height_m - 1) > 0.1)
+      Refuse("has a height_m far from its frame_height_m");
     for (const auto& [region, shape] : Table(root, "shapes_m").items()) {
-      if (!shape.is_array() || shape.size() != Corrections::kShapeSize) Refuse(fmt::format("lacks six numbers for {}", region));
+      if (!shape.is_array() || shape.size() != Corrections::kShapeSize)
+        Refuse(fmt::format("lacks six numbers for {}", region));
       for (int index = 0; index < Corrections::kShapeSize; ++index) {
         profile.shapes_m[region][index] = Check(shape[index], region, -kMaxShapeM, kMaxShapeM);
       }
     }
-    for (const auto& [bone, length] : Table(root, "bone_lengths_m").items()) profile.bone_lengths_m[bone] = Check(length, bone, 0, 2);
+    for (const auto& [bone, length] : Table(root, "bone_lengths_m").items())
+      profile.bone_lengths_m[bone] = Check(length, bone, 0, 2);
     return profile;
   }
 
@@ -64,7 +68,8 @@ class ProfileReader {
   }
 
   double Check(const Json& value, std::string_view name, double least, double most) const {
-    if (!value.is_number() || value < least || value > most) Refuse(fmt::format("has no number from {} to {} for {}", least, most, name));
+    if (!value.is_number() || value < least || value > most)
+      Refuse(fmt::format("has no number from {} to {} for {}", least, most, name));
     return value.get<double>();
   }
 

@@ -51,7 +51,8 @@ struct Take {
 };
 
 void TimeDriftless(benchmark::State& state, Take& take) {
-  TakeTracker tracker(take.performance, {take.footage.camera(), take.alignment.offset, UsualBelief(take.performance.body(), {}, false)},
+  TakeTracker tracker(take.performance,
+                      {take.footage.camera(), take.alignment.offset, UsualBelief(take.performance.body(), {}, false)},
                       MakeCpuBackend(), take.alignment.heading_rad, false);
   VideoReader reader(take.footage.path());
   int frames = 0;

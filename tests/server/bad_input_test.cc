@@ -108,7 +108,8 @@ TEST_F(BadInputTest, WrongCalls) {
   ExpectRefusal({{"--out", File("./suit.bvh")}}, "overwritten", kWrongCall);
   ExpectRefusal({{"--height", "175"}}, "--height", kWrongCall);
   ExpectRefusal({{"--without", "floor,gravity"}}, "'gravity' is unknown", kWrongCall);
-  for (const char* flag : {"--status", "--report", "--save-profile"}) ExpectRefusal({{flag, File("suit.bvh")}}, "overwritten", kWrongCall);
+  for (const char* flag : {"--status", "--report", "--save-profile"})
+    ExpectRefusal({{flag, File("suit.bvh")}}, "overwritten", kWrongCall);
   ExpectRefusal({{"--overlay", File("video.mp4")}}, "overwritten", kWrongCall);
   EXPECT_EQ(RunProgram({DRIFTLESS_PROGRAM}).exit_code, kWrongCall);
   EXPECT_EQ(RunProgram({DRIFTLESS_PROGRAM, "simulate", "--out", results_.path(), "--seconds", "-1"}).exit_code,

@@ -235,7 +235,7 @@ TEST_F(CalibrateTest, PlacesTheBenchmarksCameraWellEnoughToTrack) {
                                     take_ / file.path().filename());
   }
   const ProgramRun run = RunProgram(
-      {"python3", "-B", SharedPath("score.py"), "--program", DRIFTLESS_PROGRAM, "--max", "root_cm=3.6", take_.path()});
+      {"python3", "-B", SharedPath("score.py"), "--program", DRIFTLESS_PROGRAM, "--max", "root_cm=3", take_.path()});
   EXPECT_EQ(run.exit_code, 0) << run.out << run.err;
 }
 

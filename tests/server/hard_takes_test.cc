@@ -59,8 +59,10 @@ class HardTakeTest : public TakeFixture {
       const Row& row = rows.at(std::stoi(truth.at("frame")));
       if (row.at("state") == "searching") continue;
       const Eigen::Vector3d root(std::stod(row.at("x_m")), std::stod(row.at("y_m")), std::stod(row.at("z_m")));
-      const Eigen::Vector3d true_root(std::stod(truth.at("Hips.x")), std::stod(truth.at("Hips.y")), std::stod(truth.at("Hips.z")));
-      moments.push_back({std::stod(row.at("video_time_s")), row.at("state"), root, (root - true_root).norm(), std::stod(row.at("radius95_m"))});
+      const Eigen::Vector3d true_root(std::stod(truth.at("Hips.x")), std::stod(truth.at("Hips.y")),
+                                      std::stod(truth.at("Hips.z")));
+      moments.push_back({std::stod(row.at("video_time_s")), row.at("state"), root, (root - true_root).norm(),
+                         std::stod(row.at("radius95_m"))});
     }
     return moments;
   }
@@ -72,7 +74,8 @@ class HardTakeTest : public TakeFixture {
     return Moments(status());
   }
   static double MeanErrorM(std::vector<Moment> moments, double from_s = 0, double until_s = 1e9) {
-    std::erase_if(moments, [&](const Moment& moment) { return moment.video_time_s < from_s || moment.video_time_s > until_s; });
+    std::erase_if(moments,
+                  [&](const Moment& moment) { return moment.video_time_s < from_s || moment.video_time_s > until_s; });
     double sum = 0;
     for (const Moment& moment : moments) sum += moment.error_m;
     return sum / moments.size();
@@ -90,7 +93,9 @@ class HardTakeTest : public TakeFixture {
       const int frame = std::stoi(truth.at("frame"));
       if (frame < from_frame || frame % 5 != 0) continue;
       const auto miss = [&](const std::string& joint) -> Eigen::Vector3d {
-        return WorldPosition(clip, frame, joint) / 100 - Eigen::Vector3d(std::stod(truth.at(joint + ".x")), std::stod(truth.at(joint + ".y")), std::stod(truth.at(joint + ".z")));
+        return WorldPosition(clip, frame, joint) / 100 - Eigen::Vector3d(std::stod(truth.at(joint + ".x")),
+                                                                         std::stod(truth.at(joint + ".y")),
+                                                                         std::stod(truth.at(joint + ".z")));
       };
       for (const char* joint : {"LeftHand", "RightHand", "LeftLeg", "RightLeg", "LeftFoot", "RightFoot"}) {
         sum += (miss(joint) - miss("Hips")).norm();
@@ -111,8 +116,11 @@ class HardTakeTest : public TakeFixture {
       clip.GetPose(frame, pose);
       Pose world = WorldPoses(clip.skeleton(), pose);
       for (int joint = 1; joint < std::ssize(pose); ++joint) {
-        world[joint].rotation *= RotationBy(ToRadians(4) * Eigen::Vector3d(std::sin(joint), std::cos(3 * joint), std::sin(7 * joint)));
-        clip.SetJoint(frame, joint, {world[clip.skeleton().joints[joint].parent].rotation.conjugate() * world[joint].rotation, pose[joint].translation});
+        world[joint].rotation *=
+            RotationBy(ToRadians(4) * Eigen::Vector3d(std::sin(joint), std::cos(3 * joint), std::sin(7 * joint)));
+        clip.SetJoint(frame, joint,
+                      {world[clip.skeleton().joints[joint].parent].rotation.conjugate() * world[joint].rotation,
+                       pose[joint].translation});
       }
       clip.SetJoint(frame, 0, Rigid3d{HeadingRotation(ToRadians(heading_deg))} * pose[0]);
     }
@@ -170,7 +178,9 @@ TEST_F(HardTakeTest, AHeightOrAProfileSetsTheScaleOfAWrongSkeleton) {
 
 TEST_F(HardTakeTest, CoastsOutOfViewAndGlidesBack) {
   Simulate({{"--motion", "slide"}, {"--seconds", "8"}});
-  const std::string video = Ffmpeg({"-i", File("video.mp4"), "-stream_loop", "-1", "-i", File("background.mp4"), "-filter_complex", "overlay=enable='between(t,2.5,5.5)':shortest=1", "-crf", "18"}, "gap.mp4");
+  const std::string video = Ffmpeg({"-i", File("video.mp4"), "-stream_loop", "-1", "-i", File("background.mp4"),
+                                    "-filter_complex", "overlay=enable='between(t,2.5,5.5)':shortest=1", "-crf", "18"},
+                                   "gap.mp4");
   const std::vector<Moment> moments = Track(With(causal_, {{"--video", video}}));
   const auto at = [&](double time_s) { return *std::ranges::lower_bound(moments, time_s, {}, &Moment::video_time_s); };
   EXPECT_EQ(at(2.4).state, "tracking");
@@ -189,11 +199,15 @@ TEST_F(HardTakeTest, CoastsOutOfViewAndGlidesBack) {
 TEST_F(HardTakeTest, TracksBehindFurnitureWithAnHonestUncertainty) {
   Simulate({{"--motion", "walk"}, {"--seconds", "8"}});
   const auto furnished = [&](const std::string& name) {
-    return Ffmpeg({"-i", File(name), "-vf", "drawbox=200:235:150:125:olive:fill,drawbox=390:0:25:360:purple:fill", "-crf", "16"}, "furnished-" + name);
+    return Ffmpeg(
+        {"-i", File(name), "-vf", "drawbox=200:235:150:125:olive:fill,drawbox=390:0:25:360:purple:fill", "-crf", "16"},
+        "furnished-" + name);
   };
-  const std::vector<Moment> moments = Track({{"--video", furnished("video.mp4")}, {"--background", furnished("background.mp4")}});
+  const std::vector<Moment> moments =
+      Track({{"--video", furnished("video.mp4")}, {"--background", furnished("background.mp4")}});
   EXPECT_LT(MeanErrorM(moments), 0.06);
-  EXPECT_GT(std::ranges::count_if(moments, [](const Moment& moment) { return moment.error_m < moment.radius_m; }), 0.9 * moments.size());
+  EXPECT_GT(std::ranges::count_if(moments, [](const Moment& moment) { return moment.error_m < moment.radius_m; }),
+            0.9 * moments.size());
   EXPECT_LT(Reported(R"(usually (\d+) cm)"), 14);
 }
 
@@ -202,14 +216,19 @@ TEST_F(HardTakeTest, KeepsFourLookAlikesApart) {
   constexpr std::array kDelaysS = {0.0, 1.9, 4.1, 6.6};
   Simulate({{"--seconds", "13"}});
   Words inputs = {"-stream_loop", "-1", "-i", File("background.mp4")};
-  for (const double delay_s : kDelaysS) inputs.insert(inputs.end(), {"-ss", std::to_string(0.5 + delay_s), "-i", File("video.mp4")});
-  inputs.insert(inputs.end(), {"-filter_complex", "[0]split=3[a][b][c];[a][1][2]maskedmax[x];[b][3][4]maskedmax[y];[c][x][y]maskedmax", "-t", "6", "-crf", "16"});
+  for (const double delay_s : kDelaysS)
+    inputs.insert(inputs.end(), {"-ss", std::to_string(0.5 + delay_s), "-i", File("video.mp4")});
+  inputs.insert(inputs.end(), {"-filter_complex",
+                               "[0]split=3[a][b][c];[a][1][2]maskedmax[x];[b][3][4]maskedmax[y];[c][x][y]maskedmax",
+                               "-t", "6", "-crf", "16"});
   const std::string crowd = Ffmpeg(inputs, "crowd.mp4");
   for (const Flags& mode : {Flags{}, Flags{{"--causal", ""}}}) {
-    Words command = ProcessCommand(With(mode, {{"--video", crowd}, {"--suit", kOmit}, {"--out", kOmit}, {"--report", results_ / "report.html"}}));
+    Words command = ProcessCommand(
+        With(mode, {{"--video", crowd}, {"--suit", kOmit}, {"--out", kOmit}, {"--report", results_ / "report.html"}}));
     for (const double delay_s : kDelaysS) {
       const std::string name = results_ / std::to_string(delay_s);
-      command.insert(command.end(), {"--suit", File("suit.bvh"), "--out", name + ".bvh", "--status", name + ".csv", fmt::format("--time-offset={}", -delay_s)});
+      command.insert(command.end(), {"--suit", File("suit.bvh"), "--out", name + ".bvh", "--status", name + ".csv",
+                                     fmt::format("--time-offset={}", -delay_s)});
     }
     ASSERT_EQ(RunProgram(command).err, "");
     for (const double delay_s : kDelaysS) {
@@ -228,7 +247,8 @@ TEST_F(HardTakeTest, LocksFeetWithTheLegsAlone) {
       const std::vector<Row> rows = ReadCsv(status());
       double skate = 0;
       for (int frame = 60; frame < clip.frame_count(); ++frame) {
-        const double step = (WorldPosition(clip, frame, "LeftFoot") - WorldPosition(clip, frame - 1, "LeftFoot")).norm();
+        const double step =
+            (WorldPosition(clip, frame, "LeftFoot") - WorldPosition(clip, frame - 1, "LeftFoot")).norm();
         if (rows[frame].at("left_foot") == "1") skate += std::min(step, 0.2);
       }
       return std::pair(skate, moments.back().root);
@@ -250,7 +270,8 @@ TEST(ProfileFileTest, ReadsWhatItWritesAndRefusesTheRest) {
   WriteProfile({1.8, 0.01, 1.79, 0.002, {{"head", {0, 0.01, 0, 0, 0, -0.02}}}, {{"left_foot", 0.43}}}, written);
   const std::string text = written.str();
   for (const std::string& same : {text, "\xEF\xBB\xBF" + ReplaceAll(text, "\n", "\r\n"), "// In boots\n" + text}) {
-    EXPECT_THAT(read(same), testing::FieldsAre(1.8, 0.01, 1.79, 0.002, testing::SizeIs(1), testing::ElementsAre(testing::Pair("left_foot", 0.43))));
+    EXPECT_THAT(read(same), testing::FieldsAre(1.8, 0.01, 1.79, 0.002, testing::SizeIs(1),
+                                               testing::ElementsAre(testing::Pair("left_foot", 0.43))));
   }
   EXPECT_THAT([&] { read(ReplaceAll(text, "1.8,", "180,")); }, IsRefusedWith("actor.json", "height_m"));
   EXPECT_THAT([&] { read(ReplaceAll(text, "profile\": 1", "profile\": 2")); }, IsRefusedWith("later release"));

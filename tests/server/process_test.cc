@@ -111,7 +111,8 @@ TEST_F(ProcessTest, CanChangeOnlyTheRootAndKeepsTheRestFrame) {
   ASSERT_EQ(fused.frame_count(), given.frame_count());
   EXPECT_THAT(fused.Values(0), ElementsAreArray(given.Values(0)));
   for (int frame = 1; frame < given.frame_count(); ++frame) {
-    ASSERT_THAT(fused.Values(frame).subspan(6), testing::Pointwise(testing::DoubleNear(1e-3), given.Values(frame).subspan(6)));
+    ASSERT_THAT(fused.Values(frame).subspan(6),
+                testing::Pointwise(testing::DoubleNear(1e-3), given.Values(frame).subspan(6)));
   }
 }
 

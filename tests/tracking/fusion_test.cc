@@ -21,7 +21,8 @@ struct Take {
   Take(const Path& true_path, const Path& suit_path, double seen_from = 0, double seen_until = 6) : truth(true_path) {
     for (int i = 0; i <= 6 * kSuitRate; ++i) {
       const double t = i / kSuitRate;
-      SuitSample& sample = samples.emplace_back(SuitSample{.time = VideoTime(FromSeconds(t)), .dt_s = i > 0 ? 1 / kSuitRate : 0});
+      SuitSample& sample =
+          samples.emplace_back(SuitSample{.time = VideoTime(FromSeconds(t)), .dt_s = i > 0 ? 1 / kSuitRate : 0});
       sample.velocity = HeadingRotation(-kHeading) * (suit_path(t) - suit_path(t - 1 / kSuitRate)) * kSuitRate;
       // The body's own motion is what the suit reckons its root from.
       sample.drop_m = suit_path(t).y();
@@ -41,7 +42,8 @@ struct Take {
 
   std::vector<Placement> Offline() const {
     std::vector<Placement> path;
-    for (const Placed& placed : SolvePath(samples, WithoutOverturned(fixes), options).placed) path.push_back(placed.placement);
+    for (const Placed& placed : SolvePath(samples, WithoutOverturned(fixes), options).placed)
+      path.push_back(placed.placement);
     return path;
   }
 

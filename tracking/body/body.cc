@@ -66,7 +66,8 @@ double PosedBody::Drop() const {
 
 void AddOnStage(const PosedBody& posed, const Placement& placement, std::vector<Sphere>& spheres) {
   const Rigid3d stage_from_body = placement.StageFromBody();
-  for (const Sphere& sphere : posed.spheres) spheres.push_back({stage_from_body * sphere.centre, sphere.radius, sphere.part});
+  for (const Sphere& sphere : posed.spheres)
+    spheres.push_back({stage_from_body * sphere.centre, sphere.radius, sphere.part});
 }
 
 Body::Body(const SuitRecording& suit, Coverage coverage)

@@ -6,6 +6,7 @@
 
 #include "cuda/contract/formulas.h"
 #include "tracking/body/float3.h"
+#include "tracking/chamfer/presence.h"
 
 namespace driftless {
 namespace {
@@ -48,6 +49,14 @@ Lattice MakeLattice(const Vector3d& centre_in_camera, const SearchRange& range, 
           .centre_pull = kCentrePull};
 }
 
+OutlineSums Weighted(OutlineSums sums, const std::array<double, kPartCount>& weights) {
+  for (int part = 0; part < kPartCount; ++part) {
+    for (float& entry : sums.parts[part].hessian) entry *= weights[part];
+    for (float& entry : sums.parts[part].gradient) entry *= weights[part];
+  }
+  return sums;
+}
+
 double Agreement(const OutlineSums& sums) {
   double seen = 0;
   double matched = 0;
@@ -62,6 +71,7 @@ double Agreement(const OutlineSums& sums) {
 
 OutlineFitter::OutlineFitter(const Camera& camera, const Body& body, std::unique_ptr<ChamferBackend> backend)
     : camera_(camera), grids_(camera), backend_(std::move(backend)) {
+  mask_.reserve(kMaxGridSide * kMaxGridSide);
   SetBody(body, 1);
 }
 
@@ -93,6 +103,7 @@ Window OutlineFitter::WindowAround(const PosedBody& body, const Placement& guess
 void OutlineFitter::SetMask(const Mask& mask) {
   grid_ = grids_.GridOf(mask.window);
   backend_->SetCovers(grids_.CoversOf(others_, grid_));
+  mask_.assign(mask.cells.begin(), mask.cells.end());
   backend_->SetMask(grid_, mask.cells);
 }
 
@@ -113,7 +124,8 @@ Fit OutlineFitter::Solve(const PosedBody& body, const Placement& guess, const Se
   OutlineSums sums;
   for (const float residual_scale : kResidualScalesM) {
     sums = backend_->Accumulate(solver.Offsets(residual_scale));
-    solver.Step(sums);
+    const Rigid3d moved{camera_from_body.rotation, camera_from_body.translation + solver.translation()};
+    solver.Step(Weighted(sums, Presence(body, moved, grid_, mask_)));
   }
 
   const Eigen::Matrix3d stage_from_camera = camera_.camera_from_stage.rotation.conjugate().toRotationMatrix();

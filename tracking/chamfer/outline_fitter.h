@@ -57,6 +57,7 @@ class OutlineFitter {
   GridMaker grids_;
   std::unique_ptr<ChamferBackend> backend_;
   Grid grid_;
+  std::vector<std::uint8_t> mask_;
   std::vector<Sphere> others_;
   double mask_bias_px_ = 0;
   double slack_ = 1;

@@ -10,11 +10,6 @@ using Eigen::Matrix4d;
 using Eigen::Vector3d;
 using Eigen::Vector4d;
 
-// A residual has this deviation, and stays the same along this much outline.
-constexpr double kResidualSigmaM = 0.008;
-constexpr double kCorrelationLengthM = 0.1;
-constexpr double kInformationPerMetre = 1 / (kResidualSigmaM * kResidualSigmaM * kCorrelationLengthM);
-
 constexpr double kPelvisShiftSigmaM = 0.008;
 constexpr double kMountingSigmaRad = 0.05;
 constexpr double kBoneLengthSigma = 0.015;

@@ -10,6 +10,9 @@ namespace driftless {
 
 using PartVectors = std::array<Eigen::Vector3d, kPartCount>;
 
+// A residual has a deviation of 8 mm, and stays the same along 10 cm of outline.
+inline constexpr double kInformationPerMetre = 1 / (0.008 * 0.008 * 0.1);
+
 // A measurement that may say nothing.
 struct Evidence {
   double value = 0;

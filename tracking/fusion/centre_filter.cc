@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "tracking/tune.h"
-
 namespace driftless {
 namespace {
 
@@ -16,32 +14,33 @@ using Observation = Eigen::Matrix<double, Rows, CentreFilter::Vector::RowsAtComp
 
 constexpr double kGravity = 9.81;
 // Velocity wanders by this much in a second (m/s). Feet push harder up than sideways, and in flight nothing pushes.
-#define kLevelWander TUNE(LW, 0.6)
-#define kVerticalWander TUNE(VW, 2)
-#define kLevelWanderInFlight TUNE(LWF, 0.15)
-#define kVerticalWanderInFlight TUNE(VWF, 1)
+constexpr double kLevelWander = 0.6;
+constexpr double kVerticalWander = 2;
+constexpr double kLevelWanderInFlight = 0.15;
+constexpr double kVerticalWanderInFlight = 1;
 
-#define kLeastSlip TUNE(SLIP, 0.08)
-#define kLeastSlide TUNE(SLIDE, 0.02)
-#define kSlipShare TUNE(SLIPSHARE, 0.5)
-#define kSlipMemoryS TUNE(SLIPMEM, 0.4)
+constexpr double kLeastSlip = 0.08;
+constexpr double kLeastSlide = 0.012;
+constexpr double kSlipShare = 0.5;
+constexpr double kSlipMemoryS = 0.4;
 // Positions reckoned from the suit's root, or from a resting support, also jitter by this much in a second (m).
-#define kSuitJitter TUNE(SJ, 0.03)
-#define kRestJitter TUNE(RJ, 0.02)
+constexpr double kSuitJitter = 0.05;
+constexpr double kRestJitter = 0.02;
 constexpr double kSurpriseShare = 0.3;
 
-#define kDepthBiasSigma TUNE(DB, 0.005)
-#define kDepthBiasMemoryS TUNE(DBM, 1)
-#define kFloorSigmaM TUNE(FLOOR, 0.008)
-#define kSoleSigmaM TUNE(SOLE, 0.012)
+constexpr double kDepthBiasSigma = 0.005;
+constexpr double kDepthBiasMemoryS = 1;
+constexpr double kFloorSigmaM = 0.008;
+constexpr double kSoleSigmaM = 0.012;
 // These errors last about so long, so more samples or frames count for less each.
-#define kSoleMemoryS TUNE(SOLEMEM, 0.5)
-#define kFixMemoryS TUNE(FIXMEM, 0.1)
+constexpr double kSoleMemoryS = 0.5;
+constexpr double kFixMemoryS = 0.07;
+constexpr double kSlideMemoryS = 0.1;
 constexpr double kOutlierSigmas = 4;
 constexpr double kNegligible = 1e-3;
 
 constexpr double kUnknownPositionM = 30;
-#define kHipsSigmaM TUNE(HIPS, 0.007)
+constexpr double kHipsSigmaM = 0.007;
 
 double Square(double value) { return value * value; }
 
@@ -89,7 +88,8 @@ CentreFilter::Matrix CentreFilter::Transition(double dt_s) {
 Gaussian<3> CentreFilter::OnStage() const {
   Observation<3> observation = Observation<3>::Identity();
   observation.col(kScale) = mean.head<3>() - camera_position;
-  return {observation * mean, observation.lazyProduct(covariance).eval().lazyProduct(observation.transpose()) + Square(kHipsSigmaM) * Matrix3d::Identity()};
+  return {observation * mean, observation.lazyProduct(covariance).eval().lazyProduct(observation.transpose()) +
+                                  Square(kHipsSigmaM) * Matrix3d::Identity()};
 }
 
 Gaussian<3> CentreFilter::ExpectedFix(double age_s) const {
@@ -99,7 +99,8 @@ Gaussian<3> CentreFilter::ExpectedFix(double age_s) const {
 
 Gaussian<1> CentreFilter::Clearance(const SuitSample& sample) const {
   const Observation<1> observation = SoleObservation(camera_position);
-  return {observation * mean - Scalar(sample.drop_m), observation * covariance * observation.transpose() + Scalar(Square(kSoleSigmaM))};
+  return {observation * mean - Scalar(sample.drop_m),
+          observation * covariance * observation.transpose() + Scalar(Square(kSoleSigmaM))};
 }
 
 void CentreFilter::Advance(double dt_s, const Reliance& reliance) {
@@ -117,18 +118,19 @@ void CentreFilter::Advance(double dt_s, const Reliance& reliance) {
   covariance.block<3, 3>(kVelocity, 0).diagonal() += wander * dt_s / 2;
   covariance.diagonal().segment<3>(kVelocity) += wander;
   const double renewal = Renewal(dt_s, kSlipMemoryS);
-  covariance.diagonal().segment<3>(kSlip).array() += (Square(kLeastSlip) + kSlipShare * reliance.slip_squared) * renewal;
-  covariance.diagonal().segment<2>(kSlide).array() += (Square(kLeastSlide) + kSlipShare * reliance.slide_squared) * renewal;
+  covariance.diagonal().segment<3>(kSlip).array() +=
+      (Square(kLeastSlip) + kSlipShare * reliance.slip_squared) * renewal;
+  covariance.diagonal().segment<2>(kSlide).array() +=
+      (Square(kLeastSlide) + kSlipShare * reliance.slide_squared) * renewal;
   covariance(kDepthBias, kDepthBias) += Square(kDepthBiasSigma) * Renewal(dt_s, kDepthBiasMemoryS);
 }
 
 void CentreFilter::ObserveSample(const SuitSample& sample, double heading_rad, const Reliance& reliance, bool is_seen,
                                  const Cues& cues) {
   if (sample.dt_s == 0 || sample.begins_epoch) return;
-  Observation<3> of_velocity = Observation<3>::Zero();
-  of_velocity.middleCols<3>(kVelocity).setIdentity();
   if (cues.suit_root) {
-    Observation<3> observation = of_velocity;
+    Observation<3> observation = Observation<3>::Zero();
+    observation.middleCols<3>(kVelocity).setIdentity();
     observation.middleCols<3>(kSlip).setIdentity();
     const Vector3d reported = HeadingRotation(heading_rad) * sample.velocity;
     // A suit's root can leap, as when it pins another foot. No body does, so a large surprise is mostly noise. But
@@ -136,18 +138,26 @@ void CentreFilter::ObserveSample(const SuitSample& sample, double heading_rad, c
     const double surprise = is_seen ? kSurpriseShare * (reported - observation * mean).squaredNorm() : 0;
     Observe<3>(observation, reported, (Square(kSuitJitter) / sample.dt_s + surprise) * Matrix3d::Identity());
   }
-  if (cues.contacts && reliance.rest > kNegligible) {
-    of_velocity(0, kSlide) = of_velocity(2, kSlide + 1) = -1;
-    Observe<3>(of_velocity, reliance.velocity_if_resting, Square(kRestJitter) / sample.dt_s / reliance.rest * Matrix3d::Identity());
-  }
   if (cues.floor && reliance.floor > kNegligible) {
-    Observe<1>(SoleObservation(camera_position), Scalar(sample.drop_m), Scalar(Square(kSoleSigmaM) * kSoleMemoryS / sample.dt_s / reliance.floor));
+    Observe<1>(SoleObservation(camera_position), Scalar(sample.drop_m),
+               Scalar(Square(kSoleSigmaM) * kSoleMemoryS / sample.dt_s / reliance.floor));
   }
+}
+
+void CentreFilter::ObserveRest(const SuitSample& sample, const Reliance& reliance) {
+  if (sample.dt_s == 0 || sample.begins_epoch || reliance.rest < kNegligible) return;
+  Observation<3> observation = Observation<3>::Zero();
+  observation.middleCols<3>(kVelocity).setIdentity();
+  observation(0, kSlide) = observation(2, kSlide + 1) = -1;
+  // A slide is level. What it says against resting at all widens the noise in every direction.
+  const double variance = Square(kRestJitter) + kSlideMemoryS * reliance.slide_squared;
+  Observe<3>(observation, reliance.velocity_if_resting, variance / sample.dt_s / reliance.rest * Matrix3d::Identity());
 }
 
 void CentreFilter::ObserveFix(const Fit& fit, double age_s, double interval_s, double trust) {
   const double repetition = kFixMemoryS / std::clamp(interval_s, 1e-4, kFixMemoryS);
-  Observe<3>(FixObservation(fit.placement.centre - camera_position, age_s), fit.placement.centre, fit.covariance * repetition / trust);
+  Observe<3>(FixObservation(fit.placement.centre - camera_position, age_s), fit.placement.centre,
+             fit.covariance * repetition / trust);
 }
 
 double TrustInFix(const Fit& fit, const Gaussian<3>& expected) {

@@ -18,8 +18,8 @@ struct Reliance {
   double slip_squared = 0;   // How wrong the suit's velocity has been around now,
   double slide_squared = 0;  // and how fast the supports have slid. The less, the more they are trusted.
   double flight = 0;
-  double floor = 0;  // That the lowest point is on it.
-  double rest = 0;   // That a foot or a hand rests on something,
+  double floor = 0;                                               // That the lowest point is on it.
+  double rest = 0;                                                // That a foot or a hand rests on something,
   Eigen::Vector3d velocity_if_resting = Eigen::Vector3d::Zero();  // which would give the centre this velocity.
 };
 
@@ -34,7 +34,8 @@ struct CentreFilter : Gaussian<14> {
   static constexpr int kFloor = 13;      // Where the body's soles are when the actor's are on the floor.
 
   explicit CentreFilter(const FusionOptions& options);
-  CentreFilter(const Gaussian& state, const FusionOptions& options) : Gaussian(state), camera_position(options.camera_position) {}
+  CentreFilter(const Gaussian& state, const FusionOptions& options)
+      : Gaussian(state), camera_position(options.camera_position) {}
 
   static Matrix Transition(double dt_s);
 
@@ -42,7 +43,6 @@ struct CentreFilter : Gaussian<14> {
   Gaussian<3> OnStage() const;
   Eigen::Vector3d velocity() const { return mean.segment<3>(kVelocity); }
   Eigen::Vector3d slip() const { return mean.segment<3>(kSlip); }
-  Eigen::Vector3d slide() const { return {mean[kSlide], 0, mean[kSlide + 1]}; }
   // Where a frame taken `age_s` ago would place the body, and how surely.
   Gaussian<3> ExpectedFix(double age_s) const;
   // Of the lowest point, above the floor.
@@ -51,7 +51,10 @@ struct CentreFilter : Gaussian<14> {
   // Keeps what is known of the actor's size and the floor.
   void ForgetMotion();
   void Advance(double dt_s, const Reliance& reliance);
-  void ObserveSample(const SuitSample& sample, double heading_rad, const Reliance& reliance, bool is_seen, const Cues& cues);
+  void ObserveSample(const SuitSample& sample, double heading_rad, const Reliance& reliance, bool is_seen,
+                     const Cues& cues);
+  // A witness leaves this out.
+  void ObserveRest(const SuitSample& sample, const Reliance& reliance);
   // The fix was taken `age_s` ago, and `interval_s` after the one before. `trust` is from 0 to 1.
   void ObserveFix(const Fit& fit, double age_s, double interval_s, double trust);
 

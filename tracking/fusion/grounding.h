@@ -4,9 +4,10 @@
 
 namespace driftless {
 
-// Judges from the best estimate so far whether the actor rests on something, is on the floor, or flies. So each of those
-// holds only while the picture does not contradict it. The slip and the slide are left at zero.
-Reliance JudgeGrounding(const CentreFilter& estimate, const SuitSample& sample, double heading_rad,
+// Judges whether the actor rests on something, is on the floor, or flies. The witness is an estimate that makes no use
+// of resting supports: one that did would confirm them through every slide and take-off. The slip and the slide stay
+// zero.
+Reliance JudgeGrounding(const CentreFilter& witness, const SuitSample& sample, double heading_rad,
                         double vertical_acceleration, const Cues& cues);
 
 }  // namespace driftless

@@ -4,14 +4,13 @@
 
 #include "motion/gaussian.h"
 #include "tracking/fusion/grounding.h"
-#include "tracking/tune.h"
 
 namespace driftless {
 namespace {
 
 // Each pass learns from the one before which priors hold where, and which fixes are outliers.
-#define kPasses TUNE(PASSES, 5)
-#define kSlipSpreadS TUNE(SPREAD, 0.1)
+constexpr int kPasses = 4;
+constexpr double kSlipSpreadS = 0.1;
 constexpr double kAccelerationSpreadS = 0.03;
 // The first pass doubts the suit and the supports everywhere (m/s).
 constexpr double kInitialSlip = 0.5;
@@ -38,24 +37,28 @@ std::vector<TiedFix> TieToSamples(std::span<const SuitSample> samples, std::span
 class PathSolver {
  public:
   PathSolver(std::span<const SuitSample> samples, std::span<const Fix> fixes, const FusionOptions& options)
-      : samples_(samples), fixes_(TieToSamples(samples, fixes)), options_(options), latest_fixes_(samples.size()),
+      : samples_(samples),
+        fixes_(TieToSamples(samples, fixes)),
+        options_(options),
+        latest_fixes_(samples.size()),
         reliances_(samples.size(), {kInitialSlip * kInitialSlip, kInitialSlip * kInitialSlip}) {
-    for (std::size_t index = 0; index < samples.size(); ++index) latest_fixes_[index] = JustBefore(fixes, samples[index].time);
+    for (std::size_t index = 0; index < samples.size(); ++index)
+      latest_fixes_[index] = JustBefore(fixes, samples[index].time);
   }
 
   SolvedPath Solve() && {
     SmoothHeadings();
-    SmoothCentres();
-    for (int pass = 1; pass < kPasses && samples_.size() > 1; ++pass) {
+    for (int pass = 0; pass < kPasses && samples_.size() > 1; ++pass) {
+      SmoothCentres(false);
       Reconsider();
-      SmoothCentres();
     }
+    SmoothCentres(true);
     SolvedPath path{.scale_sigma = std::sqrt(states_.back().covariance(CentreFilter::kScale, CentreFilter::kScale))};
     for (std::size_t index = 0; index < samples_.size(); ++index) {
       const CentreFilter state(states_[index], options_);
       const Fix* fix = latest_fixes_[index];
-      const PoseStatus status{fix != nullptr ? TrackingState::kTracking : TrackingState::kCoasting, state.OnStage().covariance,
-                              fix != nullptr ? fix->fit.agreement : 0};
+      const PoseStatus status{fix != nullptr ? TrackingState::kTracking : TrackingState::kCoasting,
+                              state.OnStage().covariance, fix != nullptr ? fix->fit.agreement : 0};
       path.placed.push_back({{state.OnStage().mean, headings_[index]}, status, state.mean[CentreFilter::kScale]});
       path.shown.push_back({state.ExpectedFix(0).mean, headings_[index]});
     }
@@ -78,7 +81,7 @@ class PathSolver {
     for (const Gaussian<2>& state : std::move(smoother).Finish()) headings_.push_back(state.mean[0]);
   }
 
-  void SmoothCentres() {
+  void SmoothCentres(bool with_rest) {
     states_ = {};
     Smoother<CentreFilter::Vector::RowsAtCompileTime> smoother;
     CentreFilter filter(options_);
@@ -88,7 +91,9 @@ class PathSolver {
       if (index > 0) {
         filter.Advance(sample.dt_s, reliances_[index]);
         smoother.AddPrediction(CentreFilter::Transition(sample.dt_s), filter);
-        filter.ObserveSample(sample, headings_[index], reliances_[index], latest_fixes_[index] != nullptr, options_.cues);
+        filter.ObserveSample(sample, headings_[index], reliances_[index], latest_fixes_[index] != nullptr,
+                             options_.cues);
+        if (with_rest) filter.ObserveRest(sample, reliances_[index]);
       }
       for (; next != fixes_.end() && next->sample == index; ++next) {
         filter.ObserveFix(next->fix->fit, next->age_s, next->interval_s, next->trust);
@@ -101,22 +106,29 @@ class PathSolver {
   void Reconsider() {
     const double dt_s = samples_.back().dt_s;
     // Only the picture can show a slip, a slide or a flight.
-    std::vector<Eigen::Vector2d> slips_squared(samples_.size(), Eigen::Vector2d::Constant(kUnseenSlip * kUnseenSlip));
-    std::vector<double> accelerations(samples_.size());
-    for (std::size_t index = 1; index < samples_.size(); ++index) {
+    std::vector<double> slips_squared(samples_.size(), kUnseenSlip * kUnseenSlip), accelerations(samples_.size());
+    for (std::size_t index = 0; index < samples_.size(); ++index) {
       if (latest_fixes_[index] == nullptr) continue;
       const CentreFilter state(states_[index], options_);
-      slips_squared[index] = {state.slip().squaredNorm(), state.slide().squaredNorm()};
-      accelerations[index] = (state.velocity().y() - states_[index - 1].mean[CentreFilter::kVelocity + 1]) / dt_s;
+      slips_squared[index] = state.slip().squaredNorm();
+      if (index > 0)
+        accelerations[index] = (state.velocity().y() - states_[index - 1].mean[CentreFilter::kVelocity + 1]) / dt_s;
     }
-    slips_squared.front() = slips_squared[1];
     slips_squared = GaussianSmooth(slips_squared, kSlipSpreadS / dt_s);
     accelerations = GaussianSmooth(accelerations, kAccelerationSpreadS / dt_s);
+
+    std::vector<Eigen::Vector3d> slides(samples_.size());
     for (std::size_t index = 0; index < samples_.size(); ++index) {
+      const CentreFilter witness(states_[index], options_);
       Reliance& reliance = reliances_[index];
-      reliance = JudgeGrounding(CentreFilter(states_[index], options_), samples_[index], headings_[index], accelerations[index], options_.cues);
-      reliance.slip_squared = std::max(slips_squared[index][0], 0.0);
-      reliance.slide_squared = std::max(slips_squared[index][1], 0.0);
+      reliance = JudgeGrounding(witness, samples_[index], headings_[index], accelerations[index], options_.cues);
+      reliance.slip_squared = std::max(slips_squared[index], 0.0);
+      slides[index] = witness.velocity() - reliance.velocity_if_resting;
+    }
+    slides = GaussianSmooth(slides, kSlipSpreadS / dt_s);
+    for (std::size_t index = 0; index < samples_.size(); ++index) {
+      reliances_[index].slide_squared =
+          latest_fixes_[index] != nullptr ? slides[index].squaredNorm() : kUnseenSlip * kUnseenSlip;
     }
     for (TiedFix& fix : fixes_) {
       fix.trust = TrustInFix(fix.fix->fit, CentreFilter(states_[fix.sample], options_).ExpectedFix(fix.age_s));

@@ -11,6 +11,7 @@ using namespace std::chrono_literals;
 
 // A suit that has slipped, or a foot that has slid, is distrusted for about this long.
 constexpr double kDistrustS = 0.3;
+constexpr double kSlideLagS = 0.1;
 constexpr double kAccelerationMemoryS = 0.08;
 
 // Until then, a leap corrects a first guess and is best made at once.
@@ -25,18 +26,22 @@ void RootFilter::AddSample(const SuitSample& sample) {
   newest_ = sample;
   if (!last_fix_) return;
   const double fading = std::exp(-sample.dt_s / kDistrustS);
-  const double acceleration = (centre_.velocity().y() - lagging_vertical_velocity_) / kAccelerationMemoryS;
+  const double acceleration = (witness_.velocity().y() - lagging_vertical_velocity_) / kAccelerationMemoryS;
   lagging_vertical_velocity_ += acceleration * std::min(sample.dt_s, kAccelerationMemoryS);
   heading_.Advance(sample);
-  centre_.Advance(sample.dt_s, reliance_);
+  for (CentreFilter* filter : {&centre_, &witness_}) filter->Advance(sample.dt_s, reliance_);
 
   // Only the picture can show a flight. Out of view, one would never end.
   const bool is_seen = sample.time - *last_fix_ < kLostAfter;
   const Reliance before = reliance_;
-  reliance_ = JudgeGrounding(centre_, sample, heading_.heading_rad(), is_seen ? acceleration : 0, options_.cues);
+  reliance_ = JudgeGrounding(witness_, sample, heading_.heading_rad(), is_seen ? acceleration : 0, options_.cues);
   reliance_.slip_squared = std::max(fading * before.slip_squared, is_seen ? 0 : kUnseenSlip * kUnseenSlip);
-  reliance_.slide_squared = std::max(fading * before.slide_squared, is_seen ? 0 : kUnseenSlip * kUnseenSlip);
-  centre_.ObserveSample(sample, heading_.heading_rad(), reliance_, is_seen, options_.cues);
+  slide_ += std::min(sample.dt_s / kSlideLagS, 1.0) * (witness_.velocity() - reliance_.velocity_if_resting - slide_);
+  reliance_.slide_squared =
+      std::max(fading * before.slide_squared, is_seen ? slide_.squaredNorm() : kUnseenSlip * kUnseenSlip);
+  for (CentreFilter* filter : {&centre_, &witness_})
+    filter->ObserveSample(sample, heading_.heading_rad(), reliance_, is_seen, options_.cues);
+  centre_.ObserveRest(sample, reliance_);
   Glide(sample.dt_s);
 }
 
@@ -59,20 +64,19 @@ void RootFilter::AddFix(const Fix& fix) {
   const bool is_back = fix.is_fresh_start || interval_s > ToSeconds(kLostAfter);
   if (is_back && fix.time - *first_fix_ > kSettlingTime) recovery_end_ = fix.time + kRecoveryTime;
 
-  double trust = 1;
-  if (!last_fix_ || fix.is_other_person) centre_ = CentreFilter(options_);
-  if (!last_fix_ || fix.is_fresh_start) {
-    centre_.ForgetMotion();
+  const bool starts_afresh = !last_fix_ || fix.is_fresh_start;
+  if (starts_afresh) {
     heading_ = HeadingFilter(fix.fit.placement.heading_rad);
     lagging_vertical_velocity_ = 0;
-  } else {
-    trust = TrustInFix(fix.fit, centre_.ExpectedFix(age_s));
   }
-  centre_.ObserveFix(fix.fit, age_s, interval_s, trust);
   heading_.ObserveFit(fix.fit, interval_s);
-  // Only the picture can show a slip or a slide.
-  reliance_.slip_squared = std::max(reliance_.slip_squared, centre_.slip().squaredNorm());
-  reliance_.slide_squared = std::max(reliance_.slide_squared, centre_.slide().squaredNorm());
+  for (CentreFilter* filter : {&centre_, &witness_}) {
+    if (fix.is_other_person) *filter = CentreFilter(options_);
+    if (starts_afresh) filter->ForgetMotion();
+    filter->ObserveFix(fix.fit, age_s, interval_s, TrustInFix(fix.fit, filter->ExpectedFix(age_s)));
+  }
+  // Only the picture can show a slip.
+  reliance_.slip_squared = std::max(reliance_.slip_squared, witness_.slip().squaredNorm());
   last_fix_ = fix.time;
   agreement_ = fix.fit.agreement;
 

@@ -19,7 +19,7 @@ struct Placed {
 // follows the suit, and when they resume it glides to them. It has no clock or thread of its own.
 class RootFilter {
  public:
-  explicit RootFilter(const FusionOptions& options) : options_(options), centre_(options) {}
+  explicit RootFilter(const FusionOptions& options) : options_(options), centre_(options), witness_(options) {}
 
   // Times must increase.
   void AddSample(const SuitSample& sample);
@@ -41,9 +41,11 @@ class RootFilter {
   std::optional<VideoTime> first_fix_, last_fix_;
   double agreement_ = 0;
   CentreFilter centre_;
+  CentreFilter witness_;  // The same, without resting supports.
   HeadingFilter heading_{0};
   Reliance reliance_;
   double lagging_vertical_velocity_ = 0;
+  Eigen::Vector3d slide_ = Eigen::Vector3d::Zero();  // As the witness has it.
   // What the output still lacks of a leap in the position and heading, and how fast that changes.
   Eigen::Vector4d lag_ = Eigen::Vector4d::Zero(), lag_rate_ = Eigen::Vector4d::Zero();
   VideoTime recovery_end_ = VideoTime::min();

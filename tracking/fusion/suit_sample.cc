@@ -6,7 +6,10 @@ SuitSample SuitSampler::Sample(const Performance& performance, TimeOffset offset
   const Clip& clip = performance.suit().clip;
   const SuitTime time = clip.TimeOf(frame);
   performance.PoseAt(time, posed_);
-  SuitSample sample{.time = offset.ToVideo(time), .centre_in_suit = posed_.centre_in_suit, .drop_m = posed_.Drop(), .supports = posed_.supports};
+  SuitSample sample{.time = offset.ToVideo(time),
+                    .centre_in_suit = posed_.centre_in_suit,
+                    .drop_m = posed_.Drop(),
+                    .supports = posed_.supports};
   sample.support_velocities.fill(Eigen::Vector3d::Zero());
   if (frame == performance.suit().first_motion_frame) return sample;
   sample.dt_s = clip.frame_time_s();

@@ -8,7 +8,7 @@ namespace driftless {
 // What is believed of the corrections before any view.
 struct Belief {
   Corrections mean;
-  Eigen::VectorXd sigmas;  // Zero fixes a correction at its mean.
+  Eigen::VectorXd sigmas;          // Zero fixes a correction at its mean.
   std::optional<double> height_m;  // As measured.
 };
 

@@ -6,7 +6,8 @@ namespace driftless {
 namespace {
 
 constexpr std::array<const char*, kRegionCount> kRegionNames = {
-    "hips", "waist", "chest", "shoulders", "neck", "head", "shoulder_cap", "upper_arm", "forearm", "hand", "thigh", "knee", "calf", "ankle", "foot", "toes"};
+    "hips",    "waist", "chest", "shoulders", "neck", "head",  "shoulder_cap", "upper_arm",
+    "forearm", "hand",  "thigh", "knee",      "calf", "ankle", "foot",         "toes"};
 
 // What is left of the usual doubt. Clothes change, and the first take had errors too.
 constexpr double kDoubtLeft = 0.4;
@@ -30,7 +31,8 @@ Profile MakeProfile(const Performance& performance, double scale_sigma) {
   const double scale = 1 + corrections.values[Corrections::kScale];
   const SuitRecording& suit = performance.suit();
   const double height_m = performance.HeightM(epoch);
-  Profile profile{height_m, scale_sigma * height_m, scale * suit.height_m, scale * corrections.values[Corrections::kGirth]};
+  Profile profile{height_m, scale_sigma * height_m, scale * suit.height_m,
+                  scale * corrections.values[Corrections::kGirth]};
   for (int region = 0; region < kRegionCount; ++region) {
     Profile::Shape& shape = profile.shapes_m[kRegionNames[region]];
     for (int index = 0; index < Corrections::kShapeSize; ++index) {

@@ -3,8 +3,6 @@
 #include <Eigen/Cholesky>
 #include <algorithm>
 
-#include "tracking/tune.h"
-
 namespace driftless {
 namespace {
 
@@ -13,11 +11,20 @@ using Eigen::VectorXd;
 
 constexpr std::size_t kMaxViews = 120;
 constexpr double kShortestIntervalS = 0.12;
+// A view's errors last as long as its pose does.
+constexpr double kViewMemoryS = 0.5;
 // Wide at first, to draw in limbs that start far off.
 constexpr std::array kResidualScalesM = {0.06, 0.05, 0.04, 0.03, 0.025, 0.025};
 constexpr double kLeastAgreement = 0.4;
+constexpr double kLeastSlack = 0.3;
 constexpr double kMostSigmas = 5;
 constexpr double kHeightSigmaM = 0.001;
+
+// Part of the model's error is the same in every view, so their evidence has a ceiling.
+double ShareOfEvidence(double total_weight) { return 1 / (1 + total_weight / 15); }
+
+// From 1 before any view, and halved by three different poses.
+double Inexperience(double total_weight) { return 1 / (1 + total_weight / 3); }
 
 VectorXd SolveLower(const MatrixXd& lower, const VectorXd& right) { return Eigen::LLT<MatrixXd>(lower).solve(right); }
 
@@ -71,9 +78,8 @@ void SelfCalibrator::Add(KeyView view, const PosedBody& posed) {
   const int hips = performance_.body().sensor_joints().front();
   view.placement.centre =
       view.placement.StageFromBody() * (posed.suit_from_joint[hips].translation - posed.centre_in_suit);
-  // A view's errors last as long as its pose does.
   const double gap_s = entries_.empty() ? kShortestIntervalS : ToSeconds(view.time - entries_.back().view.time);
-  entries_.push_back({std::move(view), std::min(gap_s / TUNE(VIEWMEM, 0.5), 1.0)});
+  entries_.push_back({std::move(view), std::min(gap_s / kViewMemoryS, 1.0)});
   if (entries_.size() > kMaxViews) ThinOut();
 }
 
@@ -103,25 +109,23 @@ void SelfCalibrator::Linearise(Entry& entry, double residual_scale_m) {
   Count(entry, 1);
 }
 
-// Part of the model's error is the same in every view, so their evidence has a ceiling.
-static double Share(double total) { return 1 / (1 + total / TUNE(CEIL, 30)); }
-
 MatrixXd SelfCalibrator::Information() const {
-  return prior_hessian_ + Share(total_weight_) * belief_.sigmas.asDiagonal() * hessian_ * belief_.sigmas.asDiagonal();
+  return prior_hessian_ +
+         ShareOfEvidence(total_weight_) * belief_.sigmas.asDiagonal() * hessian_ * belief_.sigmas.asDiagonal();
 }
 
 void SelfCalibrator::Solve() {
   const VectorXd pull = right_ - hessian_.selfadjointView<Eigen::Lower>() * belief_.mean.values;
   const VectorXd in_sigmas =
-      SolveLower(Information(), prior_right_ + Share(total_weight_) * belief_.sigmas.cwiseProduct(pull));
-    Corrections solved = belief_.mean;
+      SolveLower(Information(), prior_right_ + ShareOfEvidence(total_weight_) * belief_.sigmas.cwiseProduct(pull));
+  Corrections solved = belief_.mean;
   solved.values += belief_.sigmas.cwiseProduct(in_sigmas.cwiseMax(-kMostSigmas).cwiseMin(kMostSigmas));
   StartFrom(solved);
 }
 
 void SelfCalibrator::Improve() {
   const double residual_scale_m =
-      std::lerp(kResidualScalesM.back(), kResidualScalesM.front(), 1 / (1 + total_weight_ / 3));
+      std::lerp(kResidualScalesM.back(), kResidualScalesM.front(), Inexperience(total_weight_));
   Linearise(entries_.back(), residual_scale_m);
   if (entries_.size() > 1) Linearise(*std::ranges::min_element(entries_, {}, &Entry::linearised_at), residual_scale_m);
   Solve();
@@ -129,7 +133,7 @@ void SelfCalibrator::Improve() {
 
 void SelfCalibrator::Converge() {
   for (const double residual_scale_m : kResidualScalesM) {
-    for (Entry& entry : entries_) Linearise(entry, residual_scale_m * TUNE(RSCALE, 1));
+    for (Entry& entry : entries_) Linearise(entry, residual_scale_m);
     Solve();
   }
 }
@@ -157,7 +161,7 @@ VectorXd SelfCalibrator::Sigmas() const {
 
 double SelfCalibrator::Slack() const {
   const bool learns_mounting = belief_.sigmas.tail<1>()[0] > 0;
-  return learns_mounting ? std::lerp(TUNE(SLACK, 0.5), 1.0, 1 / (1 + total_weight_ / 3)) : 1;
+  return learns_mounting ? std::lerp(kLeastSlack, 1.0, Inexperience(total_weight_)) : 1;
 }
 
 }  // namespace driftless

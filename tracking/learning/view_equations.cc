@@ -4,7 +4,8 @@
 
 #include "cuda/contract/formulas.h"
 #include "tracking/body/float3.h"
-#include "tracking/tune.h"
+#include "tracking/chamfer/part_solver.h"
+#include "tracking/chamfer/presence.h"
 
 namespace driftless {
 namespace {
@@ -96,24 +97,6 @@ struct Linkage {
   }
 };
 
-// For each part, from 0 to 1, how much of its inside the mask holds. A part that is hidden, or has the stage's colour,
-// would else shrink onto its neighbour's edge, as shoes onto the hems of trousers.
-std::array<double, kPartCount> Presence(const PosedBody& posed, const Rigid3d& camera_from_body, const Grid& grid, const DistanceField& field) {
-  std::array<double, kPartCount> inside{}, count{};
-  for (const Sphere& sphere : posed.spheres) {
-    const Float3 centre = ToFloat3(camera_from_body * sphere.centre);
-    const Float2 cell = Project(grid.lens, centre);
-    if (!IsOnGrid(grid, cell, 0)) continue;
-    count[sphere.part] += 1;
-    inside[sphere.part] += Interpolate(grid, field.distances().data(), cell) < 0 ? 1 : 0;
-  }
-  for (int part = 0; part < kPartCount; ++part) {
-    const bool foot = part == kLeftFoot || part == kRightFoot;
-    inside[part] = std::pow(inside[part] / std::max(count[part], 1.0), foot ? TUNE(PFOOT, 4) : TUNE(PRES, 1)) * (foot ? TUNE(FOOTW, 1) : 1);
-  }
-  return inside;
-}
-
 ViewEquations WithoutPlacement(const Eigen::MatrixXd& hessian, const Eigen::VectorXd& gradient,
                                const Eigen::VectorXd& at) {
   const Eigen::Index size = at.size();
@@ -166,7 +149,8 @@ ViewEquations ViewLineariser::Linearise(const Performance& performance, int epoc
   Eigen::MatrixXd hessian = Eigen::MatrixXd::Zero(size + kPlacementSize, size + kPlacementSize);
   Eigen::VectorXd gradient = Eigen::VectorXd::Zero(size + kPlacementSize);
   SparseRow row(size + kPlacementSize);
-  const std::array<double, kPartCount> presence = Presence(posed_, camera_from_hips * Rigid3d{.translation = -hips_in_body}, grid, field_);
+  const std::array<double, kPartCount> presence =
+      Presence(posed_, camera_from_hips * Rigid3d{.translation = -hips_in_body}, grid, mask_.cells);
   for (std::size_t index = 0; index < silhouette_.outline().size(); ++index) {
     const OutlinePoint& point = silhouette_.outline()[index];
     const double pixel_m = point.position.z / camera_.fx;
@@ -184,8 +168,7 @@ ViewEquations ViewLineariser::Linearise(const Performance& performance, int epoc
     row.Add(static_cast<int>(size) + 3, (camera_from_hips.Inverse() * ToVector(point.position)).cross(pull).y());
     row.MoveInto(presence[point.part] * weight, alone.gradient[3] / weight, hessian, gradient);
   }
-  const double information = TUNE(LINFO, 1) / (0.008 * 0.008 * 0.1);
-  return WithoutPlacement(information * hessian, information * gradient, corrections.values);
+  return WithoutPlacement(kInformationPerMetre * hessian, kInformationPerMetre * gradient, corrections.values);
 }
 
 }  // namespace driftless
