@@ -17,3 +17,5 @@ if(DRIFTLESS_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+include(cmake/unity.cmake)

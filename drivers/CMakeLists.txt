@@ -13,3 +13,5 @@ add_library(driftless_drivers
 target_link_libraries(driftless_drivers
   PUBLIC driftless_motion
   PRIVATE fmt::fmt PkgConfig::AVDEVICE PkgConfig::FFMPEG Threads::Threads)
+# In a unity build, GCC takes each source for a header.
+target_compile_options(driftless_drivers PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>")

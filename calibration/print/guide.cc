@@ -13,7 +13,7 @@ namespace driftless::print {
 namespace {
 
 constexpr double kMargin = 18;
-constexpr double kTextSize = 3.4;
+constexpr double kGuideTextSize = 3.4;
 constexpr double kStepIndent = 6;
 
 std::array<std::string, 5> Steps(const Board& board) {
@@ -37,8 +37,10 @@ std::array<std::string, 5> Steps(const Board& board) {
 double DrawSteps(const Canvas& page, const Board& board, Point at, double width) {
   int number = 0;
   for (const std::string& step : Steps(board)) {
-    page.Text(at, fmt::format("{}.", ++number), {.size = kTextSize, .bold = true});
-    at.y = page.Paragraph({at.x + kStepIndent, at.y}, step, {.size = kTextSize, .max_width = width - kStepIndent}) + 2;
+    page.Text(at, fmt::format("{}.", ++number), {.size = kGuideTextSize, .bold = true});
+    at.y =
+        page.Paragraph({at.x + kStepIndent, at.y}, step, {.size = kGuideTextSize, .max_width = width - kStepIndent}) +
+        2;
   }
   return at.y;
 }
@@ -47,7 +49,8 @@ void DrawMap(const Canvas& page, const Board& board, const SheetPlan& plan, cons
   constexpr double kCaption = 6;
   const Rect bounds = PrintBounds(board);
   const double scale = std::min(room.width() / bounds.width(), (room.height() - kCaption) / bounds.height());
-  page.Text({room.centre().x, room.top + kTextSize}, "Top", {.size = kTextSize, .bold = true, .align = Align::kCentre});
+  page.Text({room.centre().x, room.top + kGuideTextSize}, "Top",
+            {.size = kGuideTextSize, .bold = true, .align = Align::kCentre});
 
   const Canvas map =
       page.MovedTo({room.centre().x, room.top + kCaption}).Scaled(scale).MovedTo({-bounds.centre().x, -bounds.top});
@@ -72,11 +75,12 @@ void DrawGuide(const Canvas& page, const Board& board, const SheetPlan& plan) {
       {room.left, room.top + 5},
       fmt::format("Calibration board on {} sheets, {} across and {} down", plan.count(), plan.columns(), plan.rows()),
       {.size = 5.5, .bold = true, .max_width = room.width()});
-  page.Text({room.left, room.top + 13}, board.Flags(), {.size = kTextSize, .mono = true, .max_width = room.width()});
+  page.Text({room.left, room.top + 13}, board.Flags(),
+            {.size = kGuideTextSize, .mono = true, .max_width = room.width()});
   room.top += 21;
 
   // This page lies as the sheets do, since a printer that has to turn some pages may shrink them instead.
-  const Point first_line{room.left, room.top + kTextSize};
+  const Point first_line{room.left, room.top + kGuideTextSize};
   if (plan.page.width > plan.page.height) {
     DrawSteps(page, board, first_line, 0.4 * room.width());
     room.left += 0.45 * room.width();

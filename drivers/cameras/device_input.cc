@@ -35,7 +35,7 @@ struct Mode {
   ImageSize size;
 };
 
-std::string DescribeFailure(int status) {
+std::string DescribeDeviceFailure(int status) {
   switch (status) {
     case AVERROR(ENOENT):
       return "does not exist; plug the camera in, or give another /dev/video device";
@@ -62,7 +62,7 @@ bool CapturesVideo(int device) {
 // FFmpeg lists a camera's modes only to its log. Of a range of sizes, this gives the largest up to `wanted`.
 std::vector<Mode> ListModes(const std::string& path, ImageSize wanted, const Input& input) {
   const int device = open(path.c_str(), O_RDWR | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-  if (device < 0) input.Refuse(DescribeFailure(AVERROR(errno)));
+  if (device < 0) input.Refuse(DescribeDeviceFailure(AVERROR(errno)));
   const bool is_camera = CapturesVideo(device);
   std::vector<Mode> modes;
   for (const auto& [code, name] : kFormats) {
@@ -75,7 +75,7 @@ std::vector<Mode> ListModes(const std::string& path, ImageSize wanted, const Inp
     }
   }
   close(device);
-  if (!is_camera) input.Refuse(DescribeFailure(AVERROR(ENOTTY)));
+  if (!is_camera) input.Refuse(DescribeDeviceFailure(AVERROR(ENOTTY)));
   return modes;
 }
 
@@ -103,7 +103,7 @@ void OpenDevice(const std::string& path, std::optional<ImageSize> size, Input& i
   // A blocking read of a device could not be interrupted.
   const int status =
       input.Open(path, v4l2, {{"video_size", video_size.c_str()}, {"input_format", mode.format}}, AVFMT_FLAG_NONBLOCK);
-  if (status < 0) input.Refuse(DescribeFailure(status));
+  if (status < 0) input.Refuse(DescribeDeviceFailure(status));
 }
 
 }  // namespace driftless

@@ -29,7 +29,7 @@ int OpenHttp(const std::string& url, Input& input) {
   return is_video ? 0 : AVERROR_INVALIDDATA;
 }
 
-std::string DescribeFailure(int status) {
+std::string DescribeStreamFailure(int status) {
   switch (status) {
     case AVERROR_EXIT:
       return "sent no picture in time; check the address, and that the camera is streaming";
@@ -57,7 +57,7 @@ bool IsStreamUrl(const std::string& source) {
 void OpenStream(const std::string& url, Input& input) {
   const int status = IsRtsp(url) ? OpenRtsp(url, input) : OpenHttp(url, input);
   // Demuxers report an interruption as whatever it made fail.
-  if (status < 0) input.Refuse(DescribeFailure(input.IsInterrupted() ? AVERROR_EXIT : status));
+  if (status < 0) input.Refuse(DescribeStreamFailure(input.IsInterrupted() ? AVERROR_EXIT : status));
 }
 
 }  // namespace driftless

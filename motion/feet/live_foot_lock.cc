@@ -9,7 +9,7 @@ namespace {
 constexpr double kLongestStepS = 0.25;
 constexpr double kPromptS = 0.04;
 constexpr double kSteadyS = 0.15;
-constexpr double kDriftMPerS = 0.25;  // A live root moves with every fix.
+constexpr double kLiveDriftMPerS = 0.25;  // A live root moves with every fix.
 
 // How much of the way an exponential approach goes in one step.
 double Share(double step_s, double time_constant_s) { return -std::expm1(-step_s / time_constant_s); }
@@ -51,7 +51,7 @@ void LiveFootLock::Advance(const BothSides<LimbPoints>& positions, double step_s
   }
   for (const int index : {0, 1}) {
     Side& side = sides_[index];
-    const Footing footing = JudgeFooting(*side.velocities, *sides_[1 - index].velocities, kDriftMPerS);
+    const Footing footing = JudgeFooting(*side.velocities, *sides_[1 - index].velocities, kLiveDriftMPerS);
     side.creep.Add(footing, step_s);
     side.rest = std::min(footing.rest * Grip(side.creep.distance().norm()), side.rest + step_s / kEaseS);
     side.shift -= side.rest * step_s * footing.slip;

@@ -13,7 +13,7 @@ using testing::Contains;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-class LensTest : public testing::Test {
+class LensCalibrationTest : public testing::Test {
  protected:
   std::vector<BoardView> Film(const std::vector<Rigid3d>& poses, double noise_px = 0.15) {
     std::vector<BoardView> views(poses.size());
@@ -45,7 +45,7 @@ class LensTest : public testing::Test {
   std::mt19937 random_{1};
 };
 
-TEST_F(LensTest, RecoversAWebcamWithAPolynomialAndAsksForNoMore) {
+TEST_F(LensCalibrationTest, RecoversAWebcamWithAPolynomialAndAsksForNoMore) {
   const LensCalibration result = Calibrate(Film(Waved(24)));
   EXPECT_NEAR(result.lens.camera.fx, camera_.fx, 2);
   EXPECT_LT(WorstErrorPx(result.lens.camera), 3);
@@ -55,7 +55,7 @@ TEST_F(LensTest, RecoversAWebcamWithAPolynomialAndAsksForNoMore) {
   EXPECT_THAT(result.advice, IsEmpty());
 }
 
-TEST_F(LensTest, RecoversAWideLensWithTheRationalModel) {
+TEST_F(LensCalibrationTest, RecoversAWideLensWithTheRationalModel) {
   camera_ = ActionCamera();
   const LensCalibration result = Calibrate(Film(Waved(36), 0.1));
   EXPECT_TRUE(result.lens.camera.IsRational());
@@ -63,7 +63,7 @@ TEST_F(LensTest, RecoversAWideLensWithTheRationalModel) {
   EXPECT_LT(WorstErrorPx(result.lens.camera), 2);
 }
 
-TEST_F(LensTest, RecoversALongLensAndPixelsThatAreNotSquare) {
+TEST_F(LensCalibrationTest, RecoversALongLensAndPixelsThatAreNotSquare) {
   camera_.fx = 2400;
   camera_.fy = 2400 * 1.09;
   const Camera found = Calibrate(Film(Waved(24))).lens.camera;
@@ -71,7 +71,7 @@ TEST_F(LensTest, RecoversALongLensAndPixelsThatAreNotSquare) {
   EXPECT_NEAR(found.fy / found.fx, 1.09, 0.003);
 }
 
-TEST_F(LensTest, StatesAnHonestUncertainty) {
+TEST_F(LensCalibrationTest, StatesAnHonestUncertainty) {
   constexpr int kTrials = 40;
   double squared_sigmas = 0;
   for (int trial = 0; trial < kTrials; ++trial) {
@@ -81,7 +81,7 @@ TEST_F(LensTest, StatesAnHonestUncertainty) {
   EXPECT_THAT(std::sqrt(squared_sigmas / kTrials), testing::AllOf(testing::Gt(0.5), testing::Lt(1.15)));
 }
 
-TEST_F(LensTest, DropsStrayCornersAndAWarpedView) {
+TEST_F(LensCalibrationTest, DropsStrayCornersAndAWarpedView) {
   std::vector<BoardView> views = Film(Waved(24));
   views[2].corners[5].pixel.x() += 6;
   views[9].corners[0].pixel.y() -= 3;
@@ -93,7 +93,7 @@ TEST_F(LensTest, DropsStrayCornersAndAWarpedView) {
   EXPECT_NEAR(result.lens.camera.fx, camera_.fx, 2);
 }
 
-TEST_F(LensTest, SeesThroughABowedBoardAndSaysSo) {
+TEST_F(LensCalibrationTest, SeesThroughABowedBoardAndSaysSo) {
   std::vector<BoardView> views;
   for (const Rigid3d& pose : Waved(24)) {
     for (Corner& corner : views.emplace_back(Film({pose}).front()).corners) {
@@ -108,14 +108,14 @@ TEST_F(LensTest, SeesThroughABowedBoardAndSaysSo) {
   EXPECT_THAT(result.warnings, Contains(HasSubstr("bowed by 5 mm")));
 }
 
-TEST_F(LensTest, NoticesAZoomDuringTheViews) {
+TEST_F(LensCalibrationTest, NoticesAZoomDuringTheViews) {
   std::vector<BoardView> views = Film(Waved(24));
   camera_.fx = camera_.fy = 1.1 * camera_.fx;
   std::ranges::copy(Film(Waved(12)), std::back_inserter(views));
   EXPECT_THAT([&] { Calibrate(views); }, IsRefusedWith("focal length changes", "lock the zoom"));
 }
 
-TEST_F(LensTest, ChoosesSharpViewsAndNoRepeats) {
+TEST_F(LensCalibrationTest, ChoosesSharpViewsAndNoRepeats) {
   const std::vector<Rigid3d> poses = Waved(12);
   std::vector<BoardView> views;
   for (const double blur_px : {1.5, 0.8, 1.1}) {
@@ -126,7 +126,7 @@ TEST_F(LensTest, ChoosesSharpViewsAndNoRepeats) {
               testing::AllOf(testing::SizeIs(12), testing::Each(testing::Field(&BoardView::blur_px, 0.8))));
 }
 
-TEST_F(LensTest, NamesWhatWasNeverCovered) {
+TEST_F(LensCalibrationTest, NamesWhatWasNeverCovered) {
   std::vector<Rigid3d> poses = Waved(36);
   std::erase_if(poses, [](const Rigid3d& pose) { return pose.translation.x() / pose.translation.z() > 0.3; });
   std::vector<BoardView> views = Film(poses);
@@ -139,7 +139,7 @@ TEST_F(LensTest, NamesWhatWasNeverCovered) {
   EXPECT_FALSE(result.coverage.Covers(959, 539));
 }
 
-TEST_F(LensTest, AsksForTheTiltThatIsMissing) {
+TEST_F(LensCalibrationTest, AsksForTheTiltThatIsMissing) {
   std::vector<Rigid3d> poses = Waved(24);
   for (std::size_t index = 0; index < poses.size(); ++index)
     poses[index].rotation = RotationBy({0, index % 2 == 0 ? 0.6 : -0.6, 0});
@@ -147,7 +147,7 @@ TEST_F(LensTest, AsksForTheTiltThatIsMissing) {
                                                             testing::Not(Contains(HasSubstr("turn the board")))));
 }
 
-TEST_F(LensTest, RefusesViewsThatCannotTellTheLens) {
+TEST_F(LensCalibrationTest, RefusesViewsThatCannotTellTheLens) {
   EXPECT_THAT([&] { Calibrate(Film(Waved(3))); }, IsRefusedWith("too few views", "tilted"));
   EXPECT_THAT([&] { Calibrate(Film(std::vector(30, Waved(6).back()))); }, IsRefusedWith("too similar"));
   EXPECT_THAT([&] { Calibrate(Film(Waved(24, 0))); }, IsRefusedWith("too similar", "faces the same way"));

@@ -14,7 +14,7 @@ namespace {
 
 using testing::IsEmpty;
 
-const cv::Rect kActor(96, 100, 48, 160);
+const cv::Rect kPerformer(96, 100, 48, 160);
 const cv::Rect kChair(400, 180, 80, 100);
 const cv::Rect kElsewhere(240, 120, 48, 160);
 constexpr double kFrameTimeS = 0.1;
@@ -109,8 +109,8 @@ TEST_F(ChangingStageTest, UnevenLightIsNeitherAnActorNorAKnock) {
   const Gain cloud = [](double x, double) { return 0.45 + 0.55 * x; };
   const Gain flicker = [](double, double y) { return 1 + 0.2 * std::sin(15 * y); };
   for (const Gain gain : {lamp, cloud, flicker}) {
-    Show(Lit(With({kActor}), gain), kFrameTimeS);
-    EXPECT_TRUE(Sees({kActor}));
+    Show(Lit(With({kPerformer}), gain), kFrameTimeS);
+    EXPECT_TRUE(Sees({kPerformer}));
   }
   EXPECT_THAT(steadier_->knocks(), IsEmpty());
 }
@@ -125,42 +125,42 @@ TEST_F(ChangingStageTest, AnActorCloseToTheCameraIsNotAChangeOfLight) {
 
 TEST_F(ChangingStageTest, AGhostIsGoneFromTheFirstFrameAndDoesNotHideTheActorLater) {
   Start(With({kChair}));
-  Show(With({kActor}), kFrameTimeS);
-  EXPECT_TRUE(Sees({kActor}));
+  Show(With({kPerformer}), kFrameTimeS);
+  EXPECT_TRUE(Sees({kPerformer}));
   const cv::Rect in_front(420, 140, 48, 160);
   Show(With({in_front}), kFrameTimeS);
   EXPECT_TRUE(Sees({in_front}));
 }
 
 TEST_F(ChangingStageTest, AnActorWhoWasInTheBackgroundIsSeenFromTheStartTheSecondTime) {
-  Start(With({kActor}));
-  Show(With({kActor}), 1);
-  Show(With({kElsewhere}), 0.5, {kActor});  // The tracker has stayed with the ghost.
+  Start(With({kPerformer}));
+  Show(With({kPerformer}), 1);
+  Show(With({kElsewhere}), 0.5, {kPerformer});  // The tracker has stayed with the ghost.
   EXPECT_TRUE(Sees({kElsewhere}));
   time_ = {};
-  Show(With({kActor}), kFrameTimeS);
-  EXPECT_TRUE(Sees({kActor}));
+  Show(With({kPerformer}), kFrameTimeS);
+  EXPECT_TRUE(Sees({kPerformer}));
 }
 
 TEST_F(ChangingStageTest, AChairInANewPlaceJoinsTheStageButAStillActorNever) {
   Start(room_);
-  Show(With({kActor, kChair}), 60);
-  EXPECT_TRUE(Sees({kActor, kChair})) << "with no tracker, either may be the actor";
-  Show(With({kActor, kChair}), 60, {kActor});
-  EXPECT_TRUE(Sees({kActor}));
+  Show(With({kPerformer, kChair}), 60);
+  EXPECT_TRUE(Sees({kPerformer, kChair})) << "with no tracker, either may be the actor";
+  Show(With({kPerformer, kChair}), 60, {kPerformer});
+  EXPECT_TRUE(Sees({kPerformer}));
 
   Start(room_, 2);
-  Show(With({kActor, kChair}), 5, {kActor});
-  EXPECT_TRUE(Sees({kActor, kChair})) << "the second actor is not accounted for";
+  Show(With({kPerformer, kChair}), 5, {kPerformer});
+  EXPECT_TRUE(Sees({kPerformer, kChair})) << "the second actor is not accounted for";
 }
 
 TEST_F(ChangingStageTest, ASmallKnockIsMeasuredAndUndoneThoughTheExposureChanges) {
   for (const double angle_deg : {0.3, 3.0}) {
     Start(room_);
-    Show(With({kActor}), 1);
-    Show(Turned(With({kActor}), 0.6 * angle_deg), kFrameTimeS);
-    Show(Lit(Turned(With({kActor}), angle_deg), [](double, double) { return 0.7; }), 1);
-    EXPECT_TRUE(Sees({kActor}));
+    Show(With({kPerformer}), 1);
+    Show(Turned(With({kPerformer}), 0.6 * angle_deg), kFrameTimeS);
+    Show(Lit(Turned(With({kPerformer}), angle_deg), [](double, double) { return 0.7; }), 1);
+    EXPECT_TRUE(Sees({kPerformer}));
     ASSERT_EQ(steadier_->knocks().size(), 1);
     const Knock& knock = steadier_->knocks().front();
     EXPECT_EQ(knock.time, VideoTime(FromSeconds(1)));
@@ -185,7 +185,7 @@ TEST_F(ChangingStageTest, WithNoBackgroundTheFirstLitFrameIsTheReferenceAndDarkn
   Start(room_);
   steadier_.emplace(camera_);
   const cv::Mat dark = With({{{}, room_.size()}});
-  for (const cv::Mat& picture : {dark, With({kActor}), dark, With({kElsewhere})}) Show(picture, 1);
+  for (const cv::Mat& picture : {dark, With({kPerformer}), dark, With({kElsewhere})}) Show(picture, 1);
   EXPECT_THAT(steadier_->knocks(), IsEmpty());
   Show(Turned(With({kElsewhere}), 2), kFrameTimeS);
   ASSERT_EQ(steadier_->knocks().size(), 1);

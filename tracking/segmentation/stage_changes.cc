@@ -6,7 +6,7 @@
 namespace driftless {
 namespace {
 
-using Color = std::array<std::uint8_t, 3>;
+using CellColor = std::array<std::uint8_t, 3>;
 
 constexpr int kMostCellsAcross = 480;
 constexpr Duration kLookInterval = std::chrono::milliseconds(190);
@@ -38,7 +38,7 @@ Window CoarseWindow(ImageSize picture) {
 
 bool Contains(const Window& window, int x, int y) { return x >= 0 && y >= 0 && x < window.width && y < window.height; }
 
-int Distance(const Color& a, const Color& b) {
+int Distance(const CellColor& a, const CellColor& b) {
   return std::abs(a[0] - b[0]) + std::abs(a[1] - b[1]) + std::abs(a[2] - b[2]);
 }
 
@@ -51,16 +51,16 @@ struct StageChanges::Scene {
   const FrameView& background;
   const Lighting& lighting;
 
-  Color Before(int x, int y) const { return Read(background, x, y); }
-  Color Now(int x, int y) const {
+  CellColor Before(int x, int y) const { return Read(background, x, y); }
+  CellColor Now(int x, int y) const {
     const Light light = lighting.At((x + 0.5F) * window.step, (y + 0.5F) * window.step);
-    Color color = Read(frame, x, y);
+    CellColor color = Read(frame, x, y);
     for (int plane = 0; plane < 3; ++plane)
       color[plane] = light.Undo(plane, color[plane], frame.encoding.black_level());
     return color;
   }
 
-  Color Read(const FrameView& picture, int x, int y) const {
+  CellColor Read(const FrameView& picture, int x, int y) const {
     x = std::clamp(x, 0, window.width - 1) * window.step + window.step / 2;
     y = std::clamp(y, 0, window.height - 1) * window.step + window.step / 2;
     return {picture.planes[0].row(y)[x], picture.planes[1].row(y / 2)[x / 2], picture.planes[2].row(y / 2)[x / 2]};
@@ -107,7 +107,7 @@ void StageChanges::FollowRests(const Mask& differences, const Scene& scene, bool
   const auto cells = differences.cells.begin(), end = differences.cells.end();
   for (auto at = cells; (at = std::find(at, end, 1)) != end; ++at) {
     const int cell = static_cast<int>(at - cells);
-    const Color color = scene.Now(cell % window().width, cell / window().width);
+    const CellColor color = scene.Now(cell % window().width, cell / window().width);
     Rest& rest = rests_[cell];
     if (states_[cell] == State::kSame || Distance(color, rest.color) > kRestTolerance) rest = {color};
     if (rest.looks <= kLooksToSettle) ++rest.looks;

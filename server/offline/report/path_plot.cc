@@ -13,8 +13,8 @@ namespace {
 using Eigen::Vector2d;
 using Eigen::Vector3d;
 
-constexpr int kWidth = 560, kHeight = 440;
-constexpr int kLeft = 44, kBottom = 22, kPadding = 36;
+constexpr int kMapWidth = 560, kHeight = 440;
+constexpr int kMapLeft = 44, kBottom = 22, kPadding = 36;
 constexpr int kMostPoints = 3000;
 constexpr double kLeastExtentM = 3;
 constexpr double kLeastGridPx = 34;
@@ -30,7 +30,7 @@ class Map {
         px_per_m_(((kArea.array() - 2 * kPadding) / shown.sizes().array().max(kLeastExtentM)).minCoeff()) {}
 
   Vector2d PixelOf(const Vector2d& on_floor) const {
-    return Vector2d(kLeft, 0) + kArea / 2 + px_per_m_ * (on_floor - centre_);
+    return Vector2d(kMapLeft, 0) + kArea / 2 + px_per_m_ * (on_floor - centre_);
   }
 
   std::string Grid() const {
@@ -41,15 +41,15 @@ class Map {
       for (int line = 0; line * kLeastGridPx < kArea[axis]; ++line) {
         const double metres = (first + line) * step_m + 0.0;  // The sum turns -0 into 0.
         const double at = PixelOf({metres, metres})[axis];
-        if (at > (axis == 0 ? kWidth : kArea.y()) - 8) break;
+        if (at > (axis == 0 ? kMapWidth : kArea.y()) - 8) break;
         if (at < 8) continue;
         const char* style = metres == 0 ? "axis" : "grid";
         const std::string label = fmt::format("{:g} m", metres);
         svg += axis == 0 ? Line(at, 0, at, kArea.y(), style) + Text(at, kHeight - 10, "middle", label)
-                         : Line(kLeft, at, kWidth, at, style) + Text(kLeft - 6, at, "end", label);
+                         : Line(kMapLeft, at, kMapWidth, at, style) + Text(kMapLeft - 6, at, "end", label);
       }
     }
-    return svg + Path(fmt::format("M{} .5H{}.5V{}H{}z", kLeft, kWidth - 1, kArea.y(), kLeft), "grid");
+    return svg + Path(fmt::format("M{} .5H{}.5V{}H{}z", kMapLeft, kMapWidth - 1, kArea.y(), kMapLeft), "grid");
   }
 
   // Through the points from `first` to before `end` that `is_drawn`.
@@ -74,7 +74,7 @@ class Map {
   }
 
  private:
-  static inline const Vector2d kArea{kWidth - kLeft, kHeight - kBottom};
+  static inline const Vector2d kArea{kMapWidth - kMapLeft, kHeight - kBottom};
 
   Vector2d centre_;
   double px_per_m_;
@@ -108,7 +108,7 @@ std::string PathPlot(const ActorStory& story, const Camera& camera) {
   }
   const Map map(shown);
   const int start_below_px = fused(story.start).z() > fused(count - 1).z() ? 15 : -15;
-  return Svg(kWidth, kHeight, "The paths from above",
+  return Svg(kMapWidth, kHeight, "The paths from above",
              map.Grid() + map.Trace(0, count, fused, is_doubted, "doubted") +
                  map.Trace(0, count, suit, is_placed, "suit") + map.Trace(0, count, fused, is_placed, "fused") +
                  CameraMark(camera, map) + map.Mark(fused(story.start), "start", "start", start_below_px) +

@@ -32,20 +32,21 @@ Landmarks ReducedLandmarks(const Camera& camera, const PlaneView& luma) {
 
 // Where each landmark correlates best.
 std::vector<Match> FindMatches(const Landmarks& landmarks, const cv::Mat& picture) {
-  constexpr int kSide = Landmarks::kSide;
+  constexpr int kSearchedSide = Landmarks::kSearchedSide;
   const int reach = static_cast<int>(kReachRad * landmarks.camera().fx);
   cv::Mat levels, scores;
   picture.convertTo(levels, CV_32F, 1, -128);
   std::vector<Match> matches;
   for (const Landmarks::Landmark& mark : landmarks.all()) {
-    const cv::Rect area =
-        cv::Rect(mark.corner.x() - reach, mark.corner.y() - reach, 2 * reach + kSide, 2 * reach + kSide) &
-        cv::Rect({}, picture.size());
+    const cv::Rect area = cv::Rect(mark.corner.x() - reach, mark.corner.y() - reach, 2 * reach + kSearchedSide,
+                                   2 * reach + kSearchedSide) &
+                          cv::Rect({}, picture.size());
     Landmarks::Patch look = mark.look;
-    cv::matchTemplate(levels(area), cv::Mat(kSide, kSide, CV_32F, look.data()), scores, cv::TM_CCOEFF_NORMED);
+    cv::matchTemplate(levels(area), cv::Mat(kSearchedSide, kSearchedSide, CV_32F, look.data()), scores,
+                      cv::TM_CCOEFF_NORMED);
     cv::Point best;
     cv::minMaxLoc(scores, nullptr, nullptr, nullptr, &best);
-    const Eigen::Vector2d middle = Eigen::Array2d(area.x + best.x, area.y + best.y) + (kSide - 1) / 2.0;
+    const Eigen::Vector2d middle = Eigen::Array2d(area.x + best.x, area.y + best.y) + (kSearchedSide - 1) / 2.0;
     matches.push_back({mark.ray, landmarks.camera().Unproject(middle).normalized()});
   }
   return matches;
