@@ -10,6 +10,7 @@ using namespace std::chrono_literals;
 
 // It takes more to believe a find than to keep following, where the prediction vouches for the place.
 constexpr double kAgreementToFind = 0.45;
+constexpr double kPlainAgreement = 0.62;
 // What a find must gain to replace a body that is being followed.
 constexpr double kAgreementToSwitch = 0.1;
 
@@ -64,7 +65,15 @@ std::optional<Fix> FrameTracker::Track(const Segmenter& segmenter, VideoTime tim
       last_fix_ = time;
     }
   }
+  if (fix) {
+    recent_agreement_ = std::lerp(recent_agreement_, fix->fit.agreement, fix->is_fresh_start ? 1 : 0.3);
+    fix->is_tentative = !IsSure(time);
+  }
   return fix;
+}
+
+bool FrameTracker::IsSure(VideoTime time) const {
+  return last_fix_ && (recent_agreement_ >= kPlainAgreement || (knows_heading() && time >= probation_end_));
 }
 
 bool FrameTracker::IsSearchDue(VideoTime time) const {
@@ -79,12 +88,12 @@ std::optional<Fit> FrameTracker::Follow(const Segmenter& segmenter, const PosedB
   if (window.empty()) return std::nullopt;
   segmenter.Segment(window, mask_);
   fitter_.SetMask(mask_);
-  const Fit fit = fitter_.Solve(posed, prediction.placement, range);
+  const Fit fit = fitter_.Follow(posed, prediction.placement, range);
   return fit.agreement >= kAgreementToFollow ? std::optional(fit) : std::nullopt;
 }
 
 std::optional<Fit> FrameTracker::Search(const Segmenter& segmenter, const PosedBody& posed, double heading_rad) {
-  const std::vector<Blob> blobs = FindBlobs(segmenter, fitter_.camera());
+  const std::vector<Blob> blobs = FindBlobs(segmenter, fitter_);
   if (blobs.empty()) return std::nullopt;
   Fit fit = vote_ ? vote_->Add(blobs, body_, posed, fitter_, kAgreementToFind)
                   : FitToBlob(LikeliestBlob(blobs, body_, posed, heading_rad), body_, posed, heading_rad, fitter_);

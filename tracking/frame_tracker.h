@@ -23,8 +23,8 @@ class FrameTracker {
   // What the last call of Track() segmented around the prediction. Its window is empty if there was none.
   const Mask& mask() const { return mask_; }
   bool knows_heading() const { return !vote_; }
-  // Whether it is following someone, and no search is still checking who.
-  bool IsSure(VideoTime time) const { return knows_heading() && last_fix_ && time >= probation_end_; }
+  // Whether it has found someone who fits plainly well, or whom no search has replaced.
+  bool IsSure(VideoTime time) const;
 
  private:
   std::optional<Fit> Follow(const Segmenter& segmenter, const PosedBody& posed, const Prediction& prediction);
@@ -39,6 +39,7 @@ class FrameTracker {
   std::optional<VideoTime> last_fix_;
   std::optional<VideoTime> last_search_;
   VideoTime probation_end_;
+  double recent_agreement_ = 0;
 };
 
 }  // namespace driftless

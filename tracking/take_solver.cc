@@ -89,7 +89,7 @@ void TakeSolver::Refit(const Others& others, OutlineFitter& fitter, const std::f
     fitter.SetOthers(spheres);
     fitter.SetMask(mask);
     performance_.PoseAt(pose_time, posed);
-    const Fit fit = fitter.Solve(posed, performance_.PlacementAt(pose_time, path_.shown), kRange);
+    const Fit fit = fitter.Follow(posed, performance_.PlacementAt(pose_time, path_.shown), kRange);
     if (fit.agreement >= kAgreementToFollow) fixes.push_back({options_.offset.ToVideo(pose_time), fit});
   }
   // A take of a frame or two has only the search's fix.

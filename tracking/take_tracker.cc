@@ -31,7 +31,8 @@ SuitTime TakeTracker::PoseTime(VideoTime time) const {
 void TakeTracker::AdvanceTo(VideoTime time) {
   frame_time_ = time;
   const SuitTime pose_time = PoseTime(time);
-  covers_frame_ = performance_.Covers(pose_time) && options_.offset.ToVideo(pose_time) > tracked_time_;
+  covers_frame_ = performance_.Covers(pose_time) && pose_time <= performance_.end() &&
+                  options_.offset.ToVideo(pose_time) > tracked_time_;
   if (!covers_frame_) return;
   tracked_time_ = options_.offset.ToVideo(pose_time);
   AddSamplesUpTo(pose_time);

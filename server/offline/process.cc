@@ -14,6 +14,10 @@ namespace {
 
 constexpr double kOfflineSmoothingS = 0.02;
 
+bool IsPlainlyTracked(const TrackingSummary& summary) {
+  return summary.mean_agreement > 0.58 && 3 * summary.fixes > summary.frames;
+}
+
 class Job {
  public:
   Job(const ProcessOptions& options, const ProgressCallback& on_progress)
@@ -36,6 +40,8 @@ class Job {
     ProcessSummary summary{.backend = backend_.description, .footage = DescribeFootage(footage_)};
     std::vector<SolvedActor> solved;
     for (Actor& actor : actors_) {
+      if (actor.aligned->verdict == Verdict::kMismatch && !IsPlainlyTracked(actor.solution->summary))
+        throw Diagnose(actor).Mismatch();
       actor.Write(solved.emplace_back(actor.Finish(options_)));
       summary.actors.push_back(solved.back().findings);
     }
@@ -77,14 +83,16 @@ class Job {
       actor.aligned = actor.survey->Finish();
       if (!actor.survey->saw_frames()) throw Diagnose(actor).NoOverlap();
       if (!actor.aligned) throw Diagnose(actor).NeverAppears();
-      if (actor.aligned->verdict == Verdict::kMismatch) throw Diagnose(actor).Mismatch();
+      // Among others an actor may seldom stand alone, as the survey needs. Tracking, which knows of them, will tell.
+      if (actor.aligned->verdict == Verdict::kMismatch && actors_.size() == 1) throw Diagnose(actor).Mismatch();
       actor.survey.reset();
     }
   }
 
   void StartTrackers() {
     for (Actor& actor : actors_) {
-      const bool knows_heading = actor.aligned && actor.aligned->heading_holds_at_start;
+      const bool knows_heading =
+          actor.aligned && actor.aligned->heading_holds_at_start && actor.aligned->verdict != Verdict::kMismatch;
       const auto heading_rad = knows_heading ? std::optional(actor.aligned->alignment.heading_rad) : std::nullopt;
       actor.take = {footage_.camera(), actor.Offset(), actor.belief, options_.cues};
       actor.tracker.emplace(actor.performance, *actor.take, backend_.make(), heading_rad, !options_.causal);

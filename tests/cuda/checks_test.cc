@@ -31,6 +31,7 @@ enum class Flaw {
   kLostTerm,
   kReversedDepthGradient,
   kGrowingCost,
+  kNoCovers,
 };
 
 class FlawedBackend : public ReferenceBackend {
@@ -40,6 +41,10 @@ class FlawedBackend : public ReferenceBackend {
   void SetMask(const Grid& grid, std::span<const std::uint8_t> mask) override {
     ReferenceBackend::SetMask(grid, mask);
     if (flaw_ == Flaw::kOneDistance) field_.back() += 0.001F;
+  }
+
+  void SetCovers(const Covers& covers) override {
+    if (flaw_ != Flaw::kNoCovers) ReferenceBackend::SetCovers(covers);
   }
 
   void Render(std::span<const Affine> camera_from_rest) override {
@@ -100,6 +105,7 @@ TEST_P(EveryCheck, CatchesAFlaw) {
                                              {"EmptyOutline", Flaw::kStaleOutline},
                                              {"GaussNewtonFindsTheTranslation", Flaw::kReversedDepthGradient},
                                              {"GradientMatchesFiniteDifferences", Flaw::kReversedDepthGradient},
+                                             {"CoversHideTheOutlineUnderThem", Flaw::kNoCovers},
                                              {"AnswersRepeatExactly", Flaw::kGrowingCost}};
   FlawedBackend flawed(flaws.at(GetParam().name));
   EXPECT_NE(GetParam().run(flawed), std::nullopt);

@@ -18,7 +18,7 @@ TEST(EmulatedFit, PlacesTheBodyWhereTheCpuDoes) {
   const Frame picture = Photograph(camera, performance.body(), posed, truth);
   BackgroundSegmenter segmenter(EmptyStage(camera.size));
   segmenter.SetFrame(picture.view());
-  const Blob blob = FindBlobs(segmenter, camera).at(0);
+  const Blob blob = FindBlobs(segmenter, OutlineFitter(camera, performance.body(), MakeCpuBackend())).at(0);
 
   OutlineFitter cpu(camera, performance.body(), MakeCpuBackend());
   OutlineFitter gpu(camera, performance.body(), MakeCudaBackend());

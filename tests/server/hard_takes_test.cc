@@ -211,7 +211,7 @@ TEST_F(HardTakeTest, TracksBehindFurnitureWithAnHonestUncertainty) {
   EXPECT_LT(Reported(R"(usually (\d+) cm)"), 14);
 }
 
-// One actor, filmed four times over with delays, so that only their poses tell them apart.
+// One actor, filmed four times over with delays, so that only their poses tell them apart. Two begin hidden.
 TEST_F(HardTakeTest, KeepsFourLookAlikesApart) {
   constexpr std::array kDelaysS = {0.0, 1.9, 4.1, 6.6};
   Simulate({{"--seconds", "13"}});
@@ -232,7 +232,7 @@ TEST_F(HardTakeTest, KeepsFourLookAlikesApart) {
     }
     ASSERT_EQ(RunProgram(command).err, "");
     for (const double delay_s : kDelaysS) {
-      EXPECT_LT(MeanErrorM(Moments(results_ / (std::to_string(delay_s) + ".csv")), 2, 5.9), 0.12) << delay_s;
+      EXPECT_LT(MeanErrorM(Moments(results_ / (std::to_string(delay_s) + ".csv")), 3.5, 5.9), 0.06) << delay_s;
     }
     EXPECT_THAT(ReadBytes(results_ / "report.html"), AllOf(HasSubstr("<svg"), HasSubstr("Sensors")));
   }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
+#include <opencv2/imgproc.hpp>
 
 #include "cuda/contract/formulas.h"
 #include "tracking/body/float3.h"
@@ -100,6 +100,14 @@ Window OutlineFitter::WindowAround(const PosedBody& body, const Placement& guess
   return WindowBetween(camera_.size, box.min(), box.max(), step);
 }
 
+void OutlineFitter::EraseOthers(Mask& mask) const {
+  const Covers covers = grids_.CoversOf(others_, grids_.GridOf(mask.window));
+  cv::Mat cells(mask.window.height, mask.window.width, CV_8U, mask.cells.data());
+  for (const Cover& disc : std::span(covers.discs, covers.count)) {
+    cv::circle(cells, cv::Point2f(disc.centre.x, disc.centre.y), cvRound(disc.radius), 0, cv::FILLED);
+  }
+}
+
 void OutlineFitter::SetMask(const Mask& mask) {
   grid_ = grids_.GridOf(mask.window);
   backend_->SetCovers(grids_.CoversOf(others_, grid_));
@@ -112,8 +120,8 @@ void OutlineFitter::Render(const PosedBody& body, const Rigid3d& camera_from_bod
   backend_->Render(BonesInCamera(body, camera_from_body, room));
 }
 
-Fit OutlineFitter::Solve(const PosedBody& body, const Placement& guess, const SearchRange& range,
-                         const PartVectors* velocities) {
+Fit OutlineFitter::Fitted(const PosedBody& body, const Placement& guess, const SearchRange& range,
+                          const PartVectors* velocities, bool heeds_presence) {
   const Rigid3d camera_from_body = camera_.camera_from_stage * guess.StageFromBody();
   Render(body, camera_from_body);
   const double cell_m = MetresPerCell(grid_.lens, ToFloat3(camera_from_body.translation));
@@ -125,7 +133,7 @@ Fit OutlineFitter::Solve(const PosedBody& body, const Placement& guess, const Se
   for (const float residual_scale : kResidualScalesM) {
     sums = backend_->Accumulate(solver.Offsets(residual_scale));
     const Rigid3d moved{camera_from_body.rotation, camera_from_body.translation + solver.translation()};
-    solver.Step(Weighted(sums, Presence(body, moved, grid_, mask_)));
+    solver.Step(heeds_presence ? Weighted(sums, Presence(body, moved, grid_, mask_)) : sums);
   }
 
   const Eigen::Matrix3d stage_from_camera = camera_.camera_from_stage.rotation.conjugate().toRotationMatrix();

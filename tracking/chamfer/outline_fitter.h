@@ -39,18 +39,28 @@ class OutlineFitter {
   void SetBody(const Body& body, double slack);
   // Other actors, on the stage. Where they are in the picture, later masks say nothing of this one.
   void SetOthers(std::span<const Sphere> others) { others_.assign(others.begin(), others.end()); }
+  // Clears the cells that they take up.
+  void EraseOthers(Mask& mask) const;
   // The window must not be empty.
   void SetMask(const Mask& mask);
 
   // Renders once, searches a lattice of translations, and refines the best by Gauss-Newton steps. The delay is
   // estimated only if the parts' velocities (body frame) are given.
   Fit Solve(const PosedBody& body, const Placement& guess, const SearchRange& range,
-            const PartVectors* velocities = nullptr);
+            const PartVectors* velocities = nullptr) {
+    return Fitted(body, guess, range, velocities, false);
+  }
+  // The same for a pose and heading that are known to be right, so that a part which the mask lacks can be left out.
+  Fit Follow(const PosedBody& body, const Placement& guess, const SearchRange& range) {
+    return Fitted(body, guess, range, nullptr, true);
+  }
 
   // The outline as line segments in pixels, for drawing. Replaces the mask.
   std::vector<std::array<Eigen::Vector2d, 2>> Outline(const PosedBody& body, const Placement& placement);
 
  private:
+  Fit Fitted(const PosedBody& body, const Placement& guess, const SearchRange& range, const PartVectors* velocities,
+             bool heeds_presence);
   void Render(const PosedBody& body, const Rigid3d& camera_from_body);
 
   Camera camera_;

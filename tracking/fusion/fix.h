@@ -16,6 +16,7 @@ struct Fix {
   Fit fit;
   bool is_fresh_start = false;   // Found by searching the whole picture: what was believed before does not hold.
   bool is_other_person = false;  // The fixes since the fresh start before this one followed someone else.
+  bool is_tentative = false;     // This one may.
 };
 
 inline constexpr double kAgreementToFollow = 0.3;

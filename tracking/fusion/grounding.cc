@@ -14,6 +14,8 @@ constexpr double kRaisedFoot = 0.15;
 constexpr double kRaisedHand = 0.02;
 constexpr double kNoSupport = 0.15;
 constexpr double kAboveFloor = 0.2;
+// However vague the height becomes out of view, an actor on a platform stays on it.
+constexpr double kWidestFloorM = 0.05;
 // A sole may hover, on a raised heel or a cable, more easily than it can sink. This is the weight of a hovering one.
 constexpr double kHoverShare = 0.2;
 
@@ -51,7 +53,8 @@ Reliance JudgeGrounding(const CentreFilter& witness, const SuitSample& sample, d
   if (cues.free_fall)
     reliance.flight = Ramp(clearance.mean[0], kFlightClearanceM) * Ramp(-vertical_acceleration, kFlightFall);
   // Nothing is under the floor, so only a clearance above it can mean something else.
-  const double on_floor = std::exp(-std::pow(std::max(clearance.mean[0], 0.0), 2) / clearance.covariance(0) / 2);
+  const double variance = std::min(clearance.covariance(0), kWidestFloorM * kWidestFloorM);
+  const double on_floor = std::exp(-std::pow(std::max(clearance.mean[0], 0.0), 2) / variance / 2);
   reliance.floor = (1 + kAboveFloor) * on_floor / (on_floor + kAboveFloor) *
                    (clearance.mean[0] < 0 ? std::max(stillness, 0.3) : kHoverShare * stillness);
   reliance.rest *= cues.contacts ? 1 - reliance.flight : 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "motion/gaussian.h"
+#include "motion/median.h"
 #include "tracking/fusion/grounding.h"
 
 namespace driftless {
@@ -32,6 +33,23 @@ std::vector<TiedFix> TieToSamples(std::span<const SuitSample> samples, std::span
                     tied.empty() ? 1 : ToSeconds(fix.time - tied.back().fix->time)});
   }
   return tied;
+}
+
+// A find that was lost again before it was ever sure, and that fitted worse than the rest, was probably someone else.
+std::vector<Fix> WithoutFalseStarts(std::span<const Fix> fixes) {
+  constexpr double kWorse = 0.85;
+  std::vector<double> agreements(fixes.size());
+  std::ranges::transform(fixes, agreements.begin(), [](const Fix& fix) { return fix.fit.agreement; });
+  const double usual = Median(agreements);
+  std::vector<Fix> kept;
+  for (auto first = fixes.begin(); first != fixes.end();) {
+    const std::span run(first, std::ranges::find_if(first + 1, fixes.end(), &Fix::is_fresh_start));
+    const bool is_false = std::ranges::all_of(
+        run, [&](const Fix& fix) { return fix.is_tentative && fix.fit.agreement < kWorse * usual; });
+    if (!is_false) kept.insert(kept.end(), run.begin(), run.end());
+    first += std::ssize(run);
+  }
+  return kept;
 }
 
 class PathSolver {
@@ -146,7 +164,8 @@ class PathSolver {
 
 }  // namespace
 
-std::vector<Fix> WithoutOverturned(std::span<const Fix> fixes) {
+std::vector<Fix> WithoutOverturned(std::span<const Fix> all_fixes) {
+  const std::vector<Fix> fixes = WithoutFalseStarts(all_fixes);
   std::vector<Fix> kept = {fixes.back()};
   bool is_someone_else = false;
   for (std::size_t index = fixes.size() - 1; index-- > 0;) {

@@ -19,6 +19,7 @@ constexpr Duration kSettlingTime = 1s;
 constexpr Duration kRecoveryTime = 200ms;
 constexpr double kGlideRate = 6;  // Of a critically damped spring, a second.
 constexpr double kArrivedM = 0.02;
+constexpr double kSomeoneElseM = 1;
 
 }  // namespace
 
@@ -79,6 +80,7 @@ void RootFilter::AddFix(const Fix& fix) {
   reliance_.slip_squared = std::max(reliance_.slip_squared, witness_.slip().squaredNorm());
   last_fix_ = fix.time;
   agreement_ = fix.fit.agreement;
+  is_tentative_ = fix.is_tentative;
 
   if (fix.time < recovery_end_) {
     lag_ += before - PositionAndHeading();
@@ -97,6 +99,7 @@ Placed RootFilter::Place() const {
   const Eigen::Vector4d shown = PositionAndHeading() + lag_;
   const Eigen::Vector3d lag_m = lag_.head<3>();
   PoseStatus status{TrackingState::kCoasting, centre_.OnStage().covariance + lag_m * lag_m.transpose()};
+  if (is_tentative_) status.covariance += kSomeoneElseM * kSomeoneElseM * Eigen::Vector3d(1, 0, 1).asDiagonal();
   if (newest_->time - *last_fix_ < kLostAfter) {
     status.state = lag_m.norm() > kArrivedM ? TrackingState::kRecovering : TrackingState::kTracking;
     status.agreement = agreement_;

@@ -40,6 +40,7 @@ class RootFilter {
   std::optional<SuitSample> newest_;
   std::optional<VideoTime> first_fix_, last_fix_;
   double agreement_ = 0;
+  bool is_tentative_ = false;
   CentreFilter centre_;
   CentreFilter witness_;  // The same, without resting supports.
   HeadingFilter heading_{0};

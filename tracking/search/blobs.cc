@@ -13,7 +13,7 @@ using Eigen::Vector3d;
 // gaps, in case clothes that match the stage have cut the actor in two.
 constexpr int kCoarseStep = 4;
 constexpr std::array kGapShares = {0.008, 0.045};  // Of the picture's longer side.
-constexpr std::size_t kBlobsPerGrouping = 3;
+constexpr std::size_t kBlobsPerGrouping = 6;       // Four actors and some bystanders.
 // A person 35 cells tall has about this many.
 constexpr int kFewestCells = 150;
 constexpr double kSurroundingsShare = 0.25;
@@ -103,11 +103,13 @@ BodyShape ShapeInPlaceOf(const Blob& blob, const Body& body, const PosedBody& po
 
 }  // namespace
 
-std::vector<Blob> FindBlobs(const Segmenter& segmenter, const Camera& camera) {
+std::vector<Blob> FindBlobs(const Segmenter& segmenter, const OutlineFitter& fitter) {
+  const Camera& camera = fitter.camera();
   Mask whole;
   segmenter.Segment(WholePicture(camera.size), whole);
   const cv::Size coarse_size(whole.window.width / kCoarseStep, whole.window.height / kCoarseStep);
   if (coarse_size.empty()) return {};
+  fitter.EraseOthers(whole);
   const cv::Mat mask(whole.window.height, whole.window.width, CV_8U, whole.cells.data());
   cv::Mat coarse;  // Rounding leaves 1 where at least half the cells are set.
   cv::resize(mask({{}, coarse_size * kCoarseStep}), coarse, coarse_size, 0, 0, cv::INTER_AREA);

@@ -18,8 +18,8 @@ struct Blob {
   Shape shape;
 };
 
-// The few largest blobs in the whole of the segmenter's frame.
-std::vector<Blob> FindBlobs(const Segmenter& segmenter, const Camera& camera);
+// The few largest blobs in the whole of the segmenter's frame, without the other actors that the fitter knows of.
+std::vector<Blob> FindBlobs(const Segmenter& segmenter, const OutlineFitter& fitter);
 
 // The blob most like the body at this heading, of at least one.
 const Blob& LikeliestBlob(const std::vector<Blob>& blobs, const Body& body, const PosedBody& posed, double heading_rad);

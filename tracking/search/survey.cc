@@ -36,7 +36,7 @@ bool Survey::WantsFrameAt(VideoTime time) const {
 
 void Survey::AddFrame(const Segmenter& segmenter, VideoTime time) {
   last_key_frame_ = time;
-  std::vector<Blob> blobs = FindBlobs(segmenter, fitter_.camera());
+  std::vector<Blob> blobs = FindBlobs(segmenter, fitter_);
   if (!blobs.empty()) stretch_.push_back({time, std::move(blobs)});
   if (stretch_.size() == (range_.earliest == range_.latest ? kStretchToFindHeading : kStretchToFindOffset))
     SolveStretch();

@@ -32,7 +32,7 @@ Landmarks ReducedLandmarks(const Camera& camera, const PlaneView& luma) {
 
 // Where each landmark correlates best.
 std::vector<Match> FindMatches(const Landmarks& landmarks, const cv::Mat& picture) {
-  constexpr int kSearchedSide = Landmarks::kSearchedSide;
+  constexpr int kSearchedSide = Landmarks::kSide;
   const int reach = static_cast<int>(kReachRad * landmarks.camera().fx);
   cv::Mat levels, scores;
   picture.convertTo(levels, CV_32F, 1, -128);
