@@ -99,12 +99,24 @@ void SelfCalibrator::Count(const Entry& entry, double sign) {
   hessian_ += sign * entry.weight * entry.equations->hessian;
   right_ += sign * entry.weight * entry.equations->right;
   total_weight_ += sign * entry.weight;
+  for (int part = 0; part < kPartCount; ++part)
+    presence_[part] += sign * entry.weight * entry.equations->presence[part];
+}
+
+// Where a part that is mostly missing seems present, it has probably been fitted to something else.
+std::array<double, kPartCount> SelfCalibrator::PartWeights() const {
+  constexpr double kSeldom = 0.2, kMostly = 0.5;
+  std::array<double, kPartCount> weights;
+  std::ranges::transform(presence_, weights.begin(), [&](double sum) {
+    return std::clamp((sum / std::max(total_weight_, 0.1) - kSeldom) / (kMostly - kSeldom), 0.0, 1.0);
+  });
+  return weights;
 }
 
 void SelfCalibrator::Linearise(Entry& entry, double residual_scale_m) {
   Count(entry, -1);
   if (entry.equations) entry.view.placement = entry.equations->Moved(entry.view.placement, corrections().values);
-  entry.equations = lineariser_.Linearise(performance_, epoch_, entry.view, residual_scale_m);
+  entry.equations = lineariser_.Linearise(performance_, epoch_, entry.view, residual_scale_m, PartWeights());
   entry.linearised_at = ++linearisations_;
   Count(entry, 1);
 }

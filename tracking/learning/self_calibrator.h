@@ -45,6 +45,7 @@ class SelfCalibrator {
   void PinHeight(double height_m);
   void Count(const Entry& entry, double sign);
   void Linearise(Entry& entry, double residual_scale_m);
+  std::array<double, kPartCount> PartWeights() const;
   void ThinOut();
   Eigen::MatrixXd Information() const;
   void Solve();
@@ -56,6 +57,7 @@ class SelfCalibrator {
   std::vector<Entry> entries_;
   long linearisations_ = 0;
   double total_weight_ = 0;
+  std::array<double, kPartCount> presence_{};
   // The views' sums, and what came before them. The latter is in sigmas from the belief's mean.
   Eigen::MatrixXd hessian_, prior_hessian_;
   Eigen::VectorXd right_, prior_right_;

@@ -126,7 +126,7 @@ SuitTime CorrectedTime(SuitTime time, const Corrections& corrections) {
 }
 
 ViewEquations ViewLineariser::Linearise(const Performance& performance, int epoch, const KeyView& view,
-                                        double residual_scale_m) {
+                                        double residual_scale_m, const std::array<double, kPartCount>& weights) {
   const Corrections& corrections = performance.corrections(epoch);
   const Body& body = performance.body();
   const SuitTime time = CorrectedTime(view.time, corrections);
@@ -166,9 +166,12 @@ ViewEquations ViewLineariser::Linearise(const Performance& performance, int epoc
     row.Add(Corrections::kMaskBias, pixel_m);
     row.Add(static_cast<int>(size), Vector3d(camera_.camera_from_stage.rotation.conjugate() * in_camera));
     row.Add(static_cast<int>(size) + 3, (camera_from_hips.Inverse() * ToVector(point.position)).cross(pull).y());
-    row.MoveInto(presence[point.part] * weight, alone.gradient[3] / weight, hessian, gradient);
+    row.MoveInto(weights[point.part] * presence[point.part] * weight, alone.gradient[3] / weight, hessian, gradient);
   }
-  return WithoutPlacement(kInformationPerMetre * hessian, kInformationPerMetre * gradient, corrections.values);
+  ViewEquations equations =
+      WithoutPlacement(kInformationPerMetre * hessian, kInformationPerMetre * gradient, corrections.values);
+  equations.presence = presence;
+  return equations;
 }
 
 }  // namespace driftless

@@ -20,6 +20,7 @@ struct KeyView {
 struct ViewEquations {
   Eigen::MatrixXd hessian;  // The lower triangle.
   Eigen::VectorXd right;
+  std::array<double, kPartCount> presence;
   // The best placement moves by `move + move_by_corrections * (x - at)`: a shift on the stage, and a turn.
   Eigen::VectorXd at;
   Eigen::Vector4d move;
@@ -38,8 +39,10 @@ class ViewLineariser {
 
   // After the body has been reshaped.
   void SetBody(const Body& body) { silhouette_.SetMesh(body.mesh()); }
-  // At the performance's corrections for the view's epoch. Residuals much larger than the scale have no say.
-  ViewEquations Linearise(const Performance& performance, int epoch, const KeyView& view, double residual_scale_m);
+  // At the performance's corrections for the view's epoch. Residuals much larger than the scale have no say,
+  // and each part counts by its weight times its presence in the mask.
+  ViewEquations Linearise(const Performance& performance, int epoch, const KeyView& view, double residual_scale_m,
+                          const std::array<double, kPartCount>& weights);
 
  private:
   Camera camera_;
