@@ -29,6 +29,9 @@ SuitTime TakeSolver::PoseTime(VideoTime time) const {
 void TakeSolver::AddSpheres(VideoTime time, std::vector<Sphere>& on_stage) const {
   const SuitTime pose_time = PoseTime(time);
   if (!performance_.Covers(pose_time)) return;
+  const auto frame = std::lround(ToSeconds(pose_time - performance_.start()) / performance_.suit().clip.frame_time_s());
+  const PoseStatus& status = path_.placed[std::clamp<long>(frame, 0, std::ssize(path_.placed) - 1)].status;
+  if (status.covariance.trace() > kTooVagueToHideM * kTooVagueToHideM) return;
   PosedBody posed;
   performance_.PoseAt(pose_time, posed);
   AddOnStage(posed, performance_.PlacementAt(pose_time, path_.shown), on_stage);
@@ -82,7 +85,11 @@ void TakeSolver::Refit(const Others& others, OutlineFitter& fitter, const std::f
     on_progress(static_cast<double>(index) / sightings_.size());
     const Sighting& sighting = sightings_[index];
     const SuitTime pose_time = PoseTime(sighting.time);
-    if (sighting.mask.empty() || !performance_.Covers(pose_time)) continue;
+    if (!performance_.Covers(pose_time)) continue;
+    if (sighting.mask.empty()) {
+      if (sighting.fix) fixes.push_back({options_.offset.ToVideo(pose_time), sighting.fix->fit});
+      continue;
+    }
     spheres.clear();
     others(sighting.time, spheres);
     sighting.mask.Unpack(mask);
@@ -92,7 +99,6 @@ void TakeSolver::Refit(const Others& others, OutlineFitter& fitter, const std::f
     const Fit fit = fitter.Follow(posed, performance_.PlacementAt(pose_time, path_.shown), kRange);
     if (fit.agreement >= kAgreementToFollow) fixes.push_back({options_.offset.ToVideo(pose_time), fit});
   }
-  // A take of a frame or two has only the search's fix.
   if (!fixes.empty()) fixes_ = std::move(fixes);
 }
 

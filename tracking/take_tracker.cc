@@ -66,10 +66,10 @@ void TakeTracker::AddSample(int frame) {
 }
 
 void TakeTracker::AddSpheres(std::vector<Sphere>& on_stage) const {
-  constexpr double kVagueM = 0.3;
   if (!covers_frame_ || !frame_tracker_.IsSure(tracked_time_)) return;
   const Prediction prediction = *root_filter_.Predict(tracked_time_);
-  if (prediction.covariance.trace() < kVagueM * kVagueM) AddOnStage(posed_, prediction.placement, on_stage);
+  if (prediction.covariance.trace() < kTooVagueToHideM * kTooVagueToHideM)
+    AddOnStage(posed_, prediction.placement, on_stage);
 }
 
 void TakeTracker::Track(const Segmenter& segmenter, std::span<const Sphere> others) {

@@ -8,6 +8,9 @@
 
 namespace driftless {
 
+// An actor whose place is less sure than this hides no other.
+inline constexpr double kTooVagueToHideM = 0.3;
+
 struct TakeOptions {
   Camera camera;
   TimeOffset offset;

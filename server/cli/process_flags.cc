@@ -57,8 +57,11 @@ void CheckFileNames(const ProcessFlags& flags) {
   if (flags.shared.background) taken.push_back(*flags.shared.background);
 
   // A profile may be saved over itself, as it is read first.
-  std::ranges::copy_if(flags.profiles, std::back_inserter(taken),
-                       [&](const fs::path& profile) { return std::ranges::count(flags.saved_profiles, profile) == 0; });
+  std::ranges::copy_if(flags.profiles, std::back_inserter(taken), [&](const fs::path& profile) {
+    std::error_code error;
+    return std::ranges::none_of(flags.saved_profiles,
+                                [&](const fs::path& saved) { return fs::equivalent(saved, profile, error); });
+  });
 
   std::vector<fs::path> outputs = flags.outs;
   outputs.insert(outputs.end(), flags.statuses.begin(), flags.statuses.end());

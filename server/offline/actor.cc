@@ -13,12 +13,27 @@
 namespace driftless {
 namespace {
 
-SuitRecording LoadMotion(const ActorOptions& options, const std::optional<Profile>& profile) {
+// A file with no upright rest pose has its straightest frame taken for one, which must not lie far in the future.
+void MeasureFromFirstSecond(const ActorOptions& options, SuitRecording& suit) {
+  std::vector<double> values;
+  for (int frame = 0; frame < suit.clip.frame_count() && frame * suit.clip.frame_time_s() <= 1; ++frame) {
+    std::ranges::copy(suit.clip.Values(frame), std::back_inserter(values));
+  }
+  SuitRecording start = MakeSuitRecording({suit.clip.skeleton(), suit.clip.frame_time_s(), std::move(values)},
+                                          suit.humanoid, options.suit);
+  // A first second that is spent lying down looks like a file with Z up.
+  if (start.file_is_z_up) return;
+  suit.standing_pose = std::move(start.standing_pose);
+  suit.height_m = start.height_m;
+}
+
+SuitRecording LoadMotion(const ActorOptions& options, const std::optional<Profile>& profile, bool causal) {
   SuitRecording suit = LoadSuitRecording(options.suit, options.joint_map);
   if (suit.clip.frame_count() <= suit.first_motion_frame) {
     throw InputError(
         fmt::format("{} has a skeleton but no motion; export the recorded frames too.", options.suit.string()));
   }
+  if (causal) MeasureFromFirstSecond(options, suit);
   ResizeRecording(profile, options.height_m, suit);
   return suit;
 }
@@ -50,13 +65,13 @@ std::vector<Contacts> PlantFeetCausally(Clip& clip, const SuitRecording& suit, b
 
 }  // namespace
 
-Actor::Actor(const ActorOptions& actor_options, std::size_t actor_index, const Cues& cues)
+Actor::Actor(const ActorOptions& actor_options, std::size_t actor_index, const ProcessOptions& shared)
     : options(actor_options),
       index(actor_index),
       profile(options.profile ? std::optional(ReadProfile(*options.profile)) : std::nullopt),
-      suit(LoadMotion(options, profile)),
+      suit(LoadMotion(options, profile, shared.causal)),
       performance(MakePerformance(suit, options)),
-      belief(UsualBelief(performance.body(), cues, options.offset.has_value())),
+      belief(UsualBelief(performance.body(), shared.cues, options.offset.has_value())),
       out(options.out) {
   if (profile && options.height_m && std::abs(*options.height_m / profile->height_m - 1) > 0.03) {
     throw InputError(fmt::format("{} is of an actor {:.2f} m tall, and --height is {}; give only the right one.",

@@ -12,7 +12,7 @@ namespace driftless {
 // One actor's inputs, outputs, and what each pass has made of them. Never moved: its parts refer to one another.
 struct Actor {
   // Reads the inputs and opens the outputs. Throws InputError.
-  Actor(const ActorOptions& actor_options, std::size_t actor_index, const Cues& cues);
+  Actor(const ActorOptions& actor_options, std::size_t actor_index, const ProcessOptions& shared);
 
   TimeOffset Offset() const { return aligned ? aligned->alignment.offset : *options.offset; }
   // From the solution, with its feet locked if the options say so.

@@ -1,6 +1,6 @@
 #include "server/offline/findings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
@@ -30,9 +30,9 @@ void DescribeClocks(const ActorOptions& options, const Solution& solution, std::
   const double turn_rad =
       TurnBetween(path[first - solution.motion.statuses.begin()].heading_rad, path.back().heading_rad);
   findings.emplace_back(
-      "Heading",
-      fmt::format("{:.0f} degrees, from the suit's axes to the stage's; it changes by {:.0f} over the take",
-                  std::remainder(ToDegrees(solution.summary.heading_rad), 360), std::abs(ToDegrees(turn_rad))));
+      "Heading", fmt::format("{:.0f} degrees, from the suit's {}axes to the stage's; it drifts by {:.0f} over the take",
+                             std::remainder(ToDegrees(solution.summary.heading_rad), 360),
+                             solution.performance.epochs().size() > 1 ? "first " : "", std::abs(ToDegrees(turn_rad))));
 }
 
 void DescribeBody(const Solution& solution, std::vector<Finding>& findings) {
@@ -51,11 +51,39 @@ void DescribeBody(const Solution& solution, std::vector<Finding>& findings) {
                                performance.body().skeleton().joints[performance.body().sensor_joints()[worst]].name,
                                ToDegrees(angles[worst])));
   }
-  for (std::size_t epoch = 1; epoch < std::min(performance.epochs().size(), kMostListed + 1); ++epoch) {
-    findings.emplace_back(
-        "Recalibrated", fmt::format("at {:.1f} s of the BVH, from where the heading and the sensors are learnt anew",
-                                    performance.epochs()[epoch].first_frame * performance.suit().clip.frame_time_s()));
+  std::vector<std::string> times;
+  for (std::size_t epoch = 1; epoch < performance.epochs().size() && times.size() < kMostListed; ++epoch) {
+    const int frame = performance.epochs()[epoch].first_frame;
+    if (frame > performance.epochs()[epoch - 1].first_frame + 1)
+      times.push_back(fmt::format("{:.1f} s", frame * performance.suit().clip.frame_time_s()));
   }
+  if (!times.empty()) {
+    findings.emplace_back("Recalibrated",
+                          fmt::format("at {} of the BVH, from where the heading and the sensors are learnt anew",
+                                      fmt::join(times, ", ")));
+  }
+}
+
+// A wrong size, or a wrong calibration, fits the picture as well as the right one. Only the floor gives it away.
+void CheckSoles(const Solution& solution, std::vector<Finding>& findings) {
+  constexpr double kOffFloorM = 0.05;
+  constexpr std::size_t kStride = 5;
+  const SuitRecording& suit = solution.performance.suit();
+  std::vector<double> heights;
+  PosedBody posed;
+  for (std::size_t index = 0; index < solution.motion.path.size(); index += kStride) {
+    if (solution.motion.statuses[index].state != TrackingState::kTracking) continue;
+    solution.performance.PoseAt(suit.clip.TimeOf(suit.first_motion_frame + static_cast<int>(index)), posed);
+    heights.push_back(solution.motion.path[index].centre.y() - posed.Drop());
+  }
+  std::ranges::sort(heights);
+  const double low_m = heights.empty() ? 0 : heights[heights.size() / 10];
+  if (std::abs(low_m) < kOffFloorM) return;
+  findings.emplace_back(
+      "Warning", fmt::format("the soles {} the floor; {}give the actor's true --height, and check the calibration",
+                             fmt::format(fmt::runtime(low_m > 0 ? "stay {:.0f} cm above" : "sink {:.0f} cm into"),
+                                         100 * std::abs(low_m)),
+                             low_m > 0 ? "unless they are on something, " : ""));
 }
 
 }  // namespace
@@ -75,6 +103,7 @@ std::vector<Finding> DescribeActor(const ActorOptions& options, const AlignmentR
   findings.emplace_back("Uncertainty", fmt::format("usually {:.0f} cm, at worst {:.0f} (95 %)", 100 * Median(radii),
                                                    100 * std::ranges::max(radii)));
 
+  CheckSoles(solution, findings);
   if (tracking.longest_gap_s > kNoteworthyGapS) {
     findings.emplace_back(
         "Warning",

@@ -25,7 +25,7 @@ class Job {
         on_progress_(on_progress),
         backend_(ChooseBackend(options.backend)),
         footage_(options.video, options.camera, on_progress) {
-    for (const ActorOptions& actor : options.actors) actors_.emplace_back(actor, actors_.size(), options.cues);
+    for (const ActorOptions& actor : options.actors) actors_.emplace_back(actor, actors_.size(), options);
     if (options.report) report_.emplace(*options.report);
     if (options.overlay) {  // Opened now, so that a bad name is reported before the long work.
       overlay_.emplace(*options.overlay);

@@ -170,10 +170,13 @@ TEST_F(HardTakeTest, AHeightOrAProfileSetsTheScaleOfAWrongSkeleton) {
 
   const std::string too_small = WriteSuit(ReadBvh(File("suit.bvh")), 0.88);
   EXPECT_GT(MeanErrorM(Track({{"--suit", too_small}})), 0.2);
+  EXPECT_THAT(report_, testing::ContainsRegex("soles stay .. cm above the floor"));
   EXPECT_LT(MeanErrorM(Track({{"--suit", too_small}, {"--height", std::to_string(height_m)}})), 0.08);
   EXPECT_NEAR(Reported(R"(Actor +([\d.]+))"), height_m, 0.015);
   EXPECT_LT(MeanErrorM(Track({{"--suit", too_small}, {"--profile", profile}})), plain_m + 0.02);
-  EXPECT_THAT(Process({{"--profile", profile}, {"--height", "1.2"}}).err, HasSubstr("--height is 1.2"));
+  EXPECT_THAT(
+      Process({{"--profile", profile}, {"--save-profile", results_ / "." / "actor.json"}, {"--height", "1.2"}}).err,
+      HasSubstr("--height is 1.2"));
 }
 
 TEST_F(HardTakeTest, CoastsOutOfViewAndGlidesBack) {

@@ -148,14 +148,28 @@ TEST_F(ProcessTest, CausalPosesDoNotDependOnLaterFrames) {
 
 TEST_F(ProcessTest, CausalPosesDoNotDependOnLaterSamples) {
   Simulate();
-  Flags flags = {{"--causal", ""}, {"--time-offset", "0.5"}};
-  ASSERT_EQ(Process(flags).err, "");
-  const std::string from_whole = ReadBytes(out());
-  std::string suit = ReplaceAll(ReadBytes(File("suit.bvh")), "Frames: 240", "Frames: 150");
-  for (int line = 150; line < 240; ++line) suit.erase(suit.rfind('\n', suit.size() - 2) + 1);
-  flags["--suit"] = take_.Write("cut.bvh", suit);
-  ASSERT_EQ(Process(flags).err, "");
-  EXPECT_THAT(from_whole, testing::StartsWith(ReplaceAll(ReadBytes(out()), "Frames: 150", "Frames: 240")));
+  const Clip given = ReadBvh(File("suit.bvh"));
+  // The same poses in a skeleton whose zero pose does not stand, so that the body must be measured on a frame.
+  Skeleton bent = given.skeleton();
+  const int knee = JointNamed(bent, "LeftLeg");
+  bent.joints[knee].channels.insert(bent.joints[knee].channels.begin(),
+                                    {Channel::kXposition, Channel::kYposition, Channel::kZposition});
+  bent.joints[knee].offset = {0, 0, 40};
+  const auto causal = [&](int frames) {
+    Clip clip(bent, given.frame_time_s(), std::vector<double>(frames * (given.Values(0).size() + 3)));
+    for (int frame = 0; frame < frames; ++frame) {
+      for (int joint = 0; joint < std::ssize(bent.joints); ++joint)
+        clip.SetJoint(frame, joint, given.GetJoint(frame, joint));
+    }
+    EXPECT_EQ(Process({{"--suit", WriteSuit("part.bvh", clip, 1)}, {"--causal", ""}, {"--time-offset", "0.5"}}).err,
+              "");
+    return ReadBvh(out());
+  };
+  const Clip from_whole = causal(given.frame_count()), from_cut = causal(100);
+  for (int frame = 0; frame < from_cut.frame_count(); ++frame) {
+    ASSERT_THAT(from_cut.Values(frame), testing::Pointwise(testing::DoubleNear(1e-4), from_whole.Values(frame)))
+        << frame;
+  }
 }
 
 TEST_F(ProcessTest, SmoothingFlattensAJump) {

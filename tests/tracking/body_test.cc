@@ -69,5 +69,30 @@ TEST(Body, ASpineOfAHundredJointsNeedsFewBones) {
   EXPECT_LE(posed.body_from_rest.size(), kMaxBones);
 }
 
+// Three seconds of turning on the spot, further turned by `extra_deg` at each frame.
+SuitRecording Turning(const std::function<double(int frame)>& extra_deg) {
+  Clip clip = StillClip(PersonSkeleton(), 180);
+  for (int frame = 0; frame < clip.frame_count(); ++frame) {
+    clip.SetJoint(frame, 0, {TurnDegrees(frame + extra_deg(frame), Vector3d::UnitY()), {1, 0.95, 0}});
+  }
+  return AsSuit(clip);
+}
+
+TEST(SuitEpochsTest, CarriesOnThroughARecalibrationOfOneFrameOrSeveral) {
+  for (const int frames : {1, 2, 5}) {
+    const SuitRecording suit = Turning([&](int frame) { return 140 * std::clamp((frame - 99.0) / frames, 0.0, 1.0); });
+    const Performance performance(suit, Coverage::kWholeBody);
+    EXPECT_EQ(performance.epochs().at(1).first_frame, 100);
+    PosedBody posed;
+    performance.PoseAt(suit.clip.TimeOf(150), posed);
+    EXPECT_LT(posed.suit_from_joint[0].rotation.angularDistance(TurnDegrees(150, Vector3d::UnitY())), 0.01) << frames;
+    EXPECT_THAT(posed.suit_from_joint[0].translation, IsWithin(0.001, Vector3d(1, 0.95, 0)));
+  }
+}
+
+TEST(SuitEpochsTest, TakesNoDropoutForARecalibration) {
+  EXPECT_EQ(FindEpochs(Turning([](int frame) { return frame > 100 && frame < 113 ? 100 - frame : 0; })).size(), 1);
+}
+
 }  // namespace
 }  // namespace driftless

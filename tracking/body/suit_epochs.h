@@ -14,7 +14,7 @@ struct SuitEpoch {
 };
 
 // A recalibration shows as most bones leaping at once, which no body does. Each is told from the frames up to it.
-// The first epoch begins with the first frame of motion.
+// The first epoch begins with the first frame of motion. A leap that takes several frames gives an epoch for each.
 std::vector<SuitEpoch> FindEpochs(const SuitRecording& suit);
 
 }  // namespace driftless
