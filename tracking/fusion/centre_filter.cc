@@ -8,7 +8,6 @@ namespace {
 
 using Eigen::Matrix3d;
 using Eigen::Vector3d;
-using Scalar = Eigen::Matrix<double, 1, 1>;
 template <int Rows>
 using Observation = Eigen::Matrix<double, Rows, CentreFilter::Vector::RowsAtCompileTime>;
 

@@ -29,7 +29,6 @@ struct HeadingFilter : Gaussian<2> {
   void ObserveFit(const Fit& fit, double interval_s) {
     const double information = fit.heading.information * std::min(interval_s / kFitMemoryS, 1.0);
     if (information <= 0) return;
-    using Scalar = Eigen::Matrix<double, 1, 1>;
     Observe<1>({1, 0}, Scalar(mean[0] + TurnBetween(mean[0], fit.heading.value)), Scalar(1 / information));
   }
 

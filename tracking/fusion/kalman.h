@@ -6,6 +6,8 @@
 
 namespace driftless {
 
+using Scalar = Eigen::Matrix<double, 1, 1>;
+
 template <int Size>
 struct Gaussian {
   using Vector = Eigen::Matrix<double, Size, 1>;
