@@ -6,12 +6,12 @@
 #include <charconv>
 #include <cmath>
 #include <cstring>
-#include <fstream>
 #include <opencv2/core.hpp>
 #include <sstream>
 #include <utility>
 
 #include "motion/error.h"
+#include "motion/small_file.h"
 
 namespace driftless {
 namespace {
@@ -73,11 +73,9 @@ StorageFile::StorageFile(std::filesystem::path path) : path_(std::move(path)) {
 }
 
 std::string StorageFile::ReadText() const {
-  std::ifstream file(path_, std::ios::binary);
-  std::string text(kMaxBytes + 1, '\0');
-  if (file) file.read(text.data(), static_cast<std::streamsize>(text.size()));
-  if (!file.is_open() || file.bad()) Refuse(fmt::format("cannot be read ({}); check the path", std::strerror(errno)));
-  text.resize(file.gcount());
+  std::optional<std::string> read = ReadSmallFile(path_, kMaxBytes);
+  if (!read) Refuse(fmt::format("cannot be read ({}); check the path", std::strerror(errno)));
+  std::string text = std::move(*read);
   if (text.size() > kMaxBytes) Refuse("is larger than 1 MiB, so it is no calibration; check the path");
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   return text;

@@ -49,9 +49,9 @@ StagedMotion CorrectedClip::PlaceOnStage(std::span<const Placed> placed, double 
 }
 
 void ApplyScale(double scale, Performance& performance) {
-  const int epochs = static_cast<int>(performance.epochs().size());
-  for (int epoch = 0; epoch < epochs; ++epoch) performance.corrections(epoch).values[Corrections::kScale] = scale;
-  performance.Reshape(performance.corrections(epochs - 1));
+  for (int epoch = 0; epoch <= performance.last_epoch(); ++epoch)
+    performance.corrections(epoch).values[Corrections::kScale] = scale;
+  performance.Reshape(performance.corrections(performance.last_epoch()));
 }
 
 TimeOffset CorrectedOffset(TimeOffset offset, const Corrections& corrections) {

@@ -4,8 +4,8 @@
 
 namespace driftless {
 
-TakeSolver::TakeSolver(TakeOptions options, TakeTracker& tracker)
-    : performance_(tracker.performance()), options_(std::move(options)), sightings_(tracker.TakeSightings()) {
+TakeSolver::TakeSolver(TakeTracker& tracker)
+    : performance_(tracker.performance()), options_(tracker.options()), sightings_(tracker.TakeSightings()) {
   // All epochs get the body and the clock as last learnt, also those that the video never reached.
   const Corrections last = performance_.corrections(tracker.epoch());
   for (int epoch = 0; epoch < std::ssize(performance_.epochs()); ++epoch) {
@@ -112,7 +112,7 @@ void TakeSolver::Refine(const Others& others, std::unique_ptr<ChamferBackend> ba
 }
 
 Solution TakeSolver::Finish(double smoothing_s) && {
-  const Corrections& corrections = performance_.corrections(static_cast<int>(performance_.epochs().size()) - 1);
+  const Corrections& corrections = performance_.corrections(performance_.last_epoch());
   ApplyScale(path_.placed.back().scale, performance_);
   sigmas_[Corrections::kScale] = path_.scale_sigma;
 

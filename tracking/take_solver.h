@@ -14,7 +14,7 @@ class TakeSolver {
   using Others = std::function<void(VideoTime, std::vector<Sphere>&)>;
 
   // The tracker must have a fix, and gives up its sightings. The path is solved at once, roughly.
-  TakeSolver(TakeOptions options, TakeTracker& tracker);
+  explicit TakeSolver(TakeTracker& tracker);
 
   // Appends where the frame at `time` shows the actor, by the path so far.
   void AddSpheres(VideoTime time, std::vector<Sphere>& on_stage) const;

@@ -16,7 +16,6 @@ TakeTracker::TakeTracker(const Performance& performance, const TakeOptions& opti
       frame_tracker_(performance_.body(), {options.camera, performance_.body(), std::move(backend)}, heading_rad),
       root_filter_(options.ForFusion()),
       calibrator_(performance, options.camera, options.belief),
-      keeps_sightings_(keeps_sightings),
       next_frame_(performance.suit().first_motion_frame) {
   if (!keeps_sightings) clip_.emplace(performance.suit());
   performance_.corrections(0) = calibrator_.corrections();
@@ -78,7 +77,7 @@ void TakeTracker::Track(const Segmenter& segmenter, std::span<const Sphere> othe
   frame_tracker_.fitter().SetOthers(others);
   const std::optional<Fix> fix =
       frame_tracker_.Track(segmenter, tracked_time_, posed_, root_filter_.Predict(tracked_time_));
-  if (keeps_sightings_) {
+  if (!clip_) {
     // A search's fix lies outside the mask around the prediction.
     const bool has_mask = !frame_tracker_.mask().window.empty() && !(fix && fix->is_fresh_start);
     sightings_.push_back({frame_time_, has_mask ? PackedMask(frame_tracker_.mask()) : PackedMask(), fix});

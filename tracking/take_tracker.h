@@ -49,6 +49,7 @@ class TakeTracker {
 
   bool has_fix() const { return !fixes_.empty(); }
   const Performance& performance() const { return performance_; }
+  const TakeOptions& options() const { return options_; }
   int epoch() const { return calibrator_.epoch(); }
   std::vector<Sighting> TakeSightings() { return std::move(sightings_); }
   // Every frame from the past alone, with the suit's own lengths. `smoothing_s` is the Gaussian's sigma.
@@ -66,7 +67,6 @@ class TakeTracker {
   RootFilter root_filter_;
   SelfCalibrator calibrator_;
   SuitSampler sampler_;
-  bool keeps_sightings_;
 
   VideoTime frame_time_;
   VideoTime tracked_time_ = VideoTime::min();  // The same, on the samples' clock.
@@ -77,8 +77,8 @@ class TakeTracker {
   int next_frame_;
   std::vector<Fix> fixes_;
   std::vector<Sighting> sightings_;
-  std::optional<CorrectedClip> clip_;
-  std::vector<Placed> placed_;  // For each sample but the newest.
+  std::optional<CorrectedClip> clip_;  // Absent if the sightings are kept instead.
+  std::vector<Placed> placed_;         // For each sample but the newest.
 };
 
 }  // namespace driftless

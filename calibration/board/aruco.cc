@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <opencv2/aruco.hpp>
 
 #include "calibration/opencv_views.h"
 #include "motion/error.h"
+#include "motion/line_reader.h"
 
 namespace driftless {
 namespace {
@@ -27,13 +27,10 @@ constexpr std::array<Entry, cv::aruco::DICT_APRILTAG_36h11 + 1> kEntries = {{
     {"APRILTAG_36h11", 20},
 }};
 
-bool IsSameName(std::string_view a, std::string_view b) {
-  return std::ranges::equal(a, b, [](unsigned char x, unsigned char y) { return std::toupper(x) == std::toupper(y); });
-}
-
 int IndexOf(std::string_view name) {
-  const std::string_view bare = name.substr(IsSameName(name.substr(0, 5), "DICT_") ? 5 : 0);
-  const auto* entry = std::ranges::find_if(kEntries, [&](const Entry& known) { return IsSameName(known.name, bare); });
+  const std::string_view bare = name.substr(EqualsIgnoringCase(name.substr(0, 5), "DICT_") ? 5 : 0);
+  const auto* entry =
+      std::ranges::find_if(kEntries, [&](const Entry& known) { return EqualsIgnoringCase(known.name, bare); });
   if (entry == kEntries.end()) {
     throw UsageError(
         fmt::format("--dictionary '{}' is unknown; give DICT_4X4_50 (or 5X5, 6X6 or 7X7, with 50, 100, 250 or 1000), "

@@ -31,7 +31,6 @@ struct Actor {
 
   std::optional<Survey> survey;
   std::optional<AlignmentResult> aligned;
-  std::optional<TakeOptions> take;
   std::optional<TakeTracker> tracker;
   std::optional<TakeSolver> solver;
   std::optional<Solution> solution;

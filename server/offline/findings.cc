@@ -37,7 +37,7 @@ void DescribeClocks(const ActorOptions& options, const Solution& solution, std::
 
 void DescribeBody(const Solution& solution, std::vector<Finding>& findings) {
   const Performance& performance = solution.performance;
-  const int last_epoch = static_cast<int>(performance.epochs().size()) - 1;
+  const int last_epoch = performance.last_epoch();
   const Corrections& corrections = performance.corrections(last_epoch);
   const double height_m = performance.HeightM(last_epoch);
   findings.emplace_back(

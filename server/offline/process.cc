@@ -94,8 +94,8 @@ class Job {
       const bool knows_heading =
           actor.aligned && actor.aligned->heading_holds_at_start && actor.aligned->verdict != Verdict::kMismatch;
       const auto heading_rad = knows_heading ? std::optional(actor.aligned->alignment.heading_rad) : std::nullopt;
-      actor.take = {footage_.camera(), actor.Offset(), actor.belief, options_.cues};
-      actor.tracker.emplace(actor.performance, *actor.take, backend_.make(), heading_rad, !options_.causal);
+      const TakeOptions take{footage_.camera(), actor.Offset(), actor.belief, options_.cues};
+      actor.tracker.emplace(actor.performance, take, backend_.make(), heading_rad, !options_.causal);
     }
   }
 
@@ -121,7 +121,7 @@ class Job {
 
   void SolveWholeTakes() {
     for (Actor& actor : actors_) {
-      actor.solver.emplace(*actor.take, *actor.tracker);
+      actor.solver.emplace(*actor.tracker);
       actor.tracker.reset();
     }
     for (Actor& actor : actors_) {

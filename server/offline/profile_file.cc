@@ -4,10 +4,10 @@
 
 #include <cmath>
 #include <cstring>
-#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "motion/error.h"
+#include "motion/small_file.h"
 #include "server/offline/process.h"
 
 namespace driftless {
@@ -47,11 +47,9 @@ class ProfileReader {
 
  private:
   Json Parse() const {
-    std::ifstream file(path_, std::ios::binary);
-    std::string text(kMaxBytes + 1, '\0');
-    if (file) file.read(text.data(), static_cast<std::streamsize>(text.size()));
-    if (!file.is_open() || file.bad()) Refuse(fmt::format("cannot be read ({})", std::strerror(errno)));
-    text.resize(file.gcount());
+    const std::optional<std::string> read = ReadSmallFile(path_, kMaxBytes);
+    if (!read) Refuse(fmt::format("cannot be read ({})", std::strerror(errno)));
+    const std::string& text = *read;
     if (text.size() > kMaxBytes) Refuse("is larger than 64 KiB");
     const auto limit_depth = [&](int depth, Json::parse_event_t, Json&) {
       if (depth > kMaxDepth) Refuse("is nested too deeply");

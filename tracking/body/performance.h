@@ -20,6 +20,7 @@ class Performance {
   bool Covers(SuitTime time) const { return time >= start() - kSlack && time <= end() + kSlack; }
 
   const std::vector<SuitEpoch>& epochs() const { return epochs_; }
+  int last_epoch() const { return static_cast<int>(epochs_.size()) - 1; }
   int EpochAt(SuitTime time) const;
 
   // The lengths and mountings apply at once; the shape and the clock are for the caller to apply.

@@ -26,7 +26,7 @@ double LengthOf(const SuitRecording& suit, int joint) { return suit.standing_pos
 }  // namespace
 
 Profile MakeProfile(const Performance& performance, double scale_sigma) {
-  const int epoch = static_cast<int>(performance.epochs().size()) - 1;
+  const int epoch = performance.last_epoch();
   const Corrections& corrections = performance.corrections(epoch);
   const double scale = 1 + corrections.values[Corrections::kScale];
   const SuitRecording& suit = performance.suit();

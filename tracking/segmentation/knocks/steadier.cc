@@ -26,9 +26,7 @@ constexpr double kLeastReportedDeg = 0.1;
 constexpr Duration kShaking = 700ms;
 constexpr Duration kSearchInterval = 500ms;
 
-double DegreesBetween(const Quaterniond& a, const Quaterniond& b) {
-  return a.angularDistance(b) * 180 / std::numbers::pi;
-}
+double DegreesBetween(const Quaterniond& a, const Quaterniond& b) { return ToDegrees(a.angularDistance(b)); }
 
 bool IsCorrectable(const Quaterniond& turn) {
   return DegreesBetween(turn, Quaterniond::Identity()) <= Steadier::kMostCorrectedDeg;
