@@ -10,6 +10,7 @@ add_subdirectory(motion)
 add_subdirectory(calibration)
 add_subdirectory(cuda)
 add_subdirectory(tracking)
+add_subdirectory(proto)
 add_subdirectory(drivers)
 add_subdirectory(server)
 

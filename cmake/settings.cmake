@@ -2,6 +2,7 @@
 include_guard(GLOBAL)
 
 option(DRIFTLESS_WERROR "Treat compiler warnings as errors" ON)
+set(DRIFTLESS_SANITIZE "" CACHE STRING "What to pass to -fsanitize=, such as address,undefined or thread")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -23,3 +24,7 @@ target_include_directories(driftless_settings INTERFACE ${DRIFTLESS_ROOT})
 target_compile_options(driftless_settings INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers;-fno-math-errno>"
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${DRIFTLESS_WERROR}>>:-Werror>")
+if(DRIFTLESS_SANITIZE)
+  target_compile_options(driftless_settings INTERFACE -fsanitize=${DRIFTLESS_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
+  target_link_options(driftless_settings INTERFACE -fsanitize=${DRIFTLESS_SANITIZE})
+endif()

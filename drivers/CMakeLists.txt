@@ -1,3 +1,6 @@
+add_subdirectory(suits)
+add_subdirectory(net)
+
 add_library(driftless_drivers
   cameras/decoder.cc
   cameras/device_input.cc

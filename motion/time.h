@@ -14,6 +14,10 @@ using VideoTime = std::chrono::time_point<VideoClock, Duration>;
 struct SuitClock {};
 using SuitTime = std::chrono::time_point<SuitClock, Duration>;
 
+// The clock that never steps. V4L2 drivers stamp frames with it too.
+using ServerClock = std::chrono::steady_clock;
+using ServerTime = ServerClock::time_point;
+
 constexpr double ToSeconds(Duration duration) { return std::chrono::duration<double>(duration).count(); }
 
 constexpr Duration FromSeconds(double seconds) {

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
+#include "motion/pose_status.h"
 #include "server/offline/finding.h"
 #include "tracking/body/performance.h"
-#include "tracking/pose_status.h"
 
 namespace driftless {
 

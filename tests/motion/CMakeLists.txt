@@ -1,3 +1,5 @@
+add_subdirectory(rig)
+
 add_library(driftless_sample_clips sample_clips.cc)
 target_link_libraries(driftless_sample_clips PUBLIC driftless_motion GTest::gmock)
 target_compile_options(driftless_sample_clips PRIVATE -O1)

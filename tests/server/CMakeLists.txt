@@ -1,3 +1,5 @@
+add_subdirectory(config)
+add_subdirectory(live)
 add_subdirectory(simulation)
 
 driftless_add_tests(server_tests

@@ -2,9 +2,9 @@
 
 #include <optional>
 
+#include "motion/pose_status.h"
 #include "tracking/fusion/centre_filter.h"
 #include "tracking/fusion/heading_filter.h"
-#include "tracking/pose_status.h"
 
 namespace driftless {
 

@@ -1,0 +1,6 @@
+# A new suit is a file in this folder and a line in protocol.cc.
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+add_library(driftless_suits ${sources})
+target_link_libraries(driftless_suits
+  PUBLIC driftless_motion
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::LZ4)

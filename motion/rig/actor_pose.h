@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "motion/pose_status.h"
+#include "motion/rig/rig.h"
+
+namespace driftless {
+
+// A label that passes through unchanged. Milliseconds are frames at a rate of 1000.
+struct TimeCode {
+  int hours = 0, minutes = 0, seconds = 0, frames = 0;
+  int frame_rate = 0;
+  bool drops_frames = false;
+
+  bool operator==(const TimeCode&) const = default;
+};
+
+struct BlendShape {
+  std::string name;
+  float weight = 0;  // From 0 to 1.
+
+  bool operator==(const BlendShape&) const = default;
+};
+
+// What a sender's own clock said.
+struct SenderStamp {
+  enum class Unit { kNone, kSeconds, kFrames };  // Frames are evenly spaced, at a rate that is not told.
+
+  Unit unit = Unit::kNone;
+  double value = 0;
+  double wraps_at = 0;  // Or 0 if it never does.
+};
+
+// One actor at one moment, on the way in or out.
+struct ActorPose {
+  int id = 0;        // In, it tells one sender's actors apart. Out, it counts the server's from 0.
+  std::string name;  // Valid UTF-8. In, it may be empty.
+  SharedRig rig;
+  Pose pose;          // Finite, with unit rotations. Translations replace the rig's offsets.
+  SenderStamp stamp;  // Out, it is in seconds since the sender started.
+  std::optional<TimeCode> time_code;
+  std::vector<BlendShape> face;
+  PoseStatus status;
+};
+
+}  // namespace driftless

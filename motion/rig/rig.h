@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+
+#include "motion/suit_recording.h"
+
+namespace driftless {
+
+// A streamed skeleton, understood as a person. It is in metres, and joint 0 is the hips. With no rotations it stands in
+// a T-pose on Y = 0, facing +Z with its left at +X. Every joint has all six channels.
+struct Rig {
+  Skeleton skeleton;
+  Humanoid humanoid;
+  double height_m = 0;  // Sole to crown.
+};
+
+// Rigs never change. Another pointer means another skeleton.
+using SharedRig = std::shared_ptr<const Rig>;
+
+inline constexpr int kMostRigJoints = 256;
+
+// Finds the roles by the joints' names, gives the joints their channels, and sets the hips' offset so that the soles
+// are on the floor. Throws InputError, with a clause such as "the skeleton has no joint known as left_foot", unless
+// this is a person of a possible size who stands upright, with the hips as joint 0.
+SharedRig MakeRig(Skeleton skeleton);
+
+// With no frames, for what takes its measurements from a recording.
+SuitRecording AsRecording(const Rig& rig);
+
+}  // namespace driftless

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "motion/rig/rig.h"
+
+namespace driftless {
+
+// A recording as a suit would stream it. Whatever the file's rest pose, every joint from the hips down keeps its name
+// and its place in the world.
+class RiggedClip {
+ public:
+  // The recording must outlive this. Throws InputError as MakeRig does.
+  explicit RiggedClip(const SuitRecording& recording);
+
+  const SharedRig& rig() const { return rig_; }
+  void GetPose(int frame, Pose& pose) const;
+
+ private:
+  const SuitRecording& recording_;
+  SharedRig rig_;
+};
+
+}  // namespace driftless

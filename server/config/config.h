@@ -1,0 +1,67 @@
+#pragma once
+
+#include <filesystem>
+
+#include "drivers/cameras/live_camera.h"
+#include "drivers/net/pose_receiver.h"
+#include "tracking/chamfer/backend_choice.h"
+
+namespace driftless {
+
+inline constexpr int kMostLiveActors = 4;
+// Of the camera behind a suit, in seconds.
+inline constexpr double kLeastDelayS = -0.4, kMostDelayS = 1.5;
+
+// [camera]
+struct CameraConfig {
+  LiveCameraOptions capture;
+  std::filesystem::path calibration;
+  // The empty stage: an image or a video. It need not exist if it is a PNG, which a capture writes. By default
+  // background.png beside the configuration.
+  std::filesystem::path background;
+  double delay_s = 0;  // Where the estimate starts.
+};
+
+// [[actor]], and the same keys in [[suit]] for all of its actors.
+struct ActorConfig {
+  std::string name;  // In [[actor]], which actor is meant. In [[suit]], the name of one whom the stream gives none.
+  std::optional<double> height_m;
+  std::optional<std::filesystem::path> profile;
+  std::optional<Rgb> key_color;
+};
+
+// [[suit]]
+struct SuitConfig {
+  ReceiverOptions receiver;  // Its codec has the height of `actor`, or else of the [[actor]] of that name.
+  ActorConfig actor;
+};
+
+// [[output]]
+struct OutputConfig {
+  Link link;
+  std::string actor;  // Only the one of this name. If empty: all, or the first if the protocol has room for one.
+};
+
+// [tracking]
+struct TrackingConfig {
+  BackendRequest backend = BackendRequest::kAuto;
+  double smooth_s = 0;      // The Gaussian's sigma. By default half of the look-ahead.
+  double look_ahead_s = 0;  // Poses go out this much later. At most 1.
+  bool locks_feet = true;
+};
+
+// Paths are absolute.
+struct ServerConfig {
+  std::optional<CameraConfig> camera;
+  std::vector<SuitConfig> suits;
+  std::vector<ActorConfig> actors;
+  std::vector<OutputConfig> outputs;
+  TrackingConfig tracking;
+  std::optional<Address> console;
+  std::string log_level = "info";  // As spdlog spells it.
+};
+
+// Throws InputError, which names the file, the line and the key. The files that it names are not opened.
+ServerConfig ReadConfig(const std::filesystem::path& path);
+
+}  // namespace driftless
