@@ -2,6 +2,12 @@ add_subdirectory(config)
 add_subdirectory(live)
 add_subdirectory(simulation)
 
+# Files that live and offline work both read.
+add_library(driftless_server_files background_file.cc profile_file.cc)
+target_link_libraries(driftless_server_files
+  PUBLIC driftless_drivers driftless_tracking
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+
 add_library(driftless_server
   calibrate/pictures.cc
   calibrate/sightings.cc
@@ -22,7 +28,6 @@ add_library(driftless_server
   offline/frame_record.cc
   offline/overlay.cc
   offline/process.cc
-  offline/profile_file.cc
   offline/report/actor_story.cc
   offline/report/markup.cc
   offline/report/path_plot.cc
@@ -34,7 +39,7 @@ add_library(driftless_server
   offline/status_file.cc
 )
 target_link_libraries(driftless_server
-  PUBLIC driftless_drivers driftless_simulation driftless_tracking
+  PUBLIC driftless_server_files driftless_simulation
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json opencv::core opencv::imgproc)
 
 add_executable(driftless cli/main.cc)

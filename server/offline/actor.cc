@@ -7,8 +7,8 @@
 #include "motion/feet/foot_lock.h"
 #include "motion/feet/live_foot_lock.h"
 #include "server/offline/findings.h"
-#include "server/offline/profile_file.h"
 #include "server/offline/status_file.h"
+#include "server/profile_file.h"
 
 namespace driftless {
 namespace {

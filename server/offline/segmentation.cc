@@ -4,34 +4,16 @@
 
 #include <algorithm>
 
-#include "motion/error.h"
+#include "server/background_file.h"
 #include "tracking/segmentation/background_segmenter.h"
 #include "tracking/segmentation/key_segmenter.h"
-#include "tracking/segmentation/knocks/steadier.h"
 
 namespace driftless {
 namespace {
 
-// More of an empty stage adds nothing.
-constexpr VideoTime kEnoughBackground{std::chrono::seconds(20)};
 // By then a camera has settled. A longer median would take in an actor who stands still, and the segmenter mends the
 // background by itself.
 constexpr VideoTime kEnoughPast{std::chrono::seconds(1)};
-
-Frame ReadBackground(const std::filesystem::path& path, const Footage& footage) {
-  const ImageSize size = VideoReader(path).format().size;
-  if (!footage.camera().ScaledTo(size)) {
-    throw InputError(fmt::format(
-        "{} is {}x{}, which does not fit the {}x{} of {}; film the empty stage in the same mode.", path.string(),
-        size.width, size.height, footage.format().size.width, footage.format().size.height, footage.path().string()));
-  }
-  VideoReader reader(path, {.convert_to = footage.format(), .mirrored = footage.camera().mirrored});
-  Steadier steadier(footage.camera());
-  BackgroundEstimator estimator;
-  for (auto frame = reader.Next(); frame && frame->time < kEnoughBackground; frame = reader.Next())
-    estimator.Add(steadier.Steady(*frame));
-  return estimator.Estimate();
-}
 
 }  // namespace
 
@@ -42,7 +24,7 @@ Segmentation::Segmentation(const ProcessOptions& options, Footage& footage)
       segmenters_.push_back(std::make_unique<KeySegmenter>(*actor.key_color));
     remedy_ = "check that --key-color is the suit's colour as the video shows it";
   } else if (options.background) {
-    Frame background = ReadBackground(*options.background, footage);
+    Frame background = ReadBackground(*options.background, footage.camera(), footage.format(), footage.path().string());
     footage.SetCalibratedView(background);
     UseBackground(std::move(background));
     remedy_ = fmt::format("check that {} shows the same view, empty", options.background->string());

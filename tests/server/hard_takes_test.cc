@@ -7,7 +7,7 @@
 
 #include "motion/bvh.h"
 #include "motion/error.h"
-#include "server/offline/profile_file.h"
+#include "server/profile_file.h"
 #include "tests/motion/sample_clips.h"
 #include "tests/server/take_fixture.h"
 

@@ -1,4 +1,4 @@
-#include "server/offline/profile_file.h"
+#include "server/profile_file.h"
 
 #include <fmt/core.h>
 

@@ -1,0 +1,28 @@
+#include "server/background_file.h"
+
+#include <fmt/core.h>
+
+#include "motion/error.h"
+#include "tracking/segmentation/background_estimator.h"
+#include "tracking/segmentation/knocks/steadier.h"
+
+namespace driftless {
+
+Frame ReadBackground(const std::filesystem::path& path, const Camera& camera, PictureFormat format,
+                     std::string_view source) {
+  constexpr VideoTime kEnough{std::chrono::seconds(20)};  // More of an empty stage adds nothing.
+  const ImageSize size = VideoReader(path).format().size;
+  if (!camera.ScaledTo(size)) {
+    throw InputError(
+        fmt::format("{} is {}x{}, which does not fit the {}x{} of {}; film the empty stage in the same mode.",
+                    path.string(), size.width, size.height, format.size.width, format.size.height, source));
+  }
+  VideoReader reader(path, {.convert_to = format, .mirrored = camera.mirrored});
+  Steadier steadier(camera);
+  BackgroundEstimator estimator;
+  for (auto frame = reader.Next(); frame && frame->time < kEnough; frame = reader.Next())
+    estimator.Add(steadier.Steady(*frame));
+  return estimator.Estimate();
+}
+
+}  // namespace driftless

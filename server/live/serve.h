@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+
+namespace driftless {
+
+struct ServeOptions {
+  std::filesystem::path config;
+  bool captures_background = false;  // At the start, as SIGUSR1 does later.
+};
+
+// Runs the live server until SIGINT or SIGTERM, and logs to standard error. Throws InputError if it cannot start.
+void Serve(const ServeOptions& options);
+
+}  // namespace driftless
