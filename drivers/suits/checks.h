@@ -1,0 +1,62 @@
+#pragma once
+
+// What decoders share so as to keep the promises of ActorPose and PoseDecoder. A decoder refuses a message by throwing
+// InputError with a clause, inside CatchFault.
+
+#include <algorithm>
+#include <list>
+#include <string>
+#include <string_view>
+
+#include "drivers/suits/protocol.h"
+#include "motion/error.h"
+
+namespace driftless {
+
+// Runs `decode`, which reads one message, and records its refusal.
+template <typename Function>
+void CatchFault(Decoded& decoded, Function&& decode) {
+  try {
+    decode();
+  } catch (const InputError& refusal) {
+    decoded.faults.emplace_back(refusal.what());
+  }
+}
+
+// Each of these refuses what cannot be mended.
+void CheckMessageSize(std::size_t bytes);                                // Within kLargestMessage.
+Eigen::Vector3d CheckedPosition(const Eigen::Vector3d& position_m);      // Finite, and within kFarthestM.
+Eigen::Quaterniond CheckedRotation(const Eigen::Quaterniond& rotation);  // Normalised.
+std::string CheckedName(std::string_view name);  // Cut to kLongestName, less any bytes that are not UTF-8.
+// Clamps the weight to between 0 and 1, and refuses more than kMostBlendShapes.
+void AddBlendShape(std::string_view name, double weight, std::vector<BlendShape>& face);
+
+// The inverse of ComputeWorldPoses, in place.
+void MakeParentRelative(const Skeleton& skeleton, Pose& world_from_joint);
+
+// What a decoder remembers of each of a sender's actors. Past kMostSenderActors, the stalest gives way.
+template <typename Key, typename State>
+class ActorMap {
+ public:
+  // Null if there is none. A state stays at its address until it gives way.
+  State* Find(const Key& key) {
+    const auto found = std::ranges::find(entries_, key, &Entry::first);
+    if (found == entries_.end()) return nullptr;
+    entries_.splice(entries_.begin(), entries_, found);
+    return &found->second;
+  }
+
+  State& operator[](const Key& key) {
+    State* const found = Find(key);
+    if (found != nullptr) return *found;
+    if (entries_.size() == kMostSenderActors) entries_.pop_back();
+    return entries_.emplace_front(key, State()).second;
+  }
+
+ private:
+  using Entry = std::pair<Key, State>;
+
+  std::list<Entry> entries_;  // The freshest first.
+};
+
+}  // namespace driftless
