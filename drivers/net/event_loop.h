@@ -18,7 +18,7 @@ class EventLoop {
   EventLoop();
   ~EventLoop();
 
-  // Until Stop(), even with nothing to wait for.
+  // Until Stop(), even with nothing to wait for. A Stop() that came first counts too. It may be called again.
   void Run();
   // These two may be called from any thread.
   void Stop();
