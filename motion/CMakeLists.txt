@@ -19,6 +19,11 @@ add_library(driftless_motion
   line_reader.cc
   output_file.cc
   removal_on_signal.cc
+  rig/body_chains.cc
+  rig/rig.cc
+  rig/rig_keeper.cc
+  rig/rig_mapper.cc
+  rig/rigged_clip.cc
   skeleton.cc
   suit_recording.cc)
 target_link_libraries(driftless_motion PUBLIC driftless_settings Eigen3::Eigen fmt::fmt)

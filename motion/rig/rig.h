@@ -22,7 +22,11 @@ inline constexpr int kMostRigJoints = 256;
 // Finds the roles by the joints' names, gives the joints their channels, and sets the hips' offset so that the soles
 // are on the floor. Throws InputError, with a clause such as "the skeleton has no joint known as left_foot", unless
 // this is a person of a possible size who stands upright, with the hips as joint 0.
-SharedRig MakeRig(Skeleton skeleton);
+// Roles that are `given` are not looked for.
+SharedRig MakeRig(Skeleton skeleton, const Humanoid& given = EmptyHumanoid());
+
+// Of the skeleton with no rotations: thigh and shin, as the mean of both sides.
+double RestLegLength(const Skeleton& skeleton, const Humanoid& humanoid);
 
 // With no frames, for what takes its measurements from a recording.
 SuitRecording AsRecording(const Rig& rig);

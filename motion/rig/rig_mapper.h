@@ -16,7 +16,7 @@ class RigMapper {
   // The layout's joints with the actor's offsets.
   const Skeleton& skeleton() const { return skeleton_; }
   // The source's joint that a joint of the layout shows, or -1.
-  int SourceOf(int joint) const;
+  int SourceOf(int joint) const { return source_of_[joint]; }
   // The names of the source's joints that the layout has no place for.
   std::vector<std::string> Dropped() const;
 
@@ -29,6 +29,8 @@ class RigMapper {
  private:
   SharedRig source_;
   Skeleton skeleton_;
+  std::vector<int> source_of_;
+  std::vector<Rigid3d> world_from_source_;
   std::vector<Rigid3d> world_from_joint_;
   Pose parent_from_joint_;
 };

@@ -17,6 +17,8 @@ class RiggedClip {
  private:
   const SuitRecording& recording_;
   SharedRig rig_;
+  std::vector<int> recorded_joints_;                   // For each joint of the rig,
+  std::vector<Eigen::Quaterniond> rig_from_recorded_;  // and how its axes differ.
 };
 
 }  // namespace driftless

@@ -1,0 +1,3 @@
+add_library(driftless_sample_rigs sample_rigs.cc)
+target_link_libraries(driftless_sample_rigs PUBLIC driftless_sample_clips)
+target_compile_options(driftless_sample_rigs PRIVATE -O1)
