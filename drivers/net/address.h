@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -19,7 +20,10 @@ struct Address {
 // the key or flag: "is 'x', which has no port; write it as 127.0.0.1:9763".
 Address ParseAddress(std::string_view text);
 
-// One end of a stream.
+// Takes a sentence for the operator.
+using OnNote = std::function<void(const std::string&)>;
+
+// One end of a stream. A sender that listens, and a receiver that does not, use TCP whatever the codec says.
 struct Link {
   const Protocol* protocol = nullptr;
   Address address;

@@ -5,7 +5,7 @@
 
 namespace driftless {
 
-// Hosts that one receiver remembers. One that has fallen silent gives way.
+// Hosts, or connections, that one receiver remembers. One that has sent no pose for 2 s gives way.
 inline constexpr std::size_t kMostSenders = 8;
 
 struct ReceiverOptions {
@@ -14,6 +14,7 @@ struct ReceiverOptions {
 };
 
 // All are called on the loop's thread. A sender is a host's number, without the port, which changes with a restart.
+// None may be empty, or destroy the receiver.
 struct ReceiverEvents {
   std::function<void(const std::string& sender, ServerTime arrival, ActorPose&& pose)> on_pose;
   // For each message that is refused, also for its sender's sake. The reason is a clause.
@@ -33,7 +34,7 @@ class PoseReceiver {
 
  private:
   struct State;
-  std::shared_ptr<State> state_;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace driftless

@@ -1,0 +1,53 @@
+#include "drivers/net/hosts.h"
+
+// clang-format off
+#include <utility>  // Asio 1.74 forgets it.
+// clang-format on
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <cerrno>
+#include <system_error>
+
+#include "motion/error.h"
+#include "motion/line_reader.h"
+
+namespace driftless {
+
+std::vector<std::string> LookUpHost(EventLoop& loop, const std::string& host) {
+  using Resolver = boost::asio::ip::tcp::resolver;
+  boost::system::error_code error;
+  std::vector<std::string> numbers;
+  for (const auto& entry : Resolver(loop.context()).resolve(host, "0", Resolver::numeric_service, error)) {
+    numbers.push_back(entry.endpoint().address().to_string());
+  }
+  if (numbers.empty()) {
+    throw InputError(fmt::format("The host {} is not known ({}); check the name, or give its number.", Quote(host),
+                                 error.message()));
+  }
+  std::ranges::stable_partition(numbers, [](const std::string& number) { return number.find(':') == number.npos; });
+  return numbers;
+}
+
+std::string PlainHost(std::string number) {
+  constexpr std::string_view kMapped = "::ffff:";
+  if (number.starts_with(kMapped) && number.find('.') != std::string::npos) number.erase(0, kMapped.size());
+  return number;
+}
+
+void FailToListen(const Address& address, Transport transport, int error_number) {
+  const std::string port = fmt::format("{} port {} on {}", transport == Transport::kUdp ? "UDP" : "TCP", address.port,
+                                       Printable(address.host));
+  if (error_number == EADDRINUSE) {
+    throw InputError(fmt::format("{} is taken; stop the program that has it, or choose another port.", port));
+  }
+  const char* remedy = error_number == EACCES ? "choose a port above 1023"
+                                              : "listen on one of this machine's addresses, or on 0.0.0.0 for all";
+  throw InputError(
+      fmt::format("{} cannot be opened ({}); {}.", port, std::generic_category().message(error_number), remedy));
+}
+
+}  // namespace driftless
