@@ -23,10 +23,11 @@ struct FeedStatus {
 class CameraFeed {
  public:
   // Frames' times count from `origin`, and increase. `on_note` gets a sentence, on the feed's thread, when the camera
-  // opens, ends or is lost, and for a failure to open it unless that is the same as the one before.
+  // opens, ends or is lost, and for a failure to open it unless that is the same as the one before. A further one
+  // says how a device was locked. A file's first frame is due as the note that it has opened is given.
   CameraFeed(const LiveCameraOptions& options, ServerTime origin,
              std::function<void(const std::string& sentence, bool is_trouble)> on_note);
-  // Returns promptly, whatever the camera does.
+  // Returns promptly, whatever the camera does. Only the look-up of a host name cannot be interrupted.
   ~CameraFeed();
 
   // The time of the oldest frame that has been neither taken nor dropped. Nullopt if none comes in time.

@@ -101,6 +101,8 @@ void Decoder::SendNextPacket() {
     if (status < 0) {
       if (failures++ == 0) ++damaged_packet_count_;
     } else if (packet_->stream_index == stream_->index && packet_->size > 0) {
+      // Every packet of the video passes here, as it came.
+      last_arrival_ = ServerClock::now();
       const bool refused = avcodec_send_packet(codec_.get(), packet_.get()) < 0;
       if (refused || (packet_->flags & AV_PKT_FLAG_CORRUPT) != 0) ++damaged_packet_count_;
       return;
@@ -128,6 +130,12 @@ bool Decoder::Decode(AVFrame& frame) {
     }
   }
   return false;
+}
+
+std::optional<Duration> Decoder::TimestampOf(const AVFrame& frame) const {
+  const bool is_made_up = input_.is_live() && std::string_view(input_.container->iformat->name) == "mpjpeg";
+  if (is_made_up || frame.best_effort_timestamp == AV_NOPTS_VALUE) return std::nullopt;
+  return Duration(av_rescale_q(frame.best_effort_timestamp, stream_->time_base, kNanosecond));
 }
 
 Duration Decoder::nominal_duration() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "drivers/cameras/input.h"
@@ -19,6 +20,9 @@ class Decoder {
   Duration nominal_duration() const;
   double nominal_frame_rate() const;
   int damaged_packet_count() const { return damaged_packet_count_; }
+  // None if the frame has none, or if FFmpeg made it up.
+  std::optional<Duration> TimestampOf(const AVFrame& frame) const;
+  ServerTime last_arrival() const { return last_arrival_; }  // Of the packet that was decoded last.
 
   [[noreturn]] void Refuse(std::string_view problem) const { input_.Refuse(problem); }
 
@@ -34,6 +38,7 @@ class Decoder {
   AVStream* stream_ = nullptr;
   OwnedCodec codec_;
   OwnedPacket packet_;
+  ServerTime last_arrival_;
   bool input_ended_ = false;
   int damaged_packet_count_ = 0;
 };

@@ -1,15 +1,12 @@
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <linux/videodev2.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <array>
+#include <cmath>
 #include <mutex>
-#include <vector>
 
+#include "drivers/cameras/device_modes.h"
 #include "drivers/cameras/live_input.h"
+#include "drivers/cameras/v4l2_device.h"
 
 extern "C" {
 #include <libavdevice/avdevice.h>
@@ -19,91 +16,108 @@ namespace driftless {
 namespace {
 
 constexpr ImageSize kLargestDefault{1920, 1080};
-
-// With FFmpeg's names, best first. MJPEG leads because USB 2 carries large raw pictures at only a few a second.
-constexpr std::array<std::pair<std::uint32_t, const char*>, 8> kFormats = {{{V4L2_PIX_FMT_MJPEG, "mjpeg"},
-                                                                            {V4L2_PIX_FMT_JPEG, "mjpeg"},
-                                                                            {V4L2_PIX_FMT_YUV420, "yuv420p"},
-                                                                            {V4L2_PIX_FMT_NV12, "nv12"},
-                                                                            {V4L2_PIX_FMT_YUYV, "yuyv422"},
-                                                                            {V4L2_PIX_FMT_UYVY, "uyvy422"},
-                                                                            {V4L2_PIX_FMT_GREY, "gray"},
-                                                                            {V4L2_PIX_FMT_H264, "h264"}}};
+constexpr double kRateTolerance = 0.01;  // So that 30 finds 29.97.
 
 struct Mode {
   const char* format = nullptr;
   ImageSize size;
+  std::vector<double> rates;  // Not every driver lists them.
 };
 
-std::string DescribeDeviceFailure(int status) {
-  switch (status) {
-    case AVERROR(ENOENT):
-      return "does not exist; plug the camera in, or give another /dev/video device";
-    case AVERROR(EACCES):
-      return "cannot be opened (Permission denied); add your user to the group video";
-    case AVERROR(EBUSY):
-      return "is busy; close the other program that uses it";
-    case AVERROR(ENOTTY):
-      return "is not a camera; give a device that captures video, usually the first of a camera's /dev/video devices";
-    default:
-      return fmt::format("cannot be started ({}); plug it in again, or ask for another size",
-                         DescribeFfmpegError(status));
+double RateOf(v4l2_fract interval) { return 1.0 * interval.denominator / std::max(interval.numerator, 1U); }
+
+// Of a range of rates, this gives the nearest to `wanted`, or else the highest.
+std::vector<double> ListRates(const V4l2Device& device, std::uint32_t code, ImageSize size,
+                              std::optional<double> wanted) {
+  std::vector<double> rates;
+  for (v4l2_frmivalenum entry{.pixel_format = code, .width = __u32(size.width), .height = __u32(size.height)};
+       device.Ask(VIDIOC_ENUM_FRAMEINTERVALS, &entry); ++entry.index) {
+    rates.push_back(
+        entry.type == V4L2_FRMIVAL_TYPE_DISCRETE
+            ? RateOf(entry.discrete)
+            : std::min(std::max(wanted.value_or(INFINITY), RateOf(entry.stepwise.max)), RateOf(entry.stepwise.min)));
   }
+  return rates;
 }
 
-// A webcam has a second device for metadata, which only `device_caps` tells from the first.
-bool CapturesVideo(int device) {
-  v4l2_capability info{};
-  if (ioctl(device, VIDIOC_QUERYCAP, &info) < 0) return false;
-  const std::uint32_t own = (info.capabilities & V4L2_CAP_DEVICE_CAPS) != 0 ? info.device_caps : info.capabilities;
-  return (own & V4L2_CAP_VIDEO_CAPTURE) != 0;
-}
-
-// FFmpeg lists a camera's modes only to its log. Of a range of sizes, this gives the largest up to `wanted`.
-std::vector<Mode> ListModes(const std::string& path, ImageSize wanted, const Input& input) {
-  const int device = open(path.c_str(), O_RDWR | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-  if (device < 0) input.Refuse(DescribeDeviceFailure(AVERROR(errno)));
-  const bool is_camera = CapturesVideo(device);
+// FFmpeg lists a camera's modes only to its log. Of a range of sizes, this gives the largest up to the one wanted.
+std::vector<Mode> ListModes(const V4l2Device& device, const LiveCameraOptions& wanted) {
+  const ImageSize largest = wanted.size.value_or(kLargestDefault);
   std::vector<Mode> modes;
-  for (const auto& [code, name] : kFormats) {
-    for (v4l2_frmsizeenum entry{.pixel_format = code}; is_camera && ioctl(device, VIDIOC_ENUM_FRAMESIZES, &entry) == 0;
-         ++entry.index) {
-      modes.push_back({name, entry.type == V4L2_FRMSIZE_TYPE_DISCRETE
+  for (const auto& [name, code] : kPixelFormats) {
+    for (v4l2_frmsizeenum entry{.pixel_format = code}; device.Ask(VIDIOC_ENUM_FRAMESIZES, &entry); ++entry.index) {
+      const ImageSize size = entry.type == V4L2_FRMSIZE_TYPE_DISCRETE
                                  ? ImageSize(entry.discrete.width, entry.discrete.height)
-                                 : ImageSize(std::min<int>(entry.stepwise.max_width, wanted.width),
-                                             std::min<int>(entry.stepwise.max_height, wanted.height))});
+                                 : ImageSize(std::min<int>(entry.stepwise.max_width, largest.width),
+                                             std::min<int>(entry.stepwise.max_height, largest.height));
+      modes.push_back({name, size, ListRates(device, code, size, wanted.rate)});
     }
   }
-  close(device);
-  if (!is_camera) input.Refuse(DescribeDeviceFailure(AVERROR(ENOTTY)));
   return modes;
 }
 
-// Where no listed mode suits, the format is left to FFmpeg and the nearest size to the driver.
-Mode ChooseMode(const std::vector<Mode>& modes, std::optional<ImageSize> size) {
+bool Suits(const Mode& mode, const LiveCameraOptions& wanted) {
+  const auto is_near = [&](double rate) { return std::abs(rate / *wanted.rate - 1) < kRateTolerance; };
+  if (wanted.rate && !mode.rates.empty() && std::ranges::none_of(mode.rates, is_near)) return false;
+  if (!wanted.pixel_format.empty() && wanted.pixel_format != mode.format) return false;
+  return wanted.size ? mode.size == *wanted.size
+                     : mode.size.width <= kLargestDefault.width && mode.size.height <= kLargestDefault.height;
+}
+
+std::string DescribeWish(const LiveCameraOptions& wanted) {
+  const ImageSize size = wanted.size.value_or(kLargestDefault);
+  return fmt::format("{} {}{}x{}{}", wanted.pixel_format.empty() ? "mode" : wanted.pixel_format + " mode",
+                     wanted.size ? "of " : "up to ", size.width, size.height,
+                     wanted.rate ? fmt::format(" at {:g} frames a second", *wanted.rate) : "");
+}
+
+// Where only a size is wanted and no listed mode has it, the format is left to FFmpeg and the size to the driver.
+Mode ChooseMode(const std::vector<Mode>& modes, const LiveCameraOptions& wanted, const Input& input) {
   const auto area = [](const Mode& mode) { return mode.size.width * mode.size.height; };
-  std::optional<Mode> best;
+  const Mode* best = nullptr;
   for (const Mode& mode : modes) {
-    const bool suits = size ? mode.size == *size
-                            : mode.size.width <= kLargestDefault.width && mode.size.height <= kLargestDefault.height;
-    if (suits && (!best || area(mode) > area(*best))) best = mode;
+    if (Suits(mode, wanted) && (best == nullptr || area(mode) > area(*best))) best = &mode;
   }
-  return best.value_or(Mode{.size = size.value_or(kLargestDefault)});
+  if (best != nullptr) return *best;
+  if (!modes.empty() && (wanted.rate || !wanted.pixel_format.empty())) {
+    input.Refuse(fmt::format("has no {}; choose from {}", DescribeWish(wanted),
+                             fmt::join(DescribeDeviceModes(wanted.source), ", ")));
+  }
+  return {wanted.pixel_format.empty() ? nullptr : wanted.pixel_format.c_str(), wanted.size.value_or(kLargestDefault)};
 }
 
 }  // namespace
 
-void OpenDevice(const std::string& path, std::optional<ImageSize> size, Input& input) {
-  const Mode mode = ChooseMode(ListModes(path, size.value_or(kLargestDefault), input), size);
+std::vector<std::string> DescribeDeviceModes(const std::string& path) {
+  const std::vector<Mode> modes = ListModes(V4l2Device(path), {});
+  std::vector<std::string> groups;
+  for (auto mode = modes.begin(); mode != modes.end();) {
+    const Mode& first = *mode;
+    std::string& group = groups.emplace_back(first.format);
+    for (; mode != modes.end() && mode->format == first.format && mode->rates == first.rates; ++mode) {
+      group += fmt::format(" {}x{}", mode->size.width, mode->size.height);
+    }
+    if (!first.rates.empty()) group += fmt::format(" at {:.4g}", fmt::join(first.rates, "/"));
+  }
+  return groups;
+}
+
+void OpenDevice(const LiveCameraOptions& options, Input& input) {
+  const V4l2Device device(options.source);
+  const Mode mode = ChooseMode(ListModes(device, options), options, input);
   static std::once_flag once;
   std::call_once(once, avdevice_register_all);
   const AVInputFormat* v4l2 = av_find_input_format("v4l2");
   if (v4l2 == nullptr) input.Refuse("cannot be opened (No V4L2 input); install an FFmpeg that has it");
   const std::string video_size = fmt::format("{}x{}", mode.size.width, mode.size.height);
+  const std::string rate = fmt::to_string(options.rate.value_or(0));  // The driver takes its nearest.
   // A blocking read of a device could not be interrupted.
-  const int status =
-      input.Open(path, v4l2, {{"video_size", video_size.c_str()}, {"input_format", mode.format}}, AVFMT_FLAG_NONBLOCK);
-  if (status < 0) input.Refuse(DescribeDeviceFailure(status));
+  const int status = input.Open(options.source, v4l2,
+                                {{"video_size", video_size.c_str()},
+                                 {"input_format", mode.format},
+                                 {"framerate", options.rate ? rate.c_str() : nullptr}},
+                                AVFMT_FLAG_NONBLOCK);
+  if (status < 0) device.Refuse(status);
 }
 
 }  // namespace driftless

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "drivers/cameras/camera_locks.h"
 #include "drivers/cameras/video_reader.h"
 
 namespace driftless {
@@ -14,9 +15,19 @@ struct LiveCameraOptions {
   std::optional<ImageSize> size;
   bool mirrored = false;                               // Flips every frame left to right.
   Duration longest_silence = std::chrono::seconds(5);  // Before the first frame, and between frames.
+  std::optional<double> rate;                          // A device's frames a second, by default its driver's choice.
+  std::string pixel_format;  // A device's, from kPixelFormats. If empty, the best that it offers.
+
+  // Only for a CameraFeed, whose source may also be a file.
+  CameraLocks locks;   // Of a device.
+  bool loops = false;  // A file starts again at its end.
 };
 
-// Whether `source` is such a URL, a character device or a link to one, or a missing /dev/video*.
+inline bool IsStreamUrl(const std::string& source) {
+  return source.starts_with("rtsp://") || source.starts_with("http://") || source.starts_with("https://");
+}
+
+// Whether `source` is such a URL, a character device or a link to one, or a missing /dev/video* or /dev/v4l/*.
 bool IsLiveSource(const std::string& source);
 
 // `source` as messages may show it: of a URL only the host and port, as cameras take passwords in paths too.
@@ -32,8 +43,8 @@ class LiveCamera {
   // Of every frame that Next() returns.
   PictureFormat format() const;
 
-  // Waits for the newest frame not yet returned, which is valid until the next call. Its time is that of its arrival,
-  // counted from the first frame's. Nullopt once the source has ended or has been silent for too long.
+  // Waits for the newest frame not yet returned, which is valid until the next call. Its time is counted
+  // from the first frame's. Nullopt once the source has ended or has been silent for too long.
   // Throws InputError if the pictures change their size for good; a stray one counts as damage.
   std::optional<FrameView> Next();
 

@@ -50,10 +50,6 @@ std::string DescribeStreamFailure(int status) {
 
 }  // namespace
 
-bool IsStreamUrl(const std::string& source) {
-  return IsRtsp(source) || source.starts_with("http://") || source.starts_with("https://");
-}
-
 void OpenStream(const std::string& url, Input& input) {
   const int status = IsRtsp(url) ? OpenRtsp(url, input) : OpenHttp(url, input);
   // Demuxers report an interruption as whatever it made fail.

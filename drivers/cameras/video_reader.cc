@@ -18,11 +18,6 @@ FrameConverter MakeConverter(const AVFrame& first, const AVStream& stream, const
   return {orientation, options.convert_to.value_or(UprightFormatOf(first, orientation))};
 }
 
-std::optional<Duration> TimestampOf(const AVFrame& frame, const AVStream& stream) {
-  if (frame.best_effort_timestamp == AV_NOPTS_VALUE) return std::nullopt;
-  return Duration(av_rescale_q(frame.best_effort_timestamp, stream.time_base, kNanosecond));
-}
-
 }  // namespace
 
 // The first frame is decoded at once: only it tells the true size, colours and orientation.
@@ -57,11 +52,15 @@ std::optional<FrameView> VideoReader::Next() {
   AVFrame& frame = *state_->frame;
   if (!state_->first_frame_waits && !state_->decoder.Decode(frame)) return std::nullopt;
   state_->first_frame_waits = false;
-  const VideoTime time = state_->clock.Stamp(TimestampOf(frame, state_->decoder.stream()));
+  const VideoTime time = state_->clock.Stamp(state_->decoder.TimestampOf(frame));
   if (!state_->converter.Convert(frame)) {
     state_->decoder.Refuse("has pixels that FFmpeg cannot convert; encode it again as H.264");
   }
   return ViewOf(frame, format().encoding, time);
+}
+
+std::shared_ptr<const void> VideoReader::KeepPixels() const {
+  return OwnedFrame(Allocated(av_frame_clone(state_->frame.get())));
 }
 
 }  // namespace driftless

@@ -36,6 +36,8 @@ class VideoReader {
 
   // The next frame, valid until the next call, or nullopt at the end. Times start at zero and strictly increase.
   std::optional<FrameView> Next();
+  // Keeps the frame that Next() returned last valid for as long as the result lives, without a copy.
+  std::shared_ptr<const void> KeepPixels() const;
   // Packets so far that could not be read or decoded, and were passed over or patched up.
   int damaged_packet_count() const;
 

@@ -1,0 +1,171 @@
+#include "drivers/cameras/camera_feed.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <thread>
+#include <tuple>
+
+#include "drivers/cameras/camera_connection.h"
+#include "drivers/cameras/control_locker.h"
+#include "motion/error.h"
+
+namespace driftless {
+namespace {
+
+constexpr int kDecodingNiceness = 5;
+// Between attempts to open a camera. They slow down until a connection has lasted.
+constexpr Duration kFirstRetry = std::chrono::milliseconds(100);
+constexpr Duration kSlowestRetry = std::chrono::seconds(2);
+constexpr Duration kLastingConnection = std::chrono::seconds(30);
+constexpr int kFramesUntilLocked = 5;  // That a sensor may have exposed already when a control changes.
+
+// False if stopped first.
+bool SleepUntil(ServerTime time, const std::stop_token& stop) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any().wait_until(lock, stop, time, [] { return false; });
+  return !stop.stop_requested();
+}
+
+}  // namespace
+
+struct CameraFeed::State {
+  void Run(const std::stop_token& stop);
+  void Watch(const std::stop_token& stop);
+  std::optional<LockReport> Lock(CameraConnection& connection);
+  void Play(const std::stop_token& stop);
+  void Announce(const std::string& subject, ImageSize size, std::optional<double> rate);
+
+  const LiveCameraOptions options;
+  const ServerTime origin;
+  const std::function<void(const std::string&, bool)> on_note;
+  ControlLocker locker{options.locks};
+  FrameQueue queue{kLongestFrameWait};
+  std::atomic<bool> is_connected = false, has_ended = false;
+  std::atomic<int> connections = 0;
+  std::atomic<long> damaged_packets = 0;
+  std::jthread thread;
+};
+
+void CameraFeed::State::Run(const std::stop_token& stop) {
+  std::ignore = nice(kDecodingNiceness);  // On Linux, of this thread and those that FFmpeg starts from it.
+  std::string last_trouble;
+  for (Duration pause = kFirstRetry;; pause = std::min(2 * pause, kSlowestRetry)) {
+    const ServerTime start = ServerClock::now();
+    const bool is_file = !IsLiveSource(options.source);
+    std::string note;
+    bool is_trouble = true;
+    try {
+      is_file ? Play(stop) : Watch(stop);
+      note = fmt::format("The file {} has ended.", options.source);
+      is_trouble = false;
+    } catch (const std::exception& error) {
+      note = error.what();
+    }
+    const bool was_open = is_connected.exchange(false);
+    if (stop.stop_requested()) return;
+    has_ended = is_file && was_open;
+    if (was_open || note != last_trouble) on_note(note, is_trouble);
+    last_trouble = note;
+    if (was_open && ServerClock::now() - start > kLastingConnection) pause = kFirstRetry;
+    if (has_ended || !SleepUntil(ServerClock::now() + pause, stop)) return;
+  }
+}
+
+void CameraFeed::State::Announce(const std::string& subject, ImageSize size, std::optional<double> rate) {
+  ++connections;
+  is_connected = true;
+  on_note(fmt::format("{} has opened: {}x{}{}.", subject, size.width, size.height,
+                      rate ? fmt::format(" at {:.4g} frames a second", *rate) : ""),
+          false);
+}
+
+// Frames from before the lock are passed over, so that none ends up in a background.
+std::optional<LockReport> CameraFeed::State::Lock(CameraConnection& connection) {
+  const V4l2Device device(options.source);
+  const ServerTime settled = ServerClock::now() + locker.Prepare(device);
+  while (ServerClock::now() < settled) {
+    if (!connection.Next()) return std::nullopt;
+  }
+  LockReport report = locker.Lock(device, connection.claimed_rate());
+  for (int frame = 0; frame < kFramesUntilLocked; ++frame) {
+    if (!connection.Next()) return std::nullopt;
+  }
+  return report;
+}
+
+// Ends only by throwing InputError.
+void CameraFeed::State::Watch(const std::stop_token& stop) {
+  const std::string subject = "The camera " + DescribeLiveSource(options.source);
+  CameraConnection connection(options, origin, stop);
+  const bool is_device = !IsStreamUrl(options.source);
+  const std::optional<LockReport> report = is_device ? Lock(connection) : std::nullopt;
+  if (report || !is_device) {
+    Announce(subject, connection.format().size, connection.claimed_rate());
+    if (report) on_note(fmt::format("{} {}.", subject, report->clauses), report->is_trouble);
+    const long damaged_before = damaged_packets;
+    while (std::optional<HeldFrame> frame = connection.Next()) {
+      damaged_packets = damaged_before + connection.damaged_packet_count();
+      queue.Push(std::move(*frame));
+    }
+    damaged_packets = damaged_before + connection.damaged_packet_count();
+  }
+  const std::string cause = connection.has_fallen_silent()
+                                ? fmt::format("it sent no picture for {:g} s", ToSeconds(options.longest_silence))
+                                : (is_device ? "the device has gone" : "the stream has ended");
+  throw InputError(fmt::format("{} is lost, as {}; it is taken up again when it returns.", subject, cause));
+}
+
+void CameraFeed::State::Play(const std::stop_token& stop) {
+  if (options.source.find("://") != std::string::npos) {
+    throw InputError(fmt::format("The camera {} has a kind of URL that is not read; give rtsp://, http:// or https://.",
+                                 DescribeLiveSource(options.source)));
+  }
+  const std::string subject = "The file " + options.source;
+  std::optional<ServerTime> start;  // Of this round.
+  do {
+    VideoReader reader(options.source, {.mirrored = options.mirrored});
+    CheckSourceSize(options, reader.format().size, subject);
+    std::optional<FrameView> frame = reader.Next();
+    if (!start) {
+      start = ServerClock::now();
+      Announce(subject, reader.format().size, reader.nominal_frame_rate());
+    }
+    const long damaged_before = damaged_packets;
+    ServerTime due = *start;
+    for (; frame; frame = reader.Next()) {
+      due = *start + frame->time.time_since_epoch();
+      if (!SleepUntil(due, stop)) return;
+      frame->time = VideoTime(due - origin);
+      damaged_packets = damaged_before + reader.damaged_packet_count();
+      queue.Push({*frame, reader.KeepPixels()});
+    }
+    start = due + FromSeconds(1 / reader.nominal_frame_rate());
+  } while (options.loops);
+}
+
+CameraFeed::CameraFeed(const LiveCameraOptions& options, ServerTime origin,
+                       std::function<void(const std::string& sentence, bool is_trouble)> on_note)
+    : state_(new State{options, origin, std::move(on_note)}) {
+  state_->thread = std::jthread([state = state_.get()](const std::stop_token& stop) { state->Run(stop); });
+}
+
+CameraFeed::~CameraFeed() = default;
+
+std::optional<VideoTime> CameraFeed::WaitForFrame(Duration timeout) {
+  return state_->queue.Wait(ServerClock::now() + timeout);
+}
+
+std::optional<FrameView> CameraFeed::Take(VideoTime latest) { return state_->queue.Take(latest); }
+
+FeedStatus CameraFeed::status() const {
+  FeedStatus status{state_->is_connected, state_->has_ended, state_->connections};
+  const FrameQueue::Counts counts = state_->queue.counts();  // Second, so that they are final if the file has ended.
+  status.frames = counts.pushed;
+  status.dropped_frames = counts.dropped;
+  status.damaged_packets = state_->damaged_packets;
+  return status;
+}
+
+}  // namespace driftless
