@@ -1,0 +1,72 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "motion/line_reader.h"
+#include "server/config/tables.h"
+#include "server/hex_color.h"
+#include "server/offline/process.h"
+
+namespace driftless {
+namespace {
+
+void CheckNamesDiffer(const std::vector<ConfigTable>& tables) {
+  std::map<std::string, int> lines;
+  for (const ConfigTable& table : tables) {
+    const std::optional<std::string> name = table.Text("name");
+    if (name && !lines.emplace(*name, table.LineOf("name")).second) {
+      table.Fail("name",
+                 fmt::format("is {}, as on line {}; give each actor a name of their own", Quote(*name), lines[*name]));
+    }
+  }
+}
+
+// The picture is split either by colours or against the background, never both.
+void CheckKeyColors(const ServerConfig& config, const std::vector<ConfigTable>& suits,
+                    const std::vector<ConfigTable>& actors) {
+  const auto suit_has_color = [](const SuitConfig& suit) { return suit.actor.key_color.has_value(); };
+  const auto has_color = [](const ActorConfig& actor) { return actor.key_color.has_value(); };
+  if (std::ranges::none_of(config.suits, suit_has_color) && std::ranges::none_of(config.actors, has_color)) return;
+  constexpr std::string_view kRemedy = "give one for every actor or for none";
+  for (std::size_t index = 0; index < suits.size(); ++index) {
+    const std::string& name = config.suits[index].actor.name;
+    const auto colors_it = [&](const ActorConfig& actor) {
+      return actor.key_color && (name.empty() || actor.name == name);
+    };
+    if (std::ranges::none_of(config.actors, colors_it)) suits[index].Require("key_color", kRemedy);
+  }
+  if (std::ranges::all_of(config.suits, suit_has_color)) return;
+  for (std::size_t index = 0; index < actors.size(); ++index) {
+    const auto colors_it = [&](const SuitConfig& suit) {
+      return suit.actor.key_color && suit.actor.name == config.actors[index].name;
+    };
+    if (std::ranges::none_of(config.suits, colors_it)) actors[index].Require("key_color", kRemedy);
+  }
+}
+
+}  // namespace
+
+ActorConfig ReadActorKeys(const ConfigTable& table) {
+  ActorConfig actor{
+      .name = table.Text("name").value_or(""),
+      .height_m = table.Number("height", {kLeastHeightM, kMostHeightM, "metres, not centimetres or feet"}),
+      .profile = table.Path("profile")};
+  if (actor.name.size() > kLongestName)
+    table.Fail("name", fmt::format("is too long; keep it to {} bytes", kLongestName));
+  if (const std::optional<std::string> color = table.Text("key_color")) {
+    actor.key_color = ParseHexColor(*color);
+    if (!actor.key_color)
+      table.Fail("key_color", fmt::format("is {}, which is not a colour; write it as \"#rrggbb\"", Quote(*color)));
+  }
+  return actor;
+}
+
+void CheckActors(const ServerConfig& config, const std::vector<ConfigTable>& suits,
+                 const std::vector<ConfigTable>& actors) {
+  CheckNamesDiffer(suits);
+  CheckNamesDiffer(actors);
+  CheckKeyColors(config, suits, actors);
+}
+
+}  // namespace driftless

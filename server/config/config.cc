@@ -1,0 +1,74 @@
+#include "server/config/config.h"
+
+#include <algorithm>
+
+#include "server/config/tables.h"
+#include "server/config/toml_file.h"
+
+namespace driftless {
+namespace {
+
+constexpr std::size_t kMostSuitTables = 16, kMostActorTables = 64, kMostOutputTables = 64;
+constexpr int kUsualConsolePort = 8470;
+
+ActorConfig ReadActorTable(const ConfigTable& table) {
+  table.AllowOnly(kActorKeys);
+  table.Require("name", "give the name that the suit's software sends");
+  return ReadActorKeys(table);
+}
+
+TrackingConfig ReadTrackingTable(const ConfigTable& table) {
+  table.AllowOnly({"backend", "smooth", "look_ahead", "foot_lock"});
+  TrackingConfig tracking;
+  const std::optional<std::string> backend = table.Choice("backend", {"auto", "cpu", "cuda"});
+  if (backend == "cpu") tracking.backend = BackendRequest::kCpu;
+  if (backend == "cuda") tracking.backend = BackendRequest::kCuda;
+  tracking.look_ahead_s = table.Number("look_ahead", {0, 1, "seconds"}).value_or(0);
+  tracking.smooth_s = table.Number("smooth", {0, 1, "seconds"}).value_or(tracking.look_ahead_s / 2);
+  tracking.locks_feet = table.Flag("foot_lock").value_or(tracking.locks_feet);
+  return tracking;
+}
+
+std::optional<double> HeightFor(const ActorConfig& wearer, const std::vector<ActorConfig>& actors) {
+  const auto named = std::ranges::find(actors, wearer.name, &ActorConfig::name);
+  return wearer.height_m || named == actors.end() ? wearer.height_m : named->height_m;
+}
+
+}  // namespace
+
+ServerConfig ReadConfig(const std::filesystem::path& path) {
+  const toml::table document = ReadTomlFile(path);
+  const ConfigTable root(document, "", path);
+  root.AllowOnly({"camera", "suit", "actor", "output", "tracking", "console", "log"});
+  ServerConfig config;
+  if (const std::optional<ConfigTable> camera = root.Table("camera")) config.camera = ReadCameraTable(*camera);
+
+  const std::vector<ConfigTable> actors = root.Tables("actor", kMostActorTables);
+  for (const ConfigTable& table : actors) config.actors.push_back(ReadActorTable(table));
+  const std::vector<ConfigTable> suits = root.Tables("suit", kMostSuitTables);
+  for (const ConfigTable& table : suits) {
+    SuitConfig& suit = config.suits.emplace_back(ReadSuitTable(table));
+    suit.receiver.link.codec.height_m = HeightFor(suit.actor, config.actors);
+  }
+  const std::vector<ConfigTable> outputs = root.Tables("output", kMostOutputTables);
+  for (const ConfigTable& table : outputs) config.outputs.push_back(ReadOutputTable(table));
+
+  if (const std::optional<ConfigTable> tracking = root.Table("tracking"))
+    config.tracking = ReadTrackingTable(*tracking);
+  const std::optional<ConfigTable> console = root.Table("console");
+  if (console) {
+    console->AllowOnly({"listen"});
+    config.console = console->HostAndPort("listen").value_or(Address{.port = kUsualConsolePort});
+  }
+  if (const std::optional<ConfigTable> log = root.Table("log")) {
+    log->AllowOnly({"level"});
+    config.log_level = log->Choice("level", {"debug", "info", "warning", "error", "off"}).value_or(config.log_level);
+  }
+
+  root.Require("suit", "add a [[suit]] table with the suit's protocol");
+  CheckActors(config, suits, actors);
+  CheckPorts(config, suits, outputs, console);
+  return config;
+}
+
+}  // namespace driftless

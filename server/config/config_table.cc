@@ -1,0 +1,155 @@
+#include "server/config/config_table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <numeric>
+
+#include "motion/error.h"
+#include "motion/line_reader.h"
+
+namespace driftless {
+namespace {
+
+// The letters to add, remove or change, whatever their case.
+std::size_t EditDistance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const unsigned char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t i = 0; i < b.size(); ++i) {
+      const std::size_t changed = diagonal + (std::tolower(letter) == b[i] ? 0 : 1);
+      diagonal = std::exchange(row[i + 1], std::min({changed, row[i] + 1, row[i + 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+std::string SuggestWord(std::string_view typed, const Words& words) {
+  const auto distance = [typed](std::string_view word) { return EditDistance(typed, word); };
+  const std::string_view nearest = std::ranges::min(words, {}, distance);
+  if (distance(nearest) <= std::min<std::size_t>(2, nearest.size() / 2)) return fmt::format("write {}", nearest);
+  return fmt::format("choose from {}", fmt::join(words, ", "));
+}
+
+std::string_view KindOf(const toml::node& node) {
+  if (node.is_string()) return "text";
+  if (node.is_number()) return "a number";
+  if (node.is_boolean()) return "true or false";
+  if (node.is_table()) return "a table";
+  if (node.is_array()) return node.is_array_of_tables() ? "a list of tables" : "a list";
+  return "a date or time";
+}
+
+}  // namespace
+
+int ConfigTable::LineOf(std::string_view key) const {
+  const auto found = table_->find(key);
+  return static_cast<int>((found == table_->end() ? table_->source() : found->first.source()).begin.line);
+}
+
+void ConfigTable::Fail(std::string_view key, std::string_view clause) const {
+  throw InputError(Printable(fmt::format("{}, line {}: {}{}{} {}.", file_.string(), std::max(LineOf(key), 1), name_,
+                                         name_.empty() ? "" : ".", key.substr(0, 60), clause)));
+}
+
+void ConfigTable::FailOnType(std::string_view key, std::string_view remedy) const {
+  Fail(key, fmt::format("is {}; {}", KindOf(*table_->get(key)), remedy));
+}
+
+void ConfigTable::AllowOnly(const Words& keys) const {
+  for (const auto& [key, value] : *table_) {
+    if (std::ranges::count(keys, key.str()) > 0) continue;
+    if (name_.empty() && value.is_value()) Fail(key, "is in no table; put it below a heading such as [[suit]]");
+    Fail(key, fmt::format("is an unknown {}; {}", name_.empty() ? "table" : "key", SuggestWord(key, keys)));
+  }
+}
+
+void ConfigTable::Require(std::string_view key, std::string_view remedy) const {
+  if (!Has(key)) Fail(key, fmt::format("is missing; {}", remedy));
+}
+
+std::optional<std::string> ConfigTable::Text(std::string_view key) const {
+  if (!Has(key)) return std::nullopt;
+  if (!HasText(key)) FailOnType(key, "write it as text, in quotes");
+  const std::string& text = table_->get(key)->as_string()->get();
+  if (Printable(text) != text)
+    Fail(key, "has a control character; remove it, and write paths with / in place of backslashes");
+  if (Trim(text).empty()) Fail(key, "is empty; give a value, or remove the key");
+  return std::string(Trim(text));
+}
+
+std::optional<std::string> ConfigTable::Choice(std::string_view key, const Words& choices) const {
+  if (Has(key) && !HasText(key))
+    FailOnType(key, fmt::format("choose from \"{}\", with the quotes", fmt::join(choices, "\", \"")));
+  const std::optional<std::string> text = Text(key);
+  if (!text) return std::nullopt;
+  for (const std::string_view choice : choices) {
+    if (EqualsIgnoringCase(*text, choice)) return std::string(choice);
+  }
+  Fail(key, fmt::format("cannot be {}; choose from {}", Quote(*text), fmt::join(choices, ", ")));
+}
+
+std::optional<double> ConfigTable::Number(std::string_view key, const NumberRange& range) const {
+  if (!Has(key)) return std::nullopt;
+  const std::string remedy = fmt::format("give {:g} to {:g} {}", range.least, range.most, range.unit);
+  const toml::node& node = *table_->get(key);
+  if (!node.is_number()) FailOnType(key, remedy + ", as a bare number");
+  const double number =
+      node.is_integer() ? static_cast<double>(node.as_integer()->get()) : node.as_floating_point()->get();
+  if (std::isnan(number) || number < range.least || number > range.most)
+    Fail(key, fmt::format("is {:g}; {}", number, remedy));
+  return number;
+}
+
+std::optional<bool> ConfigTable::Flag(std::string_view key) const {
+  if (Has(key) && !(*table_)[key].is_boolean()) FailOnType(key, "write true or false, without quotes");
+  return (*table_)[key].value_exact<bool>();
+}
+
+std::optional<Address> ConfigTable::HostAndPort(std::string_view key) const {
+  if (!Has(key)) return std::nullopt;
+  const std::optional<std::int64_t> port = (*table_)[key].value_exact<std::int64_t>();
+  if (!port && !HasText(key)) FailOnType(key, "write one address, as \"127.0.0.1:9763\"");
+  const std::string text = port ? std::to_string(*port) : *Text(key);
+  try {
+    return ParseAddress(text);
+  } catch (const InputError& error) {
+    Fail(key, error.what());
+  }
+}
+
+std::optional<std::filesystem::path> ConfigTable::Path(std::string_view key) const {
+  const std::optional<std::string> text = Text(key);
+  if (!text) return std::nullopt;
+  if (text->find('\\') != std::string::npos) Fail(key, "has a backslash; write the path on this machine, with /");
+  if (text->starts_with("~/")) Fail(key, "starts with ~, which only a shell understands; write the folder out");
+  return folder() / *text;
+}
+
+std::optional<ConfigTable> ConfigTable::Table(std::string_view key) const {
+  if (!Has(key)) return std::nullopt;
+  const toml::table* table = table_->get(key)->as_table();
+  if (table == nullptr) FailOnType(key, fmt::format("write it once, as [{}], with its keys below", key));
+  return ConfigTable(*table, std::string(key), file_);
+}
+
+std::vector<ConfigTable> ConfigTable::Tables(std::string_view key, std::size_t most) const {
+  if (!Has(key)) return {};
+  if (!table_->get(key)->is_array_of_tables()) {
+    FailOnType(key, fmt::format("write each as [[{}]], with two brackets and its keys below", key));
+  }
+  std::vector<ConfigTable> tables;
+  for (const toml::node& node : *table_->get(key)->as_array()) {
+    if (tables.size() == most) {
+      ConfigTable(*node.as_table(), "", file_)
+          .Fail(fmt::format("[[{}]]", key), fmt::format("is one too many; give at most {}", most));
+    }
+    tables.emplace_back(*node.as_table(), std::string(key), file_);
+  }
+  return tables;
+}
+
+}  // namespace driftless
