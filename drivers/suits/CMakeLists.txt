@@ -3,4 +3,4 @@ file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_library(driftless_suits ${sources})
 target_link_libraries(driftless_suits
   PUBLIC driftless_motion
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::LZ4)
+  PRIVATE driftless_proto fmt::fmt nlohmann_json::nlohmann_json PkgConfig::LZ4)

@@ -37,6 +37,23 @@ void AddBlendShape(std::string_view name, double weight, std::vector<BlendShape>
   face.push_back({CheckedName(name), static_cast<float>(std::clamp(weight, 0.0, 1.0))});
 }
 
+void Notes::Say(std::string sentence, Decoded& decoded) {
+  constexpr std::size_t kMostNotes = 4 * kMostSenderActors;
+  if (said_.size() == kMostNotes || std::ranges::find(said_, sentence) != said_.end()) return;
+  decoded.notes.push_back(sentence);
+  said_.push_back(std::move(sentence));
+}
+
+std::optional<TimeCode> CheckedTimeCode(const TimeCode& time_code, Notes& notes, Decoded& decoded) {
+  const auto is_below = [](int value, int limit) { return value >= 0 && value < limit; };
+  if (is_below(time_code.hours, 100) && is_below(time_code.minutes, 60) && is_below(time_code.seconds, 61) &&
+      is_below(time_code.frames, 1000) && time_code.frame_rate > 0 && time_code.frame_rate <= 1000) {
+    return time_code;
+  }
+  notes.Say("The stream's time code is out of range or has no frame rate, so it is left out.", decoded);
+  return std::nullopt;
+}
+
 void MakeParentRelative(const Skeleton& skeleton, Pose& world_from_joint) {
   // Children come after their parents, so backwards each parent is still in the world's frame.
   for (int joint = std::ssize(world_from_joint) - 1; joint > 0; --joint) {

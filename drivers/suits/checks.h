@@ -31,6 +31,18 @@ std::string CheckedName(std::string_view name);  // Cut to kLongestName, less an
 // Clamps the weight to between 0 and 1, and refuses more than kMostBlendShapes.
 void AddBlendShape(std::string_view name, double weight, std::vector<BlendShape>& face);
 
+// Passes on each sentence once, and no more than a few in all.
+class Notes {
+ public:
+  void Say(std::string sentence, Decoded& decoded);
+
+ private:
+  std::vector<std::string> said_;
+};
+
+// A label is not worth a pose, so one that no clock could show is only left out, with a note.
+std::optional<TimeCode> CheckedTimeCode(const TimeCode& time_code, Notes& notes, Decoded& decoded);
+
 // The inverse of ComputeWorldPoses, in place.
 void MakeParentRelative(const Skeleton& skeleton, Pose& world_from_joint);
 

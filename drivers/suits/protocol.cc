@@ -3,7 +3,10 @@
 #include "motion/line_reader.h"
 
 // Each line names a function that a file in this folder defines.
-#define DRIFTLESS_PROTOCOLS(ADD)
+// clang-format off
+#define DRIFTLESS_PROTOCOLS(ADD) \
+  ADD(DriftlessProtocol)
+// clang-format on
 
 namespace driftless {
 

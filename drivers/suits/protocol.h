@@ -85,6 +85,16 @@ struct Protocol {
   std::unique_ptr<PoseEncoder> (*make_encoder)(const CodecOptions&) = nullptr;
 };
 
+// For make_decoder and make_encoder: MakeCodec<PoseDecoder, MyDecoder>.
+template <typename Interface, typename Codec>
+std::unique_ptr<Interface> MakeCodec(const CodecOptions& options) {
+  if constexpr (std::is_constructible_v<Codec, const CodecOptions&>) {
+    return std::make_unique<Codec>(options);
+  } else {
+    return std::make_unique<Codec>();
+  }
+}
+
 std::span<const Protocol> AllProtocols();
 // By its name or its output name, in any letter case. Null if there is none.
 const Protocol* FindProtocol(std::string_view name);
