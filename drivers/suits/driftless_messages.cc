@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "drivers/suits/checks.h"
-#include "motion/joint_names.h"
 #include "motion/line_reader.h"
 
 namespace driftless::pose_stream {
@@ -79,20 +78,6 @@ Humanoid ReadRoles(const v1::Skeleton& message, const Skeleton& skeleton) {
   return humanoid;
 }
 
-// MakeRig goes by names, so it is shown the skeleton with its roles for names.
-SharedRig MakeRigWithRoles(const Skeleton& skeleton, const Humanoid& humanoid) {
-  Skeleton renamed = skeleton;
-  for (int joint = 0; joint < std::ssize(renamed.joints); ++joint) renamed.joints[joint].name = std::to_string(joint);
-  for (const Role role : kAllRoles) {
-    if (humanoid.Has(role)) renamed.joints[humanoid[role]].name = RoleName(role);
-  }
-  const auto rig = std::make_shared<Rig>(*MakeRig(std::move(renamed)));
-  for (int joint = 0; joint < std::ssize(skeleton.joints); ++joint) {
-    rig->skeleton.joints[joint].name = skeleton.joints[joint].name;
-  }
-  return rig;
-}
-
 }  // namespace
 
 void WriteSkeleton(const Rig& rig, v1::Skeleton& message) {
@@ -141,7 +126,7 @@ SharedRig ReadSkeleton(const v1::Skeleton& message) {
     skeleton.joints.push_back({CheckedName(joint.name()), is_root ? -1 : joint.parent(), ReadVector(joint.offset())});
     if (joint.has_end_site()) skeleton.joints.back().end_site = ReadVector(joint.end_site());
   }
-  return MakeRigWithRoles(skeleton, RecognizeRoles(skeleton, ReadRoles(message, skeleton)));
+  return MakeRig(skeleton, ReadRoles(message, skeleton));
 }
 
 ActorPose ReadPose(const v1::Pose& message, SharedRig rig) {

@@ -5,6 +5,9 @@
 // Each line names a function that a file in this folder defines.
 // clang-format off
 #define DRIFTLESS_PROTOCOLS(ADD) \
+  ADD(NeuronProtocol) \
+  ADD(RokokoProtocol) \
+  ADD(MocopiProtocol) \
   ADD(DriftlessProtocol)
 // clang-format on
 

@@ -1,0 +1,31 @@
+#pragma once
+
+// What the decoder and the encoder of Rokoko Studio's JSON v3 share.
+
+#include <array>
+
+#include "drivers/suits/protocol.h"
+
+namespace driftless::rokoko {
+
+inline constexpr int kVersion = 3;
+inline constexpr double kFullWeight = 100;  // Of a blend shape.
+
+struct Layout {
+  Skeleton skeleton;  // Its names are the stream's keys. The stream's tips of fingers and toes are end sites here.
+  std::vector<Eigen::Quaterniond> rest;  // What the stream sends for each joint in a T-pose.
+  std::array<int, 2> hands;              // Left and right. A glove's joints follow its hand.
+};
+inline constexpr int kGloveJoints = 15;
+
+const Layout& LayoutWith(bool has_left_glove, bool has_right_glove);
+
+// Between the stream's left-handed axes and ours, either way.
+inline Rigid3d Mirrored(const Rigid3d& joint) {
+  const auto& [q, p] = joint;
+  return {{q.w(), q.x(), -q.y(), -q.z()}, {-p.x(), p.y(), p.z()}};
+}
+
+std::unique_ptr<PoseEncoder> MakeEncoder(const CodecOptions& options);
+
+}  // namespace driftless::rokoko
