@@ -1,0 +1,130 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <list>
+#include <set>
+
+#include "drivers/net/pose_sender.h"
+#include "server/config/checklist.h"
+#include "server/config/host_kinds.h"
+
+namespace driftless {
+namespace {
+
+// Some suits' software describes its skeleton only once a second.
+constexpr Duration kLongestListening = std::chrono::seconds(2);
+constexpr Duration kShortestListening = std::chrono::milliseconds(300);  // For further actors.
+
+std::string DescribeLink(const Link& link) {
+  return fmt::format("{} {}", link.codec.transport == Transport::kUdp ? "UDP" : "TCP", link.address.ToString());
+}
+
+// What came in on one suit's port.
+struct Hearing {
+  Hearing(EventLoop& loop, const ReceiverOptions& suit, std::string suit_label)
+      : options(suit), label(std::move(suit_label)), receiver(loop, suit, Events()) {}
+
+  ReceiverEvents Events() {
+    return {[this](const std::string& sender, ServerTime, ActorPose&& pose) {
+              if (actors.size() == kMostSenderActors) return;
+              actors.insert(fmt::format(
+                  "{} from {}", pose.name.empty() ? fmt::format("actor {}", pose.id) : Quote(pose.name), sender));
+            },
+            [this](const std::string& sender, const std::string& reason) {
+              last_fault = fmt::format("from {} is refused, as {}", sender, reason);
+            },
+            [this](const std::string& sentence) { last_note = " " + sentence; }};
+  }
+
+  void Report(Checklist& list) const {
+    const std::string_view protocol = options.link.protocol->name;
+    if (!actors.empty()) list.Pass(label, fmt::format("It is heard: {}.", fmt::join(actors, ", ")));
+    if (!last_fault.empty()) {
+      list.Warn(label, fmt::format("A message {}; check that it is the suit's, and that its software streams {}.",
+                                   last_fault, protocol));
+    } else if (actors.empty()) {
+      list.Warn(label, fmt::format("No pose came in {:g} s; make the suit's software stream {} {} {}.{}",
+                                   ToSeconds(kLongestListening), protocol, options.link.listens ? "to" : "from",
+                                   DescribeLink(options.link), last_note));
+    }
+  }
+
+  const ReceiverOptions& options;
+  std::string label;
+  std::set<std::string> actors;
+  std::string last_fault, last_note;
+  PoseReceiver receiver;
+};
+
+void ExamineOutputs(const std::vector<OutputConfig>& outputs, EventLoop& loop, Checklist& list) {
+  if (outputs.empty()) list.Warn("output", "There is none, so the poses go nowhere; add an [[output]] table.");
+  for (std::size_t index = 0; index < outputs.size(); ++index) {
+    const Link& link = outputs[index].link;
+    const std::string label = fmt::format("output {}", index + 1);
+    list.Try(label, [&] {
+      const PoseSender sender(loop, link, [](const std::string&) {});
+      list.Pass(label, fmt::format(fmt::runtime(link.listens ? "{} is free for clients of {}." : "{} will be sent {}."),
+                                   DescribeLink(link), link.protocol->output_name));
+    });
+    if (link.listens && !IsLoopback(link.address.host)) {
+      list.Warn(label, "Anyone on the network can connect and read the poses; listen on 127.0.0.1, or use a firewall.");
+    }
+  }
+}
+
+void ExamineSuits(const std::vector<SuitConfig>& suits, EventLoop& loop, Checklist& list) {
+  std::list<Hearing> hearings;
+  for (std::size_t index = 0; index < suits.size(); ++index) {
+    const ReceiverOptions& options = suits[index].receiver;
+    const std::string label = fmt::format("suit {}", index + 1);
+    list.Try(label, [&] {
+      hearings.emplace_back(loop, options, label);
+      if (options.link.listens)
+        list.Pass(label, fmt::format("{} is free for {}.", DescribeLink(options.link), options.link.protocol->name));
+    });
+    if (options.link.listens && !IsLoopback(options.link.address.host) && options.only_from.empty()) {
+      list.Warn(label,
+                "Anyone on the network can send poses to it; set only_from to the address of the suit's computer.");
+    }
+  }
+  loop.Every(kShortestListening, [&] {
+    if (std::ranges::none_of(hearings, [](const Hearing& hearing) { return hearing.actors.empty(); })) loop.Stop();
+  });
+  loop.At(ServerClock::now() + kLongestListening, [&] { loop.Stop(); });
+  loop.Run();
+  for (const Hearing& hearing : hearings) hearing.Report(list);
+}
+
+// Throws InputError unless the port is free. The loop never runs, so nothing is received.
+void OpenBriefly(const Link& link) {
+  EventLoop loop;
+  const PoseReceiver receiver(loop, {link}, {});
+}
+
+}  // namespace
+
+void ExaminePorts(const ServerConfig& config, Checklist& list) {
+  EventLoop loop;
+  ExamineSuits(config.suits, loop, list);
+  ExamineOutputs(config.outputs, loop, list);
+  if (!config.console) return;
+  list.Try("console", [&] {
+    const Link link{FindProtocol("driftless"), *config.console, true, {Transport::kTcp}};
+    OpenBriefly(link);
+    list.Pass("console", DescribeLink(link) + " is free.");
+  });
+}
+
+void ExamineUsualPorts(Checklist& list) {
+  for (const Protocol& protocol : AllProtocols()) {
+    const Link link{&protocol, {.port = protocol.usual_port}, true};
+    try {
+      OpenBriefly(link);
+      list.Pass("port", fmt::format("{} is free for {}.", DescribeLink(link), protocol.name));
+    } catch (const InputError& error) {
+      list.Warn("port", fmt::format("For {}, {}", protocol.name, error.what()));
+    }
+  }
+}
+
+}  // namespace driftless
