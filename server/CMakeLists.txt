@@ -1,6 +1,14 @@
 add_subdirectory(config)
 add_subdirectory(live)
+add_subdirectory(replay)
 add_subdirectory(simulation)
+add_subdirectory(watch)
+
+add_library(driftless_link_flags link_flags.cc)
+target_link_libraries(driftless_link_flags PUBLIC driftless_net driftless_suits PRIVATE fmt::fmt)
+
+add_library(driftless_status_summary status_summary.cc)
+target_link_libraries(driftless_status_summary PUBLIC driftless_motion)
 
 # Files that live and offline work both read.
 add_library(driftless_server_files background_file.cc profile_file.cc)
@@ -39,7 +47,7 @@ add_library(driftless_server
   offline/status_file.cc
 )
 target_link_libraries(driftless_server
-  PUBLIC driftless_server_files driftless_simulation
+  PUBLIC driftless_server_files driftless_simulation driftless_status_summary
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json opencv::core opencv::imgproc)
 
 add_executable(driftless cli/main.cc)

@@ -9,6 +9,7 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
+#include <csignal>
 #include <list>
 
 namespace driftless {
@@ -75,6 +76,10 @@ void EventLoop::Every(Duration interval, std::function<void()> task) {
 
 void EventLoop::OnSignal(int signal, std::function<void()> task) {
   State::Await(state_->traps.emplace_back(state_->context, signal, std::move(task)));
+}
+
+void EventLoop::StopOnSignals() {
+  for (const int signal : {SIGINT, SIGTERM}) OnSignal(signal, [this] { Stop(); });
 }
 
 boost::asio::io_context& EventLoop::context() { return state_->context; }

@@ -28,6 +28,7 @@ class EventLoop {
   void Every(Duration interval, std::function<void()> task);
   // Each time the process gets this signal.
   void OnSignal(int signal, std::function<void()> task);
+  void StopOnSignals();  // SIGINT and SIGTERM.
 
   boost::asio::io_context& context();
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <string_view>
 #include <vector>
 
 #include "server/offline/solved_actor.h"
+#include "server/status_summary.h"
 
 namespace driftless {
 
@@ -19,10 +19,5 @@ struct FrameRecord {
 // For a leading rest pose, the status is a default one.
 FrameRecord RecordOf(const SolvedActor& actor, int frame);
 std::vector<FrameRecord> MotionRecords(const SolvedActor& actor);
-
-std::string_view StateName(TrackingState state);
-
-// The radius of the sphere about the mean that holds 95 % of a Gaussian. Good to 1.5 % for any shape.
-double Radius95(const Eigen::Matrix3d& covariance);
 
 }  // namespace driftless
