@@ -16,7 +16,7 @@ namespace {
 constexpr int kDecodingNiceness = 5;
 // Between attempts to open a camera. They slow down until a connection has lasted.
 constexpr Duration kFirstRetry = std::chrono::milliseconds(100);
-constexpr Duration kSlowestRetry = std::chrono::seconds(2);
+constexpr Duration kSlowestRetry = std::chrono::seconds(1);
 constexpr Duration kLastingConnection = std::chrono::seconds(30);
 constexpr int kFramesUntilLocked = 5;  // That a sensor may have exposed already when a control changes.
 
@@ -151,7 +151,11 @@ CameraFeed::CameraFeed(const LiveCameraOptions& options, ServerTime origin,
   state_->thread = std::jthread([state = state_.get()](const std::stop_token& stop) { state->Run(stop); });
 }
 
-CameraFeed::~CameraFeed() = default;
+// Before the state goes, as `on_note` may still ask for the status.
+CameraFeed::~CameraFeed() {
+  state_->thread.request_stop();
+  state_->thread.join();
+}
 
 std::optional<VideoTime> CameraFeed::WaitForFrame(Duration timeout) {
   return state_->queue.Wait(ServerClock::now() + timeout);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "drivers/cameras/image_writer.h"
 #include "motion/error.h"
 #include "tests/drivers/cameras/fake_webcam.h"
 #include "tests/drivers/cameras/mjpeg_server.h"
@@ -21,17 +20,6 @@ constexpr const char* kOk = "HTTP/1.0 200 OK\r\n\r\n";
 
 class LiveCameraTest : public VideoFixture {
  protected:
-  // Black but for its left half. Padding makes it long enough for FFmpeg's probe.
-  std::string Jpeg(int level, ImageSize size = {64, 48}) const {
-    Frame picture(size, {.full_range = true});
-    for (int y = 0; y < size.height; ++y) std::fill_n(&picture.plane(0)[y * size.width], size.width / 2, level);
-    OutputFile file(scratch_ / "part.jpg");
-    WriteImage(picture.view(), file);
-    return ReadBytes(file.temporary_path()) + std::string(2048, '\0');
-  }
-
-  static int LevelOf(const std::optional<FrameView>& frame) { return frame.value().planes[0].data[0]; }
-
   static std::vector<int> LevelsToTheEnd(LiveCamera& camera) {
     std::vector<int> levels;
     while (const std::optional<FrameView> frame = camera.Next()) levels.push_back(LevelOf(frame));
@@ -47,8 +35,8 @@ class LiveCameraTest : public VideoFixture {
 
 TEST_F(LiveCameraTest, TellsLiveSourcesFromFiles) {
   std::filesystem::create_symlink("/dev/null", scratch_ / "link");
-  for (const std::string& source :
-       std::vector<std::string>{"rtsp://a/b", "http://a", "https://a", "/dev/video987", scratch_ / "link"}) {
+  for (const std::string& source : std::vector<std::string>{"rtsp://a/b", "http://a", "https://a", "/dev/video987",
+                                                            "/dev/v4l/by-id/none", scratch_ / "link"}) {
     EXPECT_TRUE(IsLiveSource(source)) << source;
   }
   for (const std::string& source : std::vector<std::string>{"", "a.mp4", "http.mp4", "file://a", scratch_.path()}) {
@@ -184,6 +172,27 @@ TEST_F(LiveCameraTest, ChoosesADevicesModeBySizeAndThenPrefersMjpeg) {
   EXPECT_EQ(LevelOf(LiveCamera({webcam.path(), ImageSize{32, 24}}).Next()), 50);
   EXPECT_EQ(LevelOf(LiveCamera({webcam.path(), ImageSize{64, 48}}).Next()), 70);
   EXPECT_EQ(LevelOf(LiveCamera({webcam.path()}).Next()), 80);
+}
+
+TEST_F(LiveCameraTest, ChoosesADevicesModeByRateAndFormatOrListsThem) {
+  const FakeWebcam webcam({{V4L2_PIX_FMT_MJPEG, {128, 72}, Jpeg(80, {128, 72}), {30, 15}},
+                           {V4L2_PIX_FMT_MJPEG, {96, 54}, Jpeg(75, {96, 54}), {30, 15}},
+                           {V4L2_PIX_FMT_MJPEG, {64, 48}, Jpeg(70), {30, 60}},
+                           {V4L2_PIX_FMT_YUYV, {64, 48}, std::string(64 * 48 * 2, 60), {10}}});
+  EXPECT_EQ(LevelOf(LiveCamera({.source = webcam.path(), .rate = 29.97}).Next()), 80);
+  EXPECT_EQ(LevelOf(LiveCamera({.source = webcam.path(), .rate = 60}).Next()), 70);
+  EXPECT_EQ(LevelOf(LiveCamera({.source = webcam.path(), .pixel_format = "yuyv422"}).Next()), 60);
+  const std::string modes = "; choose from mjpeg 128x72 96x54 at 30/15, mjpeg 64x48 at 30/60, yuyv422 64x48 at 10.";
+  ExpectRefused({.source = webcam.path(), .size = ImageSize{128, 72}, .rate = 60},
+                "has no mode of 128x72 at 60 frames a second" + modes);
+  ExpectRefused({.source = webcam.path(), .pixel_format = "gray"}, "has no gray mode up to 1920x1080" + modes);
+  ExpectRefused({.source = webcam.path(), .size = ImageSize{10, 10}}, "gives 128x72, not 10x10" + modes);
+}
+
+TEST_F(LiveCameraTest, TakesAWebcamsMjpegWithItsColors) {
+  const auto path = Ffmpeg("-f lavfi -i smptebars=s=96x64 -frames:v 1 -vf format=yuvj422p,scale=96:63 -q:v 2", "a.jpg");
+  const MjpegServer server({ReadBytes(path) + std::string(2048, '\0')}, 0ms);
+  EXPECT_LT(MeanDifference(Frame(LiveCamera({server.url()}).Next().value()), ReadAll(path).frames.at(0)), 1.5);
 }
 
 TEST_F(LiveCameraTest, ADeviceOutlivesSpoiltFramesAndEndsWhenUnplugged) {

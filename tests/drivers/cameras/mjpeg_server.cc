@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <array>
 #include <system_error>
 
 namespace driftless {
@@ -47,6 +48,37 @@ std::vector<std::string> ToParts(std::vector<std::string> jpegs) {
   return jpegs;
 }
 
+// To OPTIONS, DESCRIBE, SETUP and PLAY.
+std::vector<std::string> RtspReplies() {
+  const std::string session = "v=0\r\nm=video 0 RTP/AVP 96\r\na=rtpmap:96 H264/90000\r\na=control:video\r\n";
+  return {"RTSP/1.0 200 OK\r\nCSeq: 1\r\n\r\n",
+          "RTSP/1.0 200 OK\r\nCSeq: 2\r\nContent-Length: " + std::to_string(session.size()) + "\r\n\r\n" + session,
+          "RTSP/1.0 200 OK\r\nCSeq: 3\r\nSession: 1\r\nTransport: RTP/AVP/TCP;unicast;interleaved=0-1\r\n\r\n",
+          "RTSP/1.0 200 OK\r\nCSeq: 4\r\nSession: 1\r\n\r\n"};
+}
+
+// One RTP packet for each NAL unit.
+std::vector<std::string> ToRtpBursts(std::string_view annex_b, std::chrono::milliseconds frame_interval) {
+  constexpr std::string_view kStartCode("\0\0\1", 3);
+  constexpr int kHeaderSize = 12, kPayloadType = 96, kTicksPerMs = 90;
+  std::vector<std::string> bursts;
+  std::uint32_t frame = 0, sequence = 0;
+  for (std::size_t start = annex_b.find(kStartCode); start != std::string_view::npos;) {
+    start += kStartCode.size();
+    const std::size_t next = annex_b.find(kStartCode, start);
+    const std::string_view unit = annex_b.substr(start, next - start);
+    const bool is_slice = (unit[0] & 0x1f) <= 5;
+    bursts.resize(frame / 3 + 1);
+    const std::array<std::uint32_t, 4> head = {htonl('$' << 24 | (kHeaderSize + unit.size())),
+                                               htonl(2U << 30 | is_slice << 23 | kPayloadType << 16 | ++sequence),
+                                               htonl((frame + 1) * frame_interval.count() * kTicksPerMs), 1};
+    bursts.back().append(reinterpret_cast<const char*>(head.data()), sizeof(head)).append(unit);
+    frame += is_slice;
+    start = next;
+  }
+  return bursts;
+}
+
 }  // namespace
 
 ReservedPort::ReservedPort() : socket_(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
@@ -61,9 +93,9 @@ ReservedPort::ReservedPort() : socket_(::socket(AF_INET, SOCK_STREAM | SOCK_CLOE
 
 ReservedPort::~ReservedPort() { close(socket_); }
 
-StreamServer::StreamServer(std::string head, std::vector<std::string> parts, std::chrono::milliseconds interval,
-                           AfterLastPart after)
-    : head_(std::move(head)), parts_(std::move(parts)), interval_(interval), after_(after) {
+StreamServer::StreamServer(std::vector<std::string> replies, std::vector<std::string> parts,
+                           std::chrono::milliseconds interval, AfterLastPart after)
+    : replies_(std::move(replies)), parts_(std::move(parts)), interval_(interval), after_(after) {
   if (listen(port_.socket(), 4) < 0) throw std::system_error(errno, std::generic_category(), address());
   thread_ = std::jthread([this](const std::stop_token& stop) {
     while (Await(port_.socket(), POLLIN, stop)) {
@@ -76,7 +108,9 @@ StreamServer::StreamServer(std::string head, std::vector<std::string> parts, std
 }
 
 void StreamServer::Serve(int client, const std::stop_token& stop) const {
-  if (!ReadRequest(client, stop) || !Send(client, head_, stop)) return;
+  for (const std::string& reply : replies_) {
+    if (!ReadRequest(client, stop) || !Send(client, reply, stop)) return;
+  }
   do {
     for (const std::string& part : parts_) {
       if (!Send(client, part, stop)) return;
@@ -89,5 +123,9 @@ void StreamServer::Serve(int client, const std::stop_token& stop) const {
 MjpegServer::MjpegServer(std::vector<std::string> jpegs, std::chrono::milliseconds interval, AfterLastPart after)
     : StreamServer("HTTP/1.0 200 OK\r\nContent-Type: multipart/x-mixed-replace; boundary=frame\r\n\r\n",
                    ToParts(std::move(jpegs)), interval, after) {}
+
+RtspServer::RtspServer(std::string_view annex_b, std::chrono::milliseconds frame_interval)
+    : StreamServer(RtspReplies(), ToRtpBursts(annex_b, frame_interval), frame_interval * 13 / 4,
+                   AfterLastPart::kClose) {}
 
 }  // namespace driftless

@@ -30,7 +30,11 @@ enum class AfterLastPart { kClose, kLoop, kStall };
 class StreamServer {
  public:
   StreamServer(std::string head, std::vector<std::string> parts, std::chrono::milliseconds interval,
-               AfterLastPart after = AfterLastPart::kClose);
+               AfterLastPart after = AfterLastPart::kClose)
+      : StreamServer(std::vector{std::move(head)}, std::move(parts), interval, after) {}
+  // With a reply for each of several requests.
+  StreamServer(std::vector<std::string> replies, std::vector<std::string> parts, std::chrono::milliseconds interval,
+               AfterLastPart after);
 
   const std::string& address() const { return port_.address(); }
   std::string url() const { return "http://" + address(); }
@@ -38,7 +42,7 @@ class StreamServer {
  private:
   void Serve(int client, const std::stop_token& stop) const;
 
-  std::string head_;
+  std::vector<std::string> replies_;
   std::vector<std::string> parts_;
   std::chrono::milliseconds interval_;
   AfterLastPart after_;
@@ -51,6 +55,15 @@ class MjpegServer : public StreamServer {
  public:
   MjpegServer(std::vector<std::string> jpegs, std::chrono::milliseconds interval,
               AfterLastPart after = AfterLastPart::kClose);
+};
+
+// Sends H.264 of one slice a frame as RTSP over TCP. The frames are stamped `frame_interval` apart, but
+// come in bursts of three, and a little slower.
+class RtspServer : public StreamServer {
+ public:
+  RtspServer(std::string_view annex_b, std::chrono::milliseconds frame_interval);
+
+  std::string url() const { return "rtsp://" + address(); }
 };
 
 }  // namespace driftless

@@ -1,7 +1,10 @@
 #include "tests/drivers/cameras/video_fixture.h"
 
+#include <algorithm>
 #include <cmath>
 #include <sstream>
+
+#include "drivers/cameras/image_writer.h"
 
 namespace driftless {
 
@@ -46,6 +49,14 @@ std::filesystem::path VideoFixture::Ffmpeg(const std::string& arguments, const s
   const ProgramRun run = RunProgram(command);
   EXPECT_EQ(run.exit_code, 0) << run.err;
   return scratch_ / output_name;
+}
+
+std::string VideoFixture::Jpeg(int level, ImageSize size) const {
+  Frame picture(size, {.full_range = true});
+  for (int y = 0; y < size.height; ++y) std::fill_n(&picture.plane(0)[y * size.width], size.width / 2, level);
+  OutputFile file(scratch_ / "part.jpg");
+  WriteImage(picture.view(), file);
+  return ReadBytes(file.temporary_path()) + std::string(2048, '\0');
 }
 
 }  // namespace driftless

@@ -35,6 +35,10 @@ class VideoFixture : public testing::Test {
   // `arguments` are split at spaces. A word that starts with @ names a file in the scratch folder.
   std::filesystem::path Ffmpeg(const std::string& arguments, const std::string& output_name) const;
 
+  // Black but for its left half. Padding makes it long enough for FFmpeg's probe.
+  std::string Jpeg(int level, ImageSize size = {64, 48}) const;
+  static int LevelOf(const std::optional<FrameView>& frame) { return frame.value().planes[0].data[0]; }
+
   ScratchFolder scratch_;
 };
 
