@@ -78,6 +78,14 @@ SharedRig MakeRig(Skeleton skeleton, const Humanoid& given) {
   return std::make_shared<const Rig>(Rig{std::move(skeleton), humanoid, height_m});
 }
 
+Eigen::Vector3d RestPosition(const Rig& rig, Role role) {
+  Eigen::Vector3d position = Eigen::Vector3d::Zero();
+  for (int joint = rig.humanoid[role]; joint >= 0; joint = rig.skeleton.joints[joint].parent) {
+    position += rig.skeleton.joints[joint].offset;
+  }
+  return position;
+}
+
 double RestLegLength(const Skeleton& skeleton, const Humanoid& humanoid) {
   return Figure(skeleton, humanoid, ZeroPose(skeleton)).LegLength();
 }

@@ -25,6 +25,9 @@ inline constexpr int kMostRigJoints = 256;
 // Roles that are `given` are not looked for.
 SharedRig MakeRig(Skeleton skeleton, const Humanoid& given = EmptyHumanoid());
 
+// In the T-pose. The rig must have the role.
+Eigen::Vector3d RestPosition(const Rig& rig, Role role);
+
 // Of the skeleton with no rotations: thigh and shin, as the mean of both sides.
 double RestLegLength(const Skeleton& skeleton, const Humanoid& humanoid);
 
