@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "motion/euler.h"
+#include "motion/pose_blend.h"
 
 namespace driftless {
 namespace {
@@ -74,11 +75,8 @@ void Clip::SamplePose(SuitTime time, Pose& pose) const {
   const double fraction = position - before;
   GetPose(before, pose);
   if (fraction == 0) return;
-  for (int joint = 0; joint < std::ssize(pose); ++joint) {
-    const Rigid3d after = GetJoint(before + 1, joint);
-    pose[joint].rotation = pose[joint].rotation.slerp(fraction, after.rotation);
-    pose[joint].translation += fraction * (after.translation - pose[joint].translation);
-  }
+  for (int joint = 0; joint < std::ssize(pose); ++joint)
+    BlendTowards(GetJoint(before + 1, joint), fraction, pose[joint]);
 }
 
 void Clip::SetJoint(int frame, int joint, const Rigid3d& parent_from_joint) {

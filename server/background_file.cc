@@ -8,6 +8,14 @@
 
 namespace driftless {
 
+Camera FitCalibration(const Camera& calibrated, const std::filesystem::path& camera_file, ImageSize size,
+                      std::string_view source) {
+  if (const std::optional<Camera> scaled = calibrated.ScaledTo(size)) return *scaled;
+  throw InputError(fmt::format(
+      "{} is {}x{}, which does not fit the {}x{} of {}; calibrate in the mode and orientation that you film in.",
+      source, size.width, size.height, calibrated.size.width, calibrated.size.height, camera_file.string()));
+}
+
 Frame ReadBackground(const std::filesystem::path& path, const Camera& camera, PictureFormat format,
                      std::string_view source) {
   constexpr VideoTime kEnough{std::chrono::seconds(20)};  // More of an empty stage adds nothing.

@@ -91,6 +91,15 @@ class ProfileReader {
 
 Profile ReadProfile(const std::filesystem::path& path) { return ProfileReader(path).Read(); }
 
+Profile ReadProfile(const std::filesystem::path& path, std::optional<double> height_m, std::string_view height_name) {
+  Profile profile = ReadProfile(path);
+  if (height_m && std::abs(*height_m / profile.height_m - 1) > 0.03) {
+    throw InputError(fmt::format("{} is of an actor {:.2f} m tall, and {} is {}; give only the right one.",
+                                 path.string(), profile.height_m, height_name, *height_m));
+  }
+  return profile;
+}
+
 void WriteProfile(const Profile& profile, std::ostream& text) {
   const auto rounded = [](double metres) { return std::round(metres * 1e5) / 1e5; };
   Json root = {{"driftless_profile", kVersion},

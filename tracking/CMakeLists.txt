@@ -1,4 +1,5 @@
 add_library(driftless_tracking
+  actor_tracker.cc
   body/anatomy.cc
   body/body.cc
   body/branch_polyhedron.cc
@@ -18,6 +19,7 @@ add_library(driftless_tracking
   fusion/centre_filter.cc
   fusion/grounding.cc
   fusion/path_solver.cc
+  fusion/pose_placer.cc
   fusion/root_filter.cc
   fusion/suit_sample.cc
   learning/belief.cc

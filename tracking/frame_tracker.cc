@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace driftless {
 namespace {
@@ -45,7 +46,8 @@ FrameTracker::FrameTracker(const Body& body, OutlineFitter fitter, std::optional
 }
 
 std::optional<Fix> FrameTracker::Track(const Segmenter& segmenter, VideoTime time, const PosedBody& posed,
-                                       const std::optional<Prediction>& prediction) {
+                                       const std::optional<Prediction>& given, Searching searching) {
+  const std::optional<Prediction> prediction = starts_over_ ? std::nullopt : given;
   if (!vote_ && last_fix_ && time - *last_fix_ > kHeadingForgottenAfter) vote_.emplace();
 
   mask_.window = {};
@@ -54,13 +56,13 @@ std::optional<Fix> FrameTracker::Track(const Segmenter& segmenter, VideoTime tim
     fix = Fix{time, *followed};
     last_fix_ = time;
   }
-  if (IsSearchDue(time)) {
+  if (searching == Searching::kIfDue && IsSearchDue(time)) {
     last_search_ = time;
     const auto found = Search(segmenter, posed, prediction ? prediction->placement.heading_rad : initial_heading_rad_);
     if (found && (!fix || Replaces(*found, fix->fit))) {
       const bool is_other_person = prediction && time < probation_end_ &&
                                    (found->placement.centre - prediction->placement.centre).norm() > kOtherPersonM;
-      fix = Fix{time, *found, true, is_other_person};
+      fix = Fix{time, *found, true, std::exchange(starts_over_, false) || is_other_person};
       probation_end_ = time + kProbation;
       last_fix_ = time;
     }
@@ -70,6 +72,14 @@ std::optional<Fix> FrameTracker::Track(const Segmenter& segmenter, VideoTime tim
     fix->is_tentative = !IsSure(time);
   }
   return fix;
+}
+
+void FrameTracker::StartOver(double heading_rad) {
+  starts_over_ = true;
+  initial_heading_rad_ = heading_rad;
+  vote_.reset();
+  last_fix_.reset();
+  last_search_.reset();
 }
 
 bool FrameTracker::IsSure(VideoTime time) const {

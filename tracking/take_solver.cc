@@ -5,7 +5,7 @@
 namespace driftless {
 
 TakeSolver::TakeSolver(TakeTracker& tracker)
-    : performance_(tracker.performance()), options_(tracker.options()), sightings_(tracker.TakeSightings()) {
+    : performance_(tracker.Learnt()), options_(tracker.options()), sightings_(tracker.TakeSightings()) {
   // All epochs get the body and the clock as last learnt, also those that the video never reached.
   const Corrections last = performance_.corrections(tracker.epoch());
   for (int epoch = 0; epoch < std::ssize(performance_.epochs()); ++epoch) {
@@ -40,26 +40,31 @@ void TakeSolver::AddSpheres(VideoTime time, std::vector<Sphere>& on_stage) const
 void TakeSolver::Solve() {
   SuitSampler sampler;
   std::vector<SuitSample> samples;
+  ReportedPose reported;
+  int epoch = 0;
   for (int frame = performance_.suit().first_motion_frame; frame < performance_.suit().clip.frame_count(); ++frame) {
-    samples.push_back(sampler.Sample(performance_, options_.offset, frame));
+    performance_.Report(frame, options_.offset, reported);
+    epoch += reported.begins_epoch ? 1 : 0;
+    samples.push_back(sampler.Sample(performance_.body(), performance_.corrections(epoch), reported));
   }
   path_ = SolvePath(samples, fixes_, options_.ForFusion());
 }
 
 void TakeSolver::Calibrate(const Others& others) {
-  SelfCalibrator calibrator(performance_, options_.camera, options_.belief);
+  SelfCalibrator calibrator(performance_.body(), options_.camera, options_.belief);
   const int epochs = static_cast<int>(performance_.epochs().size());
   std::vector<Corrections> learnt;
   auto sighting = sightings_.begin();
   PosedBody posed;
   for (int epoch = 0; epoch < epochs; ++epoch) {
-    if (epoch > 0) calibrator.BeginEpoch(epoch);
+    if (epoch > 0) calibrator.BeginEpoch();
     calibrator.StartFrom(performance_.corrections(epoch));
     for (; sighting != sightings_.end() && performance_.EpochAt(PoseTime(sighting->time)) == epoch; ++sighting) {
       const SuitTime time = options_.offset.ToSuit(sighting->time);
       if (!sighting->fix || sighting->mask.empty() || !calibrator.Wants(time, sighting->fix->fit.agreement)) continue;
       performance_.PoseAt(PoseTime(sighting->time), posed);
-      KeyView view{time, sighting->mask, performance_.PlacementAt(PoseTime(sighting->time), path_.shown)};
+      KeyView view{time, performance_.PosesOf(epoch), sighting->mask,
+                   performance_.PlacementAt(PoseTime(sighting->time), path_.shown)};
       others(sighting->time, view.others);
       calibrator.Add(std::move(view), posed);
     }

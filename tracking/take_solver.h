@@ -30,7 +30,7 @@ class TakeSolver {
   void Solve();
 
   Performance performance_;
-  TakeOptions options_;
+  TrackerOptions options_;
   std::vector<Sighting> sightings_;
   std::vector<Fix> fixes_;
   Eigen::VectorXd sigmas_;

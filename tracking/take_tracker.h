@@ -2,23 +2,10 @@
 
 #include <vector>
 
-#include "tracking/frame_tracker.h"
-#include "tracking/learning/self_calibrator.h"
+#include "tracking/actor_tracker.h"
 #include "tracking/solution.h"
 
 namespace driftless {
-
-// An actor whose place is less sure than this hides no other.
-inline constexpr double kTooVagueToHideM = 0.3;
-
-struct TakeOptions {
-  Camera camera;
-  TimeOffset offset;
-  Belief belief;
-  Cues cues;
-
-  FusionOptions ForFusion() const { return {camera.PositionOnStage(), belief.sigmas[Corrections::kScale], cues}; }
-};
 
 // What a frame showed around an actor.
 struct Sighting {
@@ -27,17 +14,16 @@ struct Sighting {
   std::optional<Fix> fix;
 };
 
-// Runs the tracker's two halves over one actor's recording, in the order in which things happened, and learns the
-// corrections as it goes. Samples keep the times of the first offset; a frame's time is corrected to match them.
+// Runs the tracker over one actor's recording.
 class TakeTracker {
  public:
   // Without a heading, it finds one. It keeps its sightings if the take is to be solved again as a whole.
-  TakeTracker(const Performance& performance, const TakeOptions& options, std::unique_ptr<ChamferBackend> backend,
+  TakeTracker(const Performance& performance, const TrackerOptions& options, std::unique_ptr<ChamferBackend> backend,
               std::optional<double> heading_rad, bool keeps_sightings);
   TakeTracker(const TakeTracker&) = delete;
   TakeTracker& operator=(const TakeTracker&) = delete;
 
-  bool WantsFrameAt(VideoTime time) const { return PoseTime(time) <= performance_.end(); }
+  bool WantsFrameAt(VideoTime time) const { return tracker_.PoseTime(time) <= performance_.end(); }
   // Before each frame. Times must increase.
   void AdvanceTo(VideoTime time);
   // Appends where the coming frame will show the actor, if that is sure.
@@ -45,34 +31,28 @@ class TakeTracker {
   // `segmenter` holds the frame.
   void Track(const Segmenter& segmenter, std::span<const Sphere> others);
   // The part of that frame in which the actor was found, if anywhere.
-  Window window() const;
+  Window window() const { return window_; }
 
   bool has_fix() const { return !fixes_.empty(); }
-  const Performance& performance() const { return performance_; }
-  const TakeOptions& options() const { return options_; }
-  int epoch() const { return calibrator_.epoch(); }
+  // With the corrections as they stand, up to epoch().
+  Performance Learnt() const;
+  const TrackerOptions& options() const { return tracker_.options(); }
+  int epoch() const { return epoch_; }
   std::vector<Sighting> TakeSightings() { return std::move(sightings_); }
   // Every frame from the past alone, with the suit's own lengths. `smoothing_s` is the Gaussian's sigma.
   Solution Finish(double smoothing_s);
 
  private:
-  SuitTime PoseTime(VideoTime time) const;
-  void AddSamplesUpTo(SuitTime time);
-  void AddSample(int frame);
-  void Learn(const Fix& fix, std::span<const Sphere> others);
+  void AddPosesUpTo(SuitTime time);
 
   Performance performance_;
-  TakeOptions options_;
-  FrameTracker frame_tracker_;
-  RootFilter root_filter_;
-  SelfCalibrator calibrator_;
-  SuitSampler sampler_;
+  ActorTracker tracker_;
+  ReportedPose reported_;
+  int epoch_ = 0;
 
   VideoTime frame_time_;
-  VideoTime tracked_time_ = VideoTime::min();  // The same, on the samples' clock.
   bool covers_frame_ = false;
-  PosedBody posed_;
-  SuitTime last_fresh_start_;
+  Window window_;
   int frames_ = 0;
   int next_frame_;
   std::vector<Fix> fixes_;

@@ -68,16 +68,13 @@ std::vector<Contacts> PlantFeetCausally(Clip& clip, const SuitRecording& suit, b
 Actor::Actor(const ActorOptions& actor_options, std::size_t actor_index, const ProcessOptions& shared)
     : options(actor_options),
       index(actor_index),
-      profile(options.profile ? std::optional(ReadProfile(*options.profile)) : std::nullopt),
+      profile(options.profile ? std::optional(ReadProfile(*options.profile, options.height_m, "--height"))
+                              : std::nullopt),
       suit(LoadMotion(options, profile, shared.causal)),
       performance(MakePerformance(suit, options)),
       belief(UsualBelief(performance.body(), shared.cues, options.offset.has_value())),
       out(options.out) {
-  if (profile && options.height_m && std::abs(*options.height_m / profile->height_m - 1) > 0.03) {
-    throw InputError(fmt::format("{} is of an actor {:.2f} m tall, and --height is {}; give only the right one.",
-                                 options.profile->string(), profile->height_m, *options.height_m));
-  }
-  if (profile) ApplyProfile(*profile, performance, belief);
+  if (profile) ApplyProfile(*profile, suit, performance.body(), belief);
   if (options.height_m) ApplyHeight(*options.height_m, belief);
   if (options.status) status_file.emplace(*options.status);
   if (options.saved_profile) profile_file.emplace(*options.saved_profile);

@@ -1,9 +1,7 @@
 #include "server/offline/footage.h"
 
-#include <fmt/core.h>
-
 #include "calibration/camera_file.h"
-#include "motion/error.h"
+#include "server/background_file.h"
 #include "tracking/segmentation/knocks/steadier.h"
 
 namespace driftless {
@@ -15,14 +13,7 @@ Footage::Footage(std::filesystem::path video, const std::filesystem::path& camer
   format_ = reader.format();
   nominal_duration_ = reader.nominal_duration();
   nominal_frame_rate_ = reader.nominal_frame_rate();
-  const std::optional<Camera> scaled = calibrated.ScaledTo(format_.size);
-  if (!scaled) {
-    throw InputError(fmt::format(
-        "{} is {}x{}, which does not fit the {}x{} of {}; calibrate in the mode and orientation that you film in.",
-        path_.string(), format_.size.width, format_.size.height, calibrated.size.width, calibrated.size.height,
-        camera_file.string()));
-  }
-  camera_ = *scaled;
+  camera_ = FitCalibration(calibrated, camera_file, format_.size, path_.string());
 }
 
 void Footage::Stream(std::string_view task, const std::function<bool(const FrameView&)>& take) {

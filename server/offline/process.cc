@@ -94,7 +94,7 @@ class Job {
       const bool knows_heading =
           actor.aligned && actor.aligned->heading_holds_at_start && actor.aligned->verdict != Verdict::kMismatch;
       const auto heading_rad = knows_heading ? std::optional(actor.aligned->alignment.heading_rad) : std::nullopt;
-      const TakeOptions take{footage_.camera(), actor.Offset(), actor.belief, options_.cues};
+      const TrackerOptions take{footage_.camera(), actor.Offset(), actor.belief, options_.cues};
       actor.tracker.emplace(actor.performance, take, backend_.make(), heading_rad, !options_.causal);
     }
   }

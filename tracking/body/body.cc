@@ -71,7 +71,10 @@ void AddOnStage(const PosedBody& posed, const Placement& placement, std::vector<
 }
 
 Body::Body(const SuitRecording& suit, Coverage coverage)
-    : skeleton_(suit.clip.skeleton()), coverage_(coverage), anatomy_(MakeAnatomy(suit)) {
+    : skeleton_(suit.clip.skeleton()),
+      standing_pose_(suit.standing_pose),
+      coverage_(coverage),
+      anatomy_(MakeAnatomy(suit)) {
   const std::vector<Rigid3d> rest_from_joint = WorldPoses(skeleton_, suit.standing_pose);
   const BaseMesh base = BuildSqm(anatomy_.nodes, kRingSize);
 
@@ -95,6 +98,7 @@ Body::Body(const SuitRecording& suit, Coverage coverage)
   AddSpheres(rest_from_joint);
   FindSensors(suit.humanoid[Role::kHips]);
   Reshape(NoCorrections());
+  height_over_extent_m_ = suit.height_m - ExtentM(NoCorrections());
 }
 
 int Body::BoneFor(int joint, const std::vector<Rigid3d>& rest_from_joint) {
@@ -183,6 +187,20 @@ void Body::Correct(const Corrections& corrections, Pose& pose) const {
     rotation = above_from_parent.conjugate() * mountings[SensorOf(above)].conjugate() * above_from_parent * rotation;
   }
   for (int joint = 0; joint < std::ssize(pose); ++joint) pose[joint].translation *= LengthFactor(corrections, joint);
+}
+
+double Body::ExtentM(const Corrections& corrections) const {
+  PosedBody standing{.parent_from_joint = standing_pose_};
+  CorrectAndApply(corrections, standing);
+  double crown = 0;
+  for (const MeshVertex& vertex : mesh_.vertices)
+    crown = std::max(crown, (standing.body_from_rest[vertex.bones[0]] * ToVector(vertex.rest)).y());
+  return crown + standing.Drop();
+}
+
+double Body::HeightM(Corrections corrections) const {
+  corrections.mountings().setZero();
+  return ExtentM(corrections) + height_over_extent_m_;
 }
 
 void Body::Apply(PosedBody& posed) const {

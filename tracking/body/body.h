@@ -80,6 +80,12 @@ class Body {
   void Correct(const Corrections& corrections, Pose& pose) const;
   // Derives the rest of `posed` from its `parent_from_joint`. Allocates nothing once `posed` has been used.
   void Apply(PosedBody& posed) const;
+  void CorrectAndApply(const Corrections& corrections, PosedBody& posed) const {
+    Correct(corrections, posed.parent_from_joint);
+    Apply(posed);
+  }
+  // Sole to crown, standing, with these lengths and as reshaped.
+  double HeightM(Corrections corrections) const;
 
  private:
   struct Bone {
@@ -96,9 +102,12 @@ class Body {
   int BoneFor(int joint, const std::vector<Rigid3d>& rest_from_joint);
   void AddSpheres(const std::vector<Rigid3d>& rest_from_joint);
   void FindSensors(int hips);
+  double ExtentM(const Corrections& corrections) const;
   double LengthFactor(const Corrections& corrections, int joint) const;
 
   Skeleton skeleton_;
+  Pose standing_pose_;
+  double height_over_extent_m_ = 0;  // Above 0 if the standing pose has bent or spread legs.
   Coverage coverage_;
   Anatomy anatomy_;
   std::vector<Bone> bones_;

@@ -2,50 +2,40 @@
 
 #include <algorithm>
 
-#include "tracking/body/float3.h"
-
 namespace driftless {
-
-namespace {
-
-double ExtentM(const Body& body, const PosedBody& standing) {
-  double crown = 0;
-  for (const MeshVertex& vertex : body.mesh().vertices) {
-    crown = std::max(crown, (standing.body_from_rest[vertex.bones[0]] * ToVector(vertex.rest)).y());
-  }
-  return crown + standing.Drop();
-}
-
-}  // namespace
 
 Performance::Performance(const SuitRecording& suit, Coverage coverage)
     : suit_(&suit),
       body_(suit, coverage),
       epochs_(FindEpochs(suit)),
-      corrections_(epochs_.size(), body_.NoCorrections()) {
-  PosedBody standing{.parent_from_joint = suit.standing_pose};
-  body_.Apply(standing);
-  average_extent_m_ = ExtentM(body_, standing);
-}
+      corrections_(epochs_.size(), body_.NoCorrections()) {}
 
 int Performance::EpochAt(SuitTime time) const {
   const auto start_of = [&](const SuitEpoch& epoch) { return suit_->clip.TimeOf(epoch.first_frame); };
   return std::max(0, static_cast<int>(std::ranges::upper_bound(epochs_, time, {}, start_of) - epochs_.begin()) - 1);
 }
 
-double Performance::HeightM(int epoch) const {
-  Corrections lengths = corrections_[epoch];
-  lengths.mountings().setZero();
-  PosedBody standing{.parent_from_joint = suit_->standing_pose};
-  body_.Correct(lengths, standing.parent_from_joint);
-  body_.Apply(standing);
-  return suit_->height_m + ExtentM(body_, standing) - average_extent_m_;
+void Performance::Report(int frame, TimeOffset offset, ReportedPose& reported) const {
+  const SuitTime time = suit_->clip.TimeOf(frame);
+  const int epoch = EpochAt(time);
+  reported.time = offset.ToVideo(time);
+  reported.dt_s = frame == suit_->first_motion_frame ? 0 : suit_->clip.frame_time_s();
+  reported.begins_epoch = epoch > 0 && epochs_[epoch].first_frame == frame;
+  ReportedAt(epoch, time, reported.pose);
+}
+
+PoseLookup Performance::PosesOf(int epoch) const {
+  return [this, epoch](SuitTime time, Pose& pose) { ReportedAt(epoch, time, pose); };
 }
 
 void Performance::PoseAt(SuitTime time, PosedBody& posed) const {
-  const Clip& clip = suit_->clip;
   const int epoch = EpochAt(time);
-  Pose& pose = posed.parent_from_joint;
+  ReportedAt(epoch, time, posed.parent_from_joint);
+  body_.CorrectAndApply(corrections_[epoch], posed);
+}
+
+void Performance::ReportedAt(int epoch, SuitTime time, Pose& pose) const {
+  const Clip& clip = suit_->clip;
   // Nothing lies between two calibrations, so the frames at an epoch's ends are taken as they are.
   const int last_frame = (epoch + 1 < std::ssize(epochs_) ? epochs_[epoch + 1].first_frame : clip.frame_count()) - 1;
   if (time <= clip.TimeOf(epochs_[epoch].first_frame)) {
@@ -63,8 +53,6 @@ void Performance::PoseAt(SuitTime time, PosedBody& posed) const {
     }
     pose[hips] = suit_from_parent.Inverse() * epochs_[epoch].steady_from_reported * suit_from_parent * pose[hips];
   }
-  body_.Correct(corrections_[epoch], pose);
-  body_.Apply(posed);
 }
 
 Placement Performance::PlacementAt(SuitTime time, std::span<const Placement> path) const {

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "tracking/body/body.h"
+#include "tracking/body/reported_pose.h"
 #include "tracking/body/suit_epochs.h"
 
 namespace driftless {
@@ -28,7 +29,11 @@ class Performance {
   Corrections& corrections(int epoch) { return corrections_[epoch]; }
   void Reshape(const Corrections& corrections) { body_.Reshape(corrections); }
   // Sole to crown, standing, as corrected and reshaped.
-  double HeightM(int epoch) const;
+  double HeightM(int epoch) const { return body_.HeightM(corrections_[epoch]); }
+
+  // These two are not corrected. The lookup refers to this object.
+  void Report(int frame, TimeOffset offset, ReportedPose& reported) const;
+  PoseLookup PosesOf(int epoch) const;
 
   void PoseAt(SuitTime time, PosedBody& posed) const;
   // Interpolates a path that has a placement for each frame of motion.
@@ -38,11 +43,12 @@ class Performance {
   // Offsets are typed, and frame times stored, to a few digits.
   static constexpr Duration kSlack = std::chrono::milliseconds(1);
 
+  void ReportedAt(int epoch, SuitTime time, Pose& pose) const;
+
   const SuitRecording* suit_;
   Body body_;
   std::vector<SuitEpoch> epochs_;
   std::vector<Corrections> corrections_;
-  double average_extent_m_ = 0;  // Less than the height, if the standing pose has bent or spread legs.
 };
 
 }  // namespace driftless

@@ -16,6 +16,9 @@ constexpr double kShortestEpochS = 1;
 // A suit that has lost its link repeats a pose, and then catches up.
 constexpr double kHeldRad = 1e-5;
 constexpr double kLongestHoldS = 0.3;
+// Across a longer gap between live poses, a body can do anything.
+constexpr double kLongestGapS = 0.06;
+constexpr double kGapOverStep = 2.5;
 
 using Steps = std::vector<Eigen::Quaterniond>;
 
@@ -46,40 +49,58 @@ double MedianAngleRad(const Steps& steps, const Steps& others) {
 
 }  // namespace
 
+bool EpochFinder::Add(const Pose& now, double dt_s) {
+  if (before_.empty()) {
+    before_ = now;
+    ordinary_ = none_ = StepsBetween(humanoid_, now, now);
+    since_leap_s_ = kLongestLeapS;
+    return false;
+  }
+  if (ordinary_dt_s_ == 0) ordinary_dt_s_ = dt_s;
+  Steps steps = StepsBetween(humanoid_, before_, now);
+  since_leap_s_ += dt_s;
+  const double surprise_rad = MedianAngleRad(steps, ordinary_);
+  const double reach_rad =
+      MedianAngleRad(ordinary_, none_) * (dt_s + std::min(held_s_, kLongestHoldS)) / ordinary_dt_s_;
+  const bool goes_on = has_just_leapt_ && since_leap_s_ < kLongestLeapS;
+  const bool follows_gap = dt_s > std::max(kLongestGapS, kGapOverStep * ordinary_dt_s_);
+  held_s_ = MedianAngleRad(steps, none_) < kHeldRad ? held_s_ + dt_s : 0;
+  has_just_leapt_ = (goes_on || since_leap_s_ >= kShortestEpochS) && !follows_gap &&
+                    surprise_rad > std::max({kLeastLeapRad, kLeapOverUsual * usual_rad_, kLeapOverStep * reach_rad});
+  if (has_just_leapt_) {
+    UndoLeap(now, CommonHeadingRad(steps, ordinary_));
+    if (!goes_on) since_leap_s_ = 0;
+  } else if (held_s_ == 0) {
+    usual_rad_ = std::lerp(usual_rad_, surprise_rad, std::min(dt_s / kUsualMemoryS, 1.0));
+    ordinary_ = std::move(steps);
+    ordinary_dt_s_ = dt_s;
+  }
+  before_ = now;
+  return has_just_leapt_;
+}
+
+void EpochFinder::AddAfterBreak(const Pose& now) {
+  UndoLeap(now, 0);
+  before_.clear();
+  Add(now, 0);
+}
+
+void EpochFinder::UndoLeap(const Pose& now, double heading_rad) {
+  const int hips = humanoid_[Role::kHips];
+  const Eigen::Quaterniond back = HeadingRotation(-heading_rad);
+  Eigen::Vector3d shift = before_[hips].translation - back * now[hips].translation;
+  shift.y() = 0;
+  steady_from_reported_ = steady_from_reported_ * Rigid3d{back, shift};
+}
+
 std::vector<SuitEpoch> FindEpochs(const SuitRecording& suit) {
-  const Clip& clip = suit.clip;
-  const int hips = suit.humanoid[Role::kHips];
-  const double dt_s = clip.frame_time_s();
-  const auto world_pose = [&](int frame) {
-    Pose pose;
-    clip.GetPose(frame, pose);
-    return WorldPoses(clip.skeleton(), pose);
-  };
   std::vector<SuitEpoch> epochs = {{suit.first_motion_frame}};
-  Pose before = world_pose(suit.first_motion_frame);
-  const Steps none = StepsBetween(suit.humanoid, before, before);
-  Steps ordinary = none;
-  double usual_rad = 0, held_s = 0, since_leap_s = kLongestLeapS;
-  for (int frame = suit.first_motion_frame + 1; frame < clip.frame_count(); ++frame) {
-    Pose now = world_pose(frame);
-    Steps steps = StepsBetween(suit.humanoid, before, now);
-    since_leap_s += dt_s;
-    const double surprise_rad = MedianAngleRad(steps, ordinary);
-    const double reach_rad = MedianAngleRad(ordinary, none) * (1 + std::min(held_s, kLongestHoldS) / dt_s);
-    const bool goes_on = epochs.back().first_frame == frame - 1 && since_leap_s < kLongestLeapS;
-    held_s = MedianAngleRad(steps, none) < kHeldRad ? held_s + dt_s : 0;
-    if ((goes_on || since_leap_s >= kShortestEpochS) &&
-        surprise_rad > std::max({kLeastLeapRad, kLeapOverUsual * usual_rad, kLeapOverStep * reach_rad})) {
-      const Eigen::Quaterniond back = HeadingRotation(-CommonHeadingRad(steps, ordinary));
-      Eigen::Vector3d shift = before[hips].translation - back * now[hips].translation;
-      shift.y() = 0;
-      epochs.push_back({frame, epochs.back().steady_from_reported * Rigid3d{back, shift}});
-      if (!goes_on) since_leap_s = 0;
-    } else if (held_s == 0) {
-      usual_rad = std::lerp(usual_rad, surprise_rad, std::min(dt_s / kUsualMemoryS, 1.0));
-      ordinary = std::move(steps);
-    }
-    before = std::move(now);
+  EpochFinder finder(suit.humanoid);
+  Pose pose;
+  for (int frame = suit.first_motion_frame; frame < suit.clip.frame_count(); ++frame) {
+    suit.clip.GetPose(frame, pose);
+    if (finder.Add(WorldPoses(suit.clip.skeleton(), pose), suit.clip.frame_time_s()))
+      epochs.push_back({frame, finder.steady_from_reported()});
   }
   return epochs;
 }

@@ -13,7 +13,32 @@ struct SuitEpoch {
   Rigid3d steady_from_reported;
 };
 
-// A recalibration shows as most bones leaping at once, which no body does. Each is told from the frames up to it.
+// A recalibration shows as most bones leaping at once, which no body does. Each is told from the poses up to it.
+class EpochFinder {
+ public:
+  explicit EpochFinder(const Humanoid& humanoid) : humanoid_(humanoid) {}
+
+  // Takes world poses, each `dt_s` after the one before. Returns whether this one begins an epoch.
+  bool Add(const Pose& now, double dt_s);
+  // The same for a pose that is known to, and whose heading cannot be told from the one before.
+  void AddAfterBreak(const Pose& now);
+
+  const Rigid3d& steady_from_reported() const { return steady_from_reported_; }  // Of the newest epoch.
+
+ private:
+  using Steps = std::vector<Eigen::Quaterniond>;
+
+  void UndoLeap(const Pose& now, double heading_rad);
+
+  Humanoid humanoid_;
+  Rigid3d steady_from_reported_;
+  Pose before_;
+  Steps none_, ordinary_;
+  double ordinary_dt_s_ = 0;
+  double usual_rad_ = 0, held_s_ = 0, since_leap_s_ = 0;
+  bool has_just_leapt_ = false;
+};
+
 // The first epoch begins with the first frame of motion. A leap that takes several frames gives an epoch for each.
 std::vector<SuitEpoch> FindEpochs(const SuitRecording& suit);
 

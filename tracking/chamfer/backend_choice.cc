@@ -8,7 +8,7 @@
 
 namespace driftless {
 
-BackendChoice ChooseBackend(BackendRequest request, const BackendMaker& make_gpu) {
+BackendChoice ChooseBackend(BackendRequest request, const BackendMaker& make_gpu, std::string_view setting) {
   const std::unique_ptr<ChamferBackend> cpu = MakeCpuBackend();
   if (request == BackendRequest::kCpu) return {MakeCpuBackend, cpu->Name()};
 
@@ -22,7 +22,7 @@ BackendChoice ChooseBackend(BackendRequest request, const BackendMaker& make_gpu
     obstacle = error.what();
   }
   if (request == BackendRequest::kCuda) {
-    throw InputError(fmt::format("--backend cuda cannot be used because {}; use --backend cpu.", obstacle));
+    throw InputError(fmt::format("{0} cuda cannot be used because {1}; use {0} cpu.", setting, obstacle));
   }
   return {MakeCpuBackend, fmt::format("{}, because {}", cpu->Name(), obstacle)};
 }

@@ -127,7 +127,7 @@ void CentreFilter::Advance(double dt_s, const Reliance& reliance) {
 void CentreFilter::ObserveSample(const SuitSample& sample, double heading_rad, const Reliance& reliance, bool is_seen,
                                  const Cues& cues) {
   if (sample.dt_s == 0 || sample.begins_epoch) return;
-  if (cues.suit_root) {
+  if (cues.suit_root && sample.knows_velocity) {
     Observation<3> observation = Observation<3>::Zero();
     observation.middleCols<3>(kVelocity).setIdentity();
     observation.middleCols<3>(kSlip).setIdentity();

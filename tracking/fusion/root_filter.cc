@@ -82,10 +82,18 @@ void RootFilter::AddFix(const Fix& fix) {
   agreement_ = fix.fit.agreement;
   is_tentative_ = fix.is_tentative;
 
-  if (fix.time < recovery_end_) {
-    lag_ += before - PositionAndHeading();
-    lag_[3] = TurnBetween(0, lag_[3]);
-  }
+  if (fix.time < recovery_end_) GlideFrom(before);
+}
+
+void RootFilter::GlideFrom(const Eigen::Vector4d& position_and_heading) {
+  lag_ += position_and_heading - PositionAndHeading();
+  lag_[3] = TurnBetween(0, lag_[3]);
+}
+
+void RootFilter::TakeOverFrom(const RootFilter& shown) {
+  lag_ = shown.lag_;
+  lag_rate_ = shown.lag_rate_;
+  if (*shown.last_fix_ < recovery_end_ || shown.first_fix_ != first_fix_) GlideFrom(shown.PositionAndHeading());
 }
 
 std::optional<Prediction> RootFilter::Predict(VideoTime time) const {
@@ -94,13 +102,13 @@ std::optional<Prediction> RootFilter::Predict(VideoTime time) const {
   return Prediction{{expected.mean, heading_.heading_rad()}, expected.covariance};
 }
 
-Placed RootFilter::Place() const {
+Placed RootFilter::Place(Duration lateness) const {
   if (!last_fix_) return {{newest_->centre_in_suit}};
   const Eigen::Vector4d shown = PositionAndHeading() + lag_;
   const Eigen::Vector3d lag_m = lag_.head<3>();
   PoseStatus status{TrackingState::kCoasting, centre_.OnStage().covariance + lag_m * lag_m.transpose()};
   if (is_tentative_) status.covariance += kSomeoneElseM * kSomeoneElseM * Eigen::Vector3d(1, 0, 1).asDiagonal();
-  if (newest_->time - *last_fix_ < kLostAfter) {
+  if (newest_->time - *last_fix_ < kLostAfter + lateness) {
     status.state = lag_m.norm() > kArrivedM ? TrackingState::kRecovering : TrackingState::kTracking;
     status.agreement = agreement_;
   }

@@ -15,8 +15,8 @@ struct Placed {
   double scale = 0;  // The share by which the actor is larger than the body.
 };
 
-// The tracker's fast half: takes suit samples and fixes, and places every sample from the past alone. Without fixes it
-// follows the suit, and when they resume it glides to them. It has no clock or thread of its own.
+// Takes suit samples and fixes, and places every sample from the past alone. Without fixes it follows the suit, and
+// when they resume it glides to them.
 class RootFilter {
  public:
   explicit RootFilter(const FusionOptions& options) : options_(options), centre_(options), witness_(options) {}
@@ -26,14 +26,18 @@ class RootFilter {
   // Needs a sample. The fix may be some tens of milliseconds older than the newest one.
   void AddFix(const Fix& fix);
 
+  // Replaces a filter that has had the same samples and fewer fixes, but one at least, and goes on with its glide.
+  void TakeOverFrom(const RootFilter& shown);
+
   // Where a frame will show the body, for a time near the newest sample's. Nullopt before the first fix.
   std::optional<Prediction> Predict(VideoTime time) const;
-  // Of the newest sample.
-  Placed Place() const;
+  // Of the newest sample. Fixes are known to come `lateness` after their samples.
+  Placed Place(Duration lateness = {}) const;
   double ScaleSigma() const { return std::sqrt(centre_.covariance(CentreFilter::kScale, CentreFilter::kScale)); }
 
  private:
   Eigen::Vector4d PositionAndHeading() const;
+  void GlideFrom(const Eigen::Vector4d& position_and_heading);
   void Glide(double dt_s);
 
   FusionOptions options_;

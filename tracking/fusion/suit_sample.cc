@@ -2,20 +2,22 @@
 
 namespace driftless {
 
-SuitSample SuitSampler::Sample(const Performance& performance, TimeOffset offset, int frame) {
-  const Clip& clip = performance.suit().clip;
-  const SuitTime time = clip.TimeOf(frame);
-  performance.PoseAt(time, posed_);
-  SuitSample sample{.time = offset.ToVideo(time),
+SuitSample SuitSampler::Sample(const Body& body, const Corrections& corrections, const ReportedPose& reported) {
+  posed_.parent_from_joint = reported.pose;
+  body.CorrectAndApply(corrections, posed_);
+  SuitSample sample{.time = reported.time,
+                    .dt_s = reported.dt_s,
+                    .begins_epoch = reported.begins_epoch,
+                    .knows_velocity = reported.root_travels,
                     .centre_in_suit = posed_.centre_in_suit,
                     .drop_m = posed_.Drop(),
                     .supports = posed_.supports};
   sample.support_velocities.fill(Eigen::Vector3d::Zero());
-  if (frame == performance.suit().first_motion_frame) return sample;
-  sample.dt_s = clip.frame_time_s();
-  sample.begins_epoch = performance.epochs()[performance.EpochAt(time)].first_frame == frame;
-  if (sample.begins_epoch) return sample;
-  performance.PoseAt(clip.TimeOf(frame - 1), before_);
+  before_.parent_from_joint.swap(last_reported_);
+  last_reported_ = reported.pose;
+  if (before_.parent_from_joint.empty()) sample.dt_s = 0;
+  if (sample.dt_s == 0 || sample.begins_epoch) return sample;
+  body.CorrectAndApply(corrections, before_);
   sample.velocity = (posed_.centre_in_suit - before_.centre_in_suit) / sample.dt_s;
   for (int support = 0; support < kSupportCount; ++support) {
     sample.support_velocities[support] = (posed_.supports[support] - before_.supports[support]) / sample.dt_s;

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "tracking/body/performance.h"
+#include "tracking/body/body.h"
+#include "tracking/body/reported_pose.h"
 
 namespace driftless {
 
@@ -9,6 +10,7 @@ struct SuitSample {
   VideoTime time;
   double dt_s = 0;  // Since the sample before, or 0 for the first.
   bool begins_epoch = false;
+  bool knows_velocity = true;
   Eigen::Vector3d centre_in_suit = Eigen::Vector3d::Zero();
   Eigen::Vector3d velocity = Eigen::Vector3d::Zero();  // Of the centre of mass, as the suit believes.
   double drop_m = 0;                                   // From the centre down to the body's lowest point.
@@ -16,14 +18,16 @@ struct SuitSample {
   Supports support_velocities{};                       // and relative to it.
 };
 
-// Makes samples from frames. Both frames of a step are posed anew, so that a change of the corrections is no motion.
+// Makes samples from poses in turn. Both poses of a step are posed anew, so that a change of the corrections is no
+// motion.
 class SuitSampler {
  public:
-  SuitSample Sample(const Performance& performance, TimeOffset offset, int frame);
+  SuitSample Sample(const Body& body, const Corrections& corrections, const ReportedPose& reported);
   const PosedBody& posed() const { return posed_; }
 
  private:
   PosedBody posed_, before_;
+  Pose last_reported_;
 };
 
 }  // namespace driftless

@@ -46,15 +46,18 @@ Profile MakeProfile(const Performance& performance, double scale_sigma) {
   return profile;
 }
 
+double SizeFactor(const std::optional<Profile>& profile, std::optional<double> height_m, double skeleton_height_m) {
+  return (profile ? profile->frame_height_m : height_m.value_or(skeleton_height_m)) / skeleton_height_m;
+}
+
 void ResizeRecording(const std::optional<Profile>& profile, std::optional<double> height_m, SuitRecording& suit) {
-  if (!profile && !height_m) return;
-  const double factor = (profile ? profile->frame_height_m : *height_m) / suit.height_m;
+  const double factor = SizeFactor(profile, height_m, suit.height_m);
   suit.clip.ScaleLengths(factor);
   for (Rigid3d& joint : suit.standing_pose) joint.translation *= factor;
   suit.height_m *= factor;
 }
 
-void ApplyProfile(const Profile& profile, const Performance& performance, Belief& belief) {
+void ApplyProfile(const Profile& profile, const SuitRecording& suit, const Body& body, Belief& belief) {
   const auto narrow = [&](int index, double value) {
     belief.mean.values[index] = value;
     belief.sigmas[index] *= kDoubtLeft;
@@ -66,11 +69,11 @@ void ApplyProfile(const Profile& profile, const Performance& performance, Belief
       narrow(Corrections::ShapeAt(static_cast<Region>(region)) + index, shape->second[index]);
     }
   }
-  const std::vector<int>& joints = performance.body().sensor_joints();
+  const std::vector<int>& joints = body.sensor_joints();
   for (int sensor = 1; sensor < std::ssize(joints); ++sensor) {
-    const auto length = profile.bone_lengths_m.find(BoneName(performance.suit(), joints[sensor]));
+    const auto length = profile.bone_lengths_m.find(BoneName(suit, joints[sensor]));
     if (length == profile.bone_lengths_m.end()) continue;
-    const double stretch = length->second / LengthOf(performance.suit(), joints[sensor]) - 1;
+    const double stretch = length->second / LengthOf(suit, joints[sensor]) - 1;
     if (std::abs(stretch) < kSameBone) narrow(Corrections::StretchAt(sensor), stretch);
   }
   belief.height_m = profile.height_m;

@@ -24,11 +24,12 @@ struct Profile {
 // `performance` has all that was learnt, the scale included.
 Profile MakeProfile(const Performance& performance, double scale_sigma);
 
-// Brings a recording to the size at which the other two functions describe it.
+// The factor that brings a skeleton to the size at which the functions below describe it.
+double SizeFactor(const std::optional<Profile>& profile, std::optional<double> height_m, double skeleton_height_m);
 void ResizeRecording(const std::optional<Profile>& profile, std::optional<double> height_m, SuitRecording& suit);
 
 // Narrows a belief. Bones that the profile lacks, or has at quite another length, stay as the suit has them.
-void ApplyProfile(const Profile& profile, const Performance& performance, Belief& belief);
+void ApplyProfile(const Profile& profile, const SuitRecording& suit, const Body& body, Belief& belief);
 void ApplyHeight(double height_m, Belief& belief);
 
 }  // namespace driftless

@@ -34,8 +34,8 @@ MatrixXd InverseOfLower(const MatrixXd& lower) {
 
 }  // namespace
 
-SelfCalibrator::SelfCalibrator(Performance performance, const Camera& camera, const Belief& belief)
-    : performance_(std::move(performance)), lineariser_(camera), belief_(belief) {
+SelfCalibrator::SelfCalibrator(Body body, const Camera& camera, const Belief& belief)
+    : body_(std::move(body)), corrections_(belief.mean), lineariser_(camera), belief_(belief) {
   belief_.mean.values[Corrections::kScale] = belief_.sigmas[Corrections::kScale] = 0;
   const Eigen::Index size = belief_.sigmas.size();
   hessian_.setZero(size, size);
@@ -47,13 +47,13 @@ SelfCalibrator::SelfCalibrator(Performance performance, const Camera& camera, co
 
 // The views tell only proportions, so this settles the size of all else.
 void SelfCalibrator::PinHeight(double height_m) {
-  const double believed_m = performance_.HeightM(epoch_);
-  Corrections& corrections = performance_.corrections(epoch_);
+  const double believed_m = body_.HeightM(corrections_);
+  Corrections corrections = corrections_;
   VectorXd slopes = VectorXd::Zero(belief_.sigmas.size());
   for (int index = 0; index < corrections.MountingAt(0); ++index) {
     corrections.values[index] += belief_.sigmas[index];
-    performance_.Reshape(corrections);
-    slopes[index] = (performance_.HeightM(epoch_) - believed_m) / kHeightSigmaM;
+    body_.Reshape(corrections);
+    slopes[index] = (body_.HeightM(corrections) - believed_m) / kHeightSigmaM;
     corrections.values[index] -= belief_.sigmas[index];
   }
   prior_hessian_ += slopes * slopes.transpose();
@@ -62,20 +62,20 @@ void SelfCalibrator::PinHeight(double height_m) {
 }
 
 void SelfCalibrator::StartFrom(const Corrections& corrections) {
-  performance_.corrections(epoch_) = corrections;
-  performance_.Reshape(corrections);
-  lineariser_.SetBody(performance_.body());
+  corrections_ = corrections;
+  body_.Reshape(corrections);
+  lineariser_.SetBody(body_);
 }
 
 bool SelfCalibrator::Wants(SuitTime time, double agreement) const {
-  if (agreement < kLeastAgreement || performance_.EpochAt(CorrectedTime(time, corrections())) != epoch_) return false;
+  if (agreement < kLeastAgreement) return false;
   if (entries_.empty()) return true;
   const double span_s = ToSeconds(time - entries_.front().view.time);
   return ToSeconds(time - entries_.back().view.time) >= std::max(kShortestIntervalS, span_s / kMaxViews);
 }
 
 void SelfCalibrator::Add(KeyView view, const PosedBody& posed) {
-  const int hips = performance_.body().sensor_joints().front();
+  const int hips = body_.sensor_joints().front();
   view.placement.centre =
       view.placement.StageFromBody() * (posed.suit_from_joint[hips].translation - posed.centre_in_suit);
   const double gap_s = entries_.empty() ? kShortestIntervalS : ToSeconds(view.time - entries_.back().view.time);
@@ -116,7 +116,7 @@ std::array<double, kPartCount> SelfCalibrator::PartWeights() const {
 void SelfCalibrator::Linearise(Entry& entry, double residual_scale_m) {
   Count(entry, -1);
   if (entry.equations) entry.view.placement = entry.equations->Moved(entry.view.placement, corrections().values);
-  entry.equations = lineariser_.Linearise(performance_, epoch_, entry.view, residual_scale_m, PartWeights());
+  entry.equations = lineariser_.Linearise(body_, corrections_, entry.view, residual_scale_m, PartWeights());
   entry.linearised_at = ++linearisations_;
   Count(entry, 1);
 }
@@ -155,7 +155,12 @@ void SelfCalibrator::ForgetViewsSince(SuitTime time) {
   Solve();
 }
 
-void SelfCalibrator::BeginEpoch(int epoch) {
+void SelfCalibrator::ForgetViewsBefore(SuitTime time) {
+  for (; !entries_.empty() && entries_.front().view.time < time; entries_.erase(entries_.begin()))
+    Count(entries_.front(), -1);
+}
+
+void SelfCalibrator::BeginEpoch() {
   const Eigen::Index kept = corrections().MountingAt(0);
   const VectorXd in_sigmas = (corrections().values - belief_.mean.values).cwiseQuotient(belief_.sigmas.cwiseMax(1e-12));
   const MatrixXd kept_hessian = InverseOfLower(InverseOfLower(Information()).topLeftCorner(kept, kept));
@@ -163,7 +168,6 @@ void SelfCalibrator::BeginEpoch(int epoch) {
   prior_hessian_.topLeftCorner(kept, kept) = kept_hessian;
   prior_right_.setZero();
   prior_right_.head(kept) = kept_hessian * in_sigmas.head(kept);
-  epoch_ = epoch;
   ForgetViewsSince(SuitTime::min());
 }
 

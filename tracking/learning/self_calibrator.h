@@ -10,7 +10,7 @@ namespace driftless {
 // iterated.
 class SelfCalibrator {
  public:
-  SelfCalibrator(Performance performance, const Camera& camera, const Belief& belief);
+  SelfCalibrator(Body body, const Camera& camera, const Belief& belief);
 
   // Where the next linearisations begin.
   void StartFrom(const Corrections& corrections);
@@ -25,11 +25,12 @@ class SelfCalibrator {
 
   // The views since `time` showed someone else, or the body turned the wrong way.
   void ForgetViewsSince(SuitTime time);
+  // Those before `time` may be out of date. What they taught goes at the next solution.
+  void ForgetViewsBefore(SuitTime time);
   // The body and the clock are kept, and the mountings learnt anew.
-  void BeginEpoch(int epoch);
+  void BeginEpoch();
 
-  int epoch() const { return epoch_; }
-  const Corrections& corrections() const { return performance_.corrections(epoch_); }
+  const Corrections& corrections() const { return corrections_; }
   Eigen::VectorXd Sigmas() const;
   // How far the body's parts may still be off, beside 1 for an uncorrected suit.
   double Slack() const;
@@ -50,10 +51,10 @@ class SelfCalibrator {
   Eigen::MatrixXd Information() const;
   void Solve();
 
-  Performance performance_;
+  Body body_;
+  Corrections corrections_;
   ViewLineariser lineariser_;
   Belief belief_;
-  int epoch_ = 0;
   std::vector<Entry> entries_;
   long linearisations_ = 0;
   double total_weight_ = 0;

@@ -125,13 +125,12 @@ SuitTime CorrectedTime(SuitTime time, const Corrections& corrections) {
                             corrections.values[Corrections::kDrift] * ToSeconds(time.time_since_epoch()));
 }
 
-ViewEquations ViewLineariser::Linearise(const Performance& performance, int epoch, const KeyView& view,
+ViewEquations ViewLineariser::Linearise(const Body& body, const Corrections& corrections, const KeyView& view,
                                         double residual_scale_m, const std::array<double, kPartCount>& weights) {
-  const Corrections& corrections = performance.corrections(epoch);
-  const Body& body = performance.body();
   const SuitTime time = CorrectedTime(view.time, corrections);
-  performance.PoseAt(time, posed_);
-  performance.PoseAt(time - kVelocityStep, earlier_);
+  view.poses(time, posed_.parent_from_joint);
+  view.poses(time - kVelocityStep, earlier_.parent_from_joint);
+  for (PosedBody* posed : {&posed_, &earlier_}) body.CorrectAndApply(corrections, *posed);
   const Linkage linkage{body, corrections, posed_, earlier_, ToSeconds(view.time.time_since_epoch())};
 
   // The placement holds the hips still, as the derivatives do; the centre of mass would move with the corrections.

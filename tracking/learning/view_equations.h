@@ -1,6 +1,7 @@
 #pragma once
 
-#include "tracking/body/performance.h"
+#include "tracking/body/body.h"
+#include "tracking/body/reported_pose.h"
 #include "tracking/chamfer/distance_field.h"
 #include "tracking/chamfer/grid_maker.h"
 #include "tracking/chamfer/silhouette.h"
@@ -11,6 +12,7 @@ namespace driftless {
 // A frame to learn from.
 struct KeyView {
   SuitTime time;  // Before the clock's corrections.
+  PoseLookup poses;
   PackedMask mask;
   Placement placement;  // With the hips as its centre, for the body at its uncorrected scale.
   std::vector<Sphere> others;
@@ -39,10 +41,10 @@ class ViewLineariser {
 
   // After the body has been reshaped.
   void SetBody(const Body& body) { silhouette_.SetMesh(body.mesh()); }
-  // At the performance's corrections for the view's epoch. Residuals much larger than the scale have no say,
+  // At these corrections. Residuals much larger than the scale have no say,
   // and each part counts by its weight times its presence in the mask.
-  ViewEquations Linearise(const Performance& performance, int epoch, const KeyView& view, double residual_scale_m,
-                          const std::array<double, kPartCount>& weights);
+  ViewEquations Linearise(const Body& body, const Corrections& corrections, const KeyView& view,
+                          double residual_scale_m, const std::array<double, kPartCount>& weights);
 
  private:
   Camera camera_;

@@ -15,6 +15,7 @@ class BackgroundSegmenter : public Segmenter {
 
   void SetFrame(const FrameView& frame) override;
   void Protect(const Window& actor) override;
+  void set_actor_count(std::size_t count) { actor_count_ = count; }
 
  private:
   void ClassifyRow(const Window& window, int row, CellRow& is_actor) const override;

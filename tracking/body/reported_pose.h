@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+
+#include "motion/skeleton.h"
+#include "motion/time.h"
+
+namespace driftless {
+
+// A pose as the suit gave it, but for the leaps in heading and place that its recalibrations made.
+struct ReportedPose {
+  VideoTime time;
+  double dt_s = 0;            // Since the pose before, by the suit's clock, or 0 for the first.
+  bool begins_epoch = false;  // The suit has been calibrated anew since then.
+  bool root_travels = true;   // Else the sender holds the hips in one place.
+  Pose pose;
+};
+
+// Gives such poses at any time in one epoch, and holds its first and last.
+using PoseLookup = std::function<void(SuitTime, Pose&)>;
+
+}  // namespace driftless
