@@ -27,6 +27,10 @@ add_library(driftless_tracking
   learning/profile.cc
   learning/self_calibrator.cc
   learning/view_equations.cc
+  live/delay_search.cc
+  live/live_placer.cc
+  live/live_tracker.cc
+  live/pose_history.cc
   search/alignment.cc
   search/alignment_judge.cc
   search/blobs.cc

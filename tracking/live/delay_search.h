@@ -1,0 +1,60 @@
+#pragma once
+
+#include "tracking/live/pose_history.h"
+#include "tracking/search/alignment.h"
+
+namespace driftless {
+
+// Of the camera behind a suit.
+inline constexpr Duration kLeastDelay = std::chrono::milliseconds(-400), kMostDelay = std::chrono::milliseconds(1500);
+
+// Two seconds of motion, as the camera and the suit had them. It refers to nothing, so any thread can answer it.
+struct DelayQuestion {
+  SuitRecording suit;  // With no frames.
+  Coverage coverage;
+  Camera camera;
+  std::vector<KeyFrame> key_frames;
+  PoseHistory history;
+  Duration believed_delay;
+};
+
+struct DelayAnswer {
+  enum class Kind { kUnclear, kAsBelieved, kAnother };
+
+  Kind kind = Kind::kUnclear;
+  Duration delay{};
+  double heading_rad = 0;
+};
+
+// Searches all delays and headings. It takes most of a second.
+DelayAnswer Answer(const DelayQuestion& question);
+
+// Learning refines the camera's delay, but only from nearby. This decides when to search for it, and gathers the
+// frames.
+class DelaySearch {
+ public:
+  // How far back a question needs poses.
+  static constexpr Duration kHistory = std::chrono::seconds(5);
+
+  explicit DelaySearch(const Humanoid& humanoid) : humanoid_(humanoid) {}
+
+  // `segmenter` holds the frame taken at `time`.
+  void Watch(const Segmenter& segmenter, const OutlineFitter& fitter, VideoTime time, const PoseHistory& history);
+  // Once there are enough. No more are gathered until Conclude().
+  std::optional<std::vector<KeyFrame>> TakeKeyFrames();
+  // Returns whether the answer still applies.
+  bool Conclude(const DelayAnswer& answer);
+  // The camera or the suit has started again.
+  void Restart();
+
+ private:
+  bool IsMoving(const PoseHistory& history) const;
+
+  Humanoid humanoid_;
+  std::vector<KeyFrame> key_frames_;
+  VideoTime now_, next_look_ = VideoTime::min();
+  Duration pause_{};
+  bool is_asked_ = false, is_overtaken_ = false;
+};
+
+}  // namespace driftless

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "tracking/body/suit_epochs.h"
+#include "tracking/live/handover.h"
+
+namespace driftless {
+
+struct PoseTiming {
+  VideoTime time;
+  double step_s = 0;           // Since the pose before, by the suit's clock, or 0 for the first.
+  bool follows_break = false;  // The suit has restarted, or was long silent.
+};
+
+// The fast half of one live actor: places each pose at once, by the newest placing that the slow half has given.
+class LivePlacer {
+ public:
+  // The skeleton's root is the hips.
+  LivePlacer(const SuitRecording& suit, std::shared_ptr<Handover> handover);
+
+  // Moves a pose from the suit's frame onto the stage, and corrects its rotations. Until the actor has been found, it
+  // stays as it is. Times must increase.
+  Placed Place(const PoseTiming& timing, Pose& pose);
+
+ private:
+  SharedPose Report(const PoseTiming& timing, const Pose& pose);
+  void Adopt(std::unique_ptr<Placing> placing);
+
+  Skeleton skeleton_;
+  std::shared_ptr<Handover> handover_;
+  EpochFinder epochs_;
+  Pose suit_from_joint_;
+  double root_still_s_ = 0;
+  std::vector<SharedPose> unsent_;
+  PoseHistory recent_;
+  std::unique_ptr<Placing> placing_;
+};
+
+}  // namespace driftless
