@@ -1,0 +1,165 @@
+#include "server/live/cast.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "motion/error.h"
+
+namespace driftless {
+namespace {
+
+constexpr Duration kSilence = std::chrono::seconds(2);
+// Long enough to tell that a suit has stopped, or that an actor has come back under another address or number.
+constexpr Duration kPause = std::chrono::milliseconds(250);
+// A change of the tracking state is logged once it has lasted this long.
+constexpr Duration kLastingState = std::chrono::seconds(1);
+
+bool IsFinite(const ActorPose& actor) {
+  return actor.status.covariance.allFinite() && std::ranges::all_of(actor.pose, [](const Rigid3d& joint) {
+           return joint.translation.allFinite() && joint.rotation.coeffs().allFinite();
+         });
+}
+
+// A sender that reconnects gets a new decoder, and so a new rig, whose lengths may have been measured again.
+bool HaveSameSkeleton(const Rig& a, const Rig& b) {
+  return std::ranges::equal(a.skeleton.joints, b.skeleton.joints, [](const Joint& one, const Joint& other) {
+    return one.name == other.name && one.parent == other.parent && (one.offset - other.offset).norm() < 0.001;
+  });
+}
+
+bool IsSeen(TrackingState state) { return state == TrackingState::kTracking || state == TrackingState::kRecovering; }
+
+}  // namespace
+
+Cast::Cast(const ServerConfig& config, Vision* vision, Sender send, const LogSink& log)
+    : config_(config), traits_(config), vision_(vision), send_(std::move(send)), log_(log, "actors", 30) {
+  for (int id = 0; id < kMostLiveActors; ++id) members_[id].status.id = id;
+}
+
+int Cast::FindId(const PoseOrigin& origin, const std::string& given_name, VideoTime now) const {
+  const auto first = [&](const auto& fits) {
+    return static_cast<int>(std::ranges::find_if(members_, fits) - members_.begin());
+  };
+  int id = first([&](const Member& member) { return member.actor && member.origin == origin; });
+  if (id == kMostLiveActors) {
+    id = first([&](const Member& member) {
+      return member.actor && member.origin.suit == origin.suit && member.given_name == given_name &&
+             now - member.last_heard > kPause;
+    });
+  }
+  if (id == kMostLiveActors) id = first([](const Member& member) { return !member.actor; });
+  if (id < kMostLiveActors) return id;
+  const Member& stalest = *std::ranges::min_element(members_, {}, &Member::last_heard);
+  if (now - stalest.last_heard > kSilence) return stalest.status.id;
+  throw InputError(fmt::format("it is of one more actor than the {} that the server takes", kMostLiveActors));
+}
+
+void Cast::Add(const PoseOrigin& origin, VideoTime arrival, ActorPose actor) {
+  Member& member = members_[FindId(origin, actor.name, arrival)];
+  if (!member.actor || member.origin != origin || member.given_name != actor.name ||
+      member.actor->given_rig() != actor.rig) {
+    Describe(member, origin, actor);
+  }
+  if (std::exchange(member.status.is_silent, false)) Note(LogLevel::kInfo, member, "is streaming again");
+  member.last_heard = arrival;
+
+  actor.id = member.status.id;
+  actor.name = member.status.name;
+  const LiveActor::Intake intake = member.actor->Add(std::move(actor), arrival);
+  if (intake == LiveActor::Intake::kTooMany)
+    throw InputError(fmt::format("an actor sends more than {} poses a second", kMostPosesPerSecond));
+  if (intake == LiveActor::Intake::kOvertaken) ++member.status.overtaken;
+  SendDue(member, false);
+}
+
+void Cast::Describe(Member& member, const PoseOrigin& origin, const ActorPose& actor) {
+  std::string name = actor.name.empty() ? config_.suits[origin.suit].actor.name : actor.name;
+  if (name.empty()) name = fmt::format("Actor {}", member.status.id + 1);
+  const Traits* traits = &traits_.Find(origin.suit, name);
+  // Some streams tell the name only after the first poses.
+  const bool is_known = member.actor && member.origin.suit == origin.suit &&
+                        (member.given_name == actor.name || (member.origin == origin && member.given_name.empty()));
+  const bool has_same_skeleton = is_known && HaveSameSkeleton(*member.actor->given_rig(), *actor.rig);
+  if (member.actor && !has_same_skeleton) SendDue(member, true);
+  if (!is_known) member.status = {.id = member.status.id};
+  member.origin = origin;
+  member.given_name = actor.name;
+  const bool is_renamed = std::exchange(member.status.name, name) != name;
+  const bool has_same_traits = std::exchange(member.traits, traits) == traits;
+  has_same_skeleton&& has_same_traits ? member.actor->set_given_rig(actor.rig) : Start(member, actor.rig);
+
+  const std::string skeleton = fmt::format("{} joints, {:.2f} m tall", actor.pose.size(), actor.rig->height_m);
+  if (is_renamed || !is_known) {
+    Note(LogLevel::kInfo, member,
+         fmt::format("is streaming from {} as id {}: {}", origin.sender, member.status.id, skeleton));
+  } else if (!has_same_skeleton) {
+    Note(LogLevel::kInfo, member, fmt::format("has a new skeleton: {}", skeleton));
+  }
+}
+
+void Cast::Start(Member& member, const SharedRig& rig) {
+  const Traits& traits = *member.traits;
+  const auto handover = vision_ != nullptr ? std::make_shared<Handover>() : nullptr;
+  member.actor.reset();
+  member.actor = std::make_unique<LiveActor>(rig, traits, config_.tracking, handover);
+  member.is_logged_as_seen = false;
+  if (vision_ == nullptr) return;
+  const Coverage coverage = traits.key_color ? Coverage::kSuitOnly : Coverage::kWholeBody;
+  vision_->Enrol(member.status.id, {member.status.name,
+                                    {member.actor->sized_suit(), coverage, traits.profile, traits.height_m},
+                                    traits.key_color,
+                                    handover});
+}
+
+void Cast::SendDue(Member& member, bool is_silent) {
+  while (const std::optional<ActorPose> actor = member.actor->Take(is_silent)) {
+    if (!IsFinite(*actor)) {
+      Note(LogLevel::kWarning, member, "had a pose that no body can take, and is tracked anew");
+      Start(member, SharedRig(member.actor->given_rig()));
+      return;
+    }
+    if (IsSeen(actor->status.state) != IsSeen(member.status.state)) member.state_since = member.last_heard;
+    member.status.state = actor->status.state;
+    member.status.rate = member.actor->rate();
+    ++member.status.poses;
+    send_(*actor);
+  }
+}
+
+void Cast::Tick(VideoTime now) {
+  for (Member& member : members_) {
+    if (!member.actor || member.status.is_silent) continue;
+    if (now - member.last_heard > kPause) SendDue(member, true);
+    if (now - member.last_heard > kSilence) {
+      member.status.is_silent = true;
+      Note(LogLevel::kWarning, member, "has stopped streaming");
+    }
+    const bool is_seen = IsSeen(member.status.state);
+    if (is_seen == member.is_logged_as_seen || now - member.state_since < kLastingState) continue;
+    member.is_logged_as_seen = is_seen;
+    Note(LogLevel::kInfo, member, is_seen ? "is being tracked" : "is not seen, and follows the suit");
+  }
+}
+
+void Cast::Note(LogLevel level, const Member& member, std::string_view predicate) {
+  log_.Write(level, fmt::format("{} {}.", member.status.name, predicate));
+}
+
+std::optional<int> Cast::First() const {
+  for (const Member& member : members_) {
+    if (member.actor && !member.status.is_silent) return member.status.id;
+  }
+  return std::nullopt;
+}
+
+std::vector<ActorStatus> Cast::status() const {
+  std::vector<ActorStatus> statuses;
+  for (const Member& member : members_) {
+    if (member.actor) statuses.push_back(member.status);
+  }
+  return statuses;
+}
+
+}  // namespace driftless

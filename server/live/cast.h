@@ -1,0 +1,71 @@
+#pragma once
+
+#include "server/live/live_actor.h"
+#include "server/live/log.h"
+#include "server/live/vision.h"
+
+namespace driftless {
+
+// Where an actor's poses come from.
+struct PoseOrigin {
+  std::size_t suit = 0;  // Among the configuration's.
+  std::string sender;
+  int id = 0;  // In the sender's stream.
+
+  bool operator==(const PoseOrigin&) const = default;
+};
+
+struct ActorStatus {
+  int id = 0;
+  std::string name;
+  bool is_silent = false;
+  TrackingState state = TrackingState::kSearching;
+  double rate = 0;
+  long poses = 0;      // That went out.
+  long overtaken = 0;  // By a newer one on the way here, and dropped.
+};
+
+// The actors who are streaming. Each keeps an id from 0 to kMostLiveActors - 1, also through a silence unless it is
+// needed for someone else.
+class Cast {
+ public:
+  using Sender = std::function<void(const ActorPose&)>;
+
+  // `vision` is null without a camera. It and `config` must outlive this. Throws InputError for a bad profile.
+  Cast(const ServerConfig& config, Vision* vision, Sender send, const LogSink& log);
+
+  // Sends what is due. Throws InputError, with a clause, if it refuses the pose.
+  void Add(const PoseOrigin& origin, VideoTime arrival, ActorPose actor);
+  // Several times a second: ends the look-ahead of suits that have stopped, and logs what has changed.
+  void Tick(VideoTime now);
+
+  // The lowest id that is not silent.
+  std::optional<int> First() const;
+  std::vector<ActorStatus> status() const;
+
+ private:
+  struct Member {
+    PoseOrigin origin;
+    std::string given_name;  // By the stream.
+    const Traits* traits = nullptr;
+    std::unique_ptr<LiveActor> actor;
+    VideoTime last_heard, state_since;
+    ActorStatus status;
+    bool is_logged_as_seen = false;
+  };
+
+  int FindId(const PoseOrigin& origin, const std::string& given_name, VideoTime now) const;
+  void Describe(Member& member, const PoseOrigin& origin, const ActorPose& actor);
+  void Start(Member& member, const SharedRig& rig);
+  void SendDue(Member& member, bool is_silent);
+  void Note(LogLevel level, const Member& member, std::string_view predicate);
+
+  const ServerConfig& config_;
+  TraitBook traits_;
+  Vision* vision_;
+  Sender send_;
+  LimitedLog log_;
+  std::array<Member, kMostLiveActors> members_;  // By id. Those without an actor are free.
+};
+
+}  // namespace driftless

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "motion/feet/live_foot_lock.h"
+#include "server/live/pose_smoother.h"
+#include "server/live/suit_clock.h"
+#include "server/live/traits.h"
+
+namespace driftless {
+
+inline constexpr int kMostPosesPerSecond = 1000;  // Of one actor.
+
+// One actor's way from the suit to the outputs, for as long as the skeleton stays the same. It has no clock or thread.
+class LiveActor {
+ public:
+  enum class Intake { kTaken, kOvertaken, kTooMany };
+
+  // With no handover there is no camera, and poses pass through as they are. Throws InputError.
+  LiveActor(const SharedRig& rig, const Traits& traits, const TrackingConfig& tracking,
+            std::shared_ptr<Handover> handover);
+
+  const SharedRig& given_rig() const { return given_rig_; }
+  void set_given_rig(SharedRig rig) { given_rig_ = std::move(rig); }  // Another with the same skeleton.
+  const SuitRecording& sized_suit() const { return suit_; }           // With no frames.
+  double rate() const { return 1 / clock_.usual_step_s(); }
+
+  Intake Add(ActorPose actor, VideoTime arrival);
+  // The next pose that is due, stamped with its time on the server's clock. After a silence, all are.
+  std::optional<ActorPose> Take(bool is_silent);
+
+ private:
+  SharedRig given_rig_;
+  double size_factor_;
+  SharedRig rig_;
+  SuitRecording suit_;
+  SuitClockMap clock_;
+  VideoTime paid_until_ = VideoTime::min();  // Each pose costs the time between two at the highest rate.
+  std::optional<LivePlacer> placer_;
+  PoseSmoother smoother_;
+  LiveFootLock feet_;
+  Pose unlocked_;
+};
+
+}  // namespace driftless

@@ -1,0 +1,130 @@
+#include "server/live/live_server.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "motion/error.h"
+
+namespace driftless {
+namespace {
+
+constexpr Duration kTick = std::chrono::milliseconds(100);
+constexpr Duration kReportInterval = std::chrono::seconds(5);
+constexpr Duration kNotableDelayChange = std::chrono::milliseconds(20);
+constexpr int kNoteBurst = 40, kFaultBurst = 3;
+
+}  // namespace
+
+LiveServer::LiveServer(ServerConfig config, EventLoop& loop, LogSink log, const BackendMaker& make_gpu)
+    : config_(std::move(config)), log_(std::move(log)) {
+  // The ports first: if they are taken, another server has the camera too.
+  for (std::size_t suit = 0; suit < config_.suits.size(); ++suit) AddSuit(suit, loop);
+  for (const OutputConfig& output : config_.outputs) AddOutput(output, loop);
+  if (config_.camera) {
+    BackendChoice backend = ChooseBackend(config_.tracking.backend, make_gpu, "tracking.backend");
+    log_(LogLevel::kInfo, fmt::format("tracking: On the {}.", backend.description));
+    vision_.emplace(*config_.camera, std::move(backend), origin_, log_);
+  } else {
+    log_(LogLevel::kInfo, "tracking: There is no [camera], so suits keep their own root.");
+  }
+  cast_.emplace(config_, vision_ ? &*vision_ : nullptr, [this](const ActorPose& actor) { Send(actor); }, log_);
+  loop.Every(kTick, [this] { cast_->Tick(SinceStart(ServerClock::now())); });
+  loop.Every(kReportInterval, [this] { Report(); });
+}
+
+void LiveServer::AddSuit(std::size_t index, EventLoop& loop) {
+  const ReceiverOptions& options = config_.suits[index].receiver;
+  const std::string subject = fmt::format("suit {} ({})", index + 1, options.link.protocol->name);
+  Suit& suit = *suits_.emplace_back(new Suit{{log_, subject, kNoteBurst}, {log_, subject, kFaultBurst}});
+  const auto on_fault = [this, &suit](const std::string& sender, const std::string& reason) {
+    ++faults_;
+    suit.faults.Write(LogLevel::kWarning, fmt::format("Refused a message from {}: {}.", sender, reason));
+  };
+  const auto on_pose = [this, index, on_fault](const std::string& sender, ServerTime arrival, ActorPose&& actor) {
+    ++poses_in_;
+    const PoseOrigin origin{index, sender, actor.id};
+    try {
+      cast_->Add(origin, SinceStart(arrival), std::move(actor));
+    } catch (const InputError& refusal) {
+      on_fault(sender, refusal.what());
+    }
+  };
+  const auto on_note = [&suit](const std::string& sentence) { suit.notes.Write(LogLevel::kInfo, sentence); };
+  suit.receiver.emplace(loop, options, ReceiverEvents{on_pose, on_fault, on_note});
+  on_note(options.link.listens ? fmt::format("Listening on {} ({}).",
+                                             Address{options.link.address.host, suit.receiver->port()}.ToString(),
+                                             options.link.codec.transport == Transport::kTcp ? "TCP" : "UDP")
+                               : fmt::format("Connecting to {}.", options.link.address.ToString()));
+}
+
+void LiveServer::AddOutput(const OutputConfig& config, EventLoop& loop) {
+  const Link& link = config.link;
+  const std::string subject = fmt::format("output {} ({})", outputs_.size() + 1, link.protocol->output_name);
+  Output& output = *outputs_.emplace_back(new Output{config, {log_, subject, kNoteBurst}});
+  const auto on_note = [&output](const std::string& sentence) { output.notes.Write(LogLevel::kInfo, sentence); };
+  output.sender.emplace(loop, link, on_note);
+  on_note(link.listens
+              ? fmt::format("Serving clients on {}.", Address{link.address.host, output.sender->port()}.ToString())
+              : fmt::format("Sending to {}.", link.address.ToString()));
+}
+
+void LiveServer::Send(const ActorPose& actor) {
+  for (const std::unique_ptr<Output>& output : outputs_) {
+    const OutputConfig& config = output->config;
+    if (!config.actor.empty() && config.actor != actor.name) continue;
+    if (!config.actor.empty() || !config.link.protocol->has_one_actor || cast_->First() == actor.id) {
+      output->sender->Send(actor);
+    } else if (!std::exchange(output->has_told_of_others, true)) {
+      output->notes.Write(
+          LogLevel::kWarning,
+          fmt::format("It carries one actor, and drops {}; give each an [[output]] with the key actor.", actor.name));
+    }
+  }
+}
+
+void LiveServer::CaptureBackground() {
+  log_(vision_ ? LogLevel::kInfo : LogLevel::kWarning, vision_ ? "camera: Capturing the empty stage for a second."
+                                                               : "camera: There is none to capture the stage with.");
+  if (vision_) vision_->CaptureBackground();
+}
+
+void LiveServer::Report() {
+  log_(LogLevel::kDebug, Summary());
+  const ServerStatus now = status();
+  for (const ActorStatus& actor : now.actors) {
+    if (actor.is_silent || actor.state != TrackingState::kTracking) continue;
+    const std::optional<Duration> delay = now.vision->delays[actor.id];
+    std::optional<Duration>& logged = logged_delays_[actor.id];
+    if (!delay || (logged && std::chrono::abs(*delay - *logged) < kNotableDelayChange)) continue;
+    logged = delay;
+    log_(LogLevel::kInfo, fmt::format("camera: Its delay behind {} is {:.3f} s.", actor.name, ToSeconds(*delay)));
+  }
+}
+
+ServerStatus LiveServer::status() const {
+  ServerStatus status{poses_in_, faults_, cast_->status()};
+  if (vision_) status.vision = vision_->status();
+  for (const std::unique_ptr<Output>& output : outputs_) status.outputs.push_back(output->sender->counts());
+  return status;
+}
+
+std::string LiveServer::Summary() const {
+  const ServerStatus now = status();
+  long overtaken = 0, sent = 0, lost = 0;
+  for (const ActorStatus& actor : now.actors) overtaken += actor.overtaken;
+  for (const SenderCounts& output : now.outputs) {
+    sent += output.sent;
+    lost += output.lost;
+  }
+  std::string summary = fmt::format("Poses: {} in, {} out of order, {} sent, {} lost to slow clients. Refused: {}.",
+                                    now.poses_in, overtaken, sent, lost, now.faults);
+  if (now.vision) {
+    const FeedStatus& feed = now.vision->feed;
+    summary +=
+        fmt::format(" Frames: {} in, {} dropped, {} damaged.", feed.frames, feed.dropped_frames, feed.damaged_packets);
+  }
+  return summary;
+}
+
+}  // namespace driftless

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "drivers/net/pose_sender.h"
+#include "server/live/cast.h"
+
+namespace driftless {
+
+struct ServerStatus {
+  long poses_in = 0;
+  long faults = 0;  // Messages and poses that were refused.
+  std::vector<ActorStatus> actors;
+  std::optional<VisionStatus> vision;
+  std::vector<SenderCounts> outputs;
+};
+
+// Suits in, poses out, on the loop's thread. The loop must not run again once this is gone.
+class LiveServer {
+ public:
+  // Takes the ports and starts the camera. Throws InputError.
+  LiveServer(ServerConfig config, EventLoop& loop, LogSink log, const BackendMaker& make_gpu = MakeCudaBackend);
+
+  void CaptureBackground();
+  ServerStatus status() const;
+  // One line of counts.
+  std::string Summary() const;
+
+  // Those that were taken, in the configuration's order.
+  int suit_port(std::size_t suit) const { return suits_[suit]->receiver->port(); }
+  int output_port(std::size_t output) const { return outputs_[output]->sender->port(); }
+
+ private:
+  struct Suit {
+    LimitedLog notes, faults;
+    std::optional<PoseReceiver> receiver;
+  };
+  struct Output {
+    const OutputConfig& config;
+    LimitedLog notes;
+    std::optional<PoseSender> sender;
+    bool has_told_of_others = false;
+  };
+
+  void AddSuit(std::size_t index, EventLoop& loop);
+  void AddOutput(const OutputConfig& config, EventLoop& loop);
+  void Send(const ActorPose& actor);
+  void Report();
+  VideoTime SinceStart(ServerTime time) const { return VideoTime(time - origin_); }
+
+  const ServerConfig config_;
+  const LogSink log_;
+  const ServerTime origin_ = ServerClock::now();
+  std::vector<std::unique_ptr<Suit>> suits_;
+  std::vector<std::unique_ptr<Output>> outputs_;
+  std::optional<Vision> vision_;
+  std::optional<Cast> cast_;
+  long poses_in_ = 0, faults_ = 0;
+  std::array<std::optional<Duration>, kMostLiveActors> logged_delays_;
+};
+
+}  // namespace driftless

@@ -1,0 +1,20 @@
+#include "server/live/log.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace driftless {
+
+void LimitedLog::Write(LogLevel level, const std::string& sentence, ServerTime now) {
+  if (paid_until_ - now > (burst_ - 1) * kInterval) {
+    ++withheld_;
+    return;
+  }
+  paid_until_ = std::max(paid_until_, now) + kInterval;
+  sink_(level, fmt::format("{}: {}{}", subject_, sentence,
+                           withheld_ == 0 ? "" : fmt::format(" ({} more since the last line)", withheld_)));
+  withheld_ = 0;
+}
+
+}  // namespace driftless

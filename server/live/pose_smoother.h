@@ -1,0 +1,39 @@
+#pragma once
+
+#include <deque>
+
+#include "motion/rig/actor_pose.h"
+#include "tracking/live/live_placer.h"
+
+namespace driftless {
+
+struct PlacedPose {
+  PoseTiming timing;
+  Eigen::Vector3d centre;  // Of mass. Meaningless while searching.
+  ActorPose actor;
+};
+
+// Smooths the path of the centre of mass with a Gaussian, and holds each pose back until its look-ahead has come.
+class PoseSmoother {
+ public:
+  PoseSmoother(double sigma_s, Duration look_ahead) : sigma_s_(sigma_s), look_ahead_(look_ahead) {}
+
+  void Add(PlacedPose pose);
+  // The oldest pose, if it is due. With no look-ahead, that is the one just added.
+  std::optional<PlacedPose> Take();
+  // The same, if there is any: no more will come for now.
+  std::optional<PlacedPose> TakeEarly();
+
+ private:
+  struct Point {
+    VideoTime time;
+    Eigen::Vector3d centre;
+  };
+
+  double sigma_s_;
+  Duration look_ahead_;
+  std::deque<PlacedPose> waiting_;
+  std::deque<Point> path_;
+};
+
+}  // namespace driftless

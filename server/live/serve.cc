@@ -1,0 +1,56 @@
+#include "server/live/serve.h"
+
+#include <spdlog/async.h>
+#include <spdlog/sinks/stdout_color_sinks.h>
+
+#include <csignal>
+
+#include "motion/line_reader.h"
+#include "server/live/live_server.h"
+
+namespace driftless {
+namespace {
+
+// Writes on a thread of its own, and drops old lines rather than wait for a terminal that has been paused.
+class ErrorStreamLog {
+ public:
+  explicit ErrorStreamLog(const std::string& level) {
+    logger_->set_level(spdlog::level::from_str(level));
+    logger_->set_pattern("%Y-%m-%d %H:%M:%S.%e %^%-7l%$ %v");
+  }
+
+  void Write(LogLevel level, const std::string& sentence) const {
+    constexpr std::array kLevels = {spdlog::level::debug, spdlog::level::info, spdlog::level::warn, spdlog::level::err};
+    logger_->log(kLevels[static_cast<int>(level)], Printable(sentence));
+  }
+
+ private:
+  static constexpr std::size_t kQueuedLines = 1024;
+
+  std::shared_ptr<spdlog::details::thread_pool> writer_ =
+      std::make_shared<spdlog::details::thread_pool>(kQueuedLines, 1);
+  std::shared_ptr<spdlog::logger> logger_ =
+      std::make_shared<spdlog::async_logger>("driftless", std::make_shared<spdlog::sinks::stderr_color_sink_mt>(),
+                                             writer_, spdlog::async_overflow_policy::overrun_oldest);
+};
+
+}  // namespace
+
+void Serve(const ServeOptions& options) {
+  const ServerConfig config = ReadConfig(options.config);
+  std::signal(SIGPIPE, SIG_IGN);  // Whoever reads the log may go away.
+  const ErrorStreamLog log(config.log_level);
+  EventLoop loop;
+  std::optional<LiveServer> server;
+  for (const int signal : {SIGINT, SIGTERM}) loop.OnSignal(signal, [&] { loop.Stop(); });
+  loop.OnSignal(SIGUSR1, [&] { server->CaptureBackground(); });
+
+  server.emplace(config, loop, [&log](LogLevel level, const std::string& sentence) { log.Write(level, sentence); });
+  if (options.captures_background) server->CaptureBackground();
+  if (config.console) log.Write(LogLevel::kWarning, "console: This version has none, so [console] has no effect.");
+  log.Write(LogLevel::kInfo, "Running; stop with Ctrl-C.");
+  loop.Run();
+  log.Write(LogLevel::kInfo, "Stopped. " + server->Summary());
+}
+
+}  // namespace driftless

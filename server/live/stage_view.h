@@ -1,0 +1,53 @@
+#pragma once
+
+#include "server/config/config.h"
+#include "server/live/log.h"
+#include "tracking/segmentation/background_estimator.h"
+#include "tracking/segmentation/background_segmenter.h"
+#include "tracking/segmentation/knocks/steadier.h"
+
+namespace driftless {
+
+// The live picture, made ready for tracking: matched with the calibration, steadied, and set against the empty stage.
+class StageView {
+ public:
+  // Reads the calibration and checks the background. Throws InputError.
+  StageView(CameraConfig config, LogSink log);
+
+  bool is_mirrored() const { return calibrated_.mirrored; }
+  // From the next second of frames. It replaces the background, and its file.
+  void CaptureBackground();
+
+  // Returns false if the frame does not fit the calibration. Else the calls below describe it.
+  bool SetFrame(const FrameView& frame, std::size_t actor_count);
+  const Camera& camera() const { return *camera_; }
+  const FrameView& frame() const { return frame_; }
+  Segmenter& segmenter() { return *segmenter_; }
+
+ private:
+  struct Capture {
+    bool is_saved;
+    std::optional<VideoTime> end;
+    BackgroundEstimator estimator;
+  };
+
+  void Adapt(const FrameView& frame);
+  std::optional<Frame> LoadBackground() const;
+  void AddToCapture();
+  void Save(Frame background) const;
+  void ReportKnocks();
+
+  CameraConfig config_;
+  LogSink log_;
+  Camera calibrated_;
+  std::optional<PictureFormat> format_;
+  std::optional<Camera> camera_;  // At that size.
+  std::optional<Steadier> steadier_;
+  std::optional<BackgroundSegmenter> segmenter_;
+  std::optional<Capture> capture_;
+  FrameView frame_;
+  std::pair<std::size_t, bool> reported_knock_;  // How many, and whether the last was corrected.
+  LimitedLog knock_log_;
+};
+
+}  // namespace driftless

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "server/config/config.h"
+#include "tracking/learning/profile.h"
+
+namespace driftless {
+
+// What the configuration says of an actor, with its files read.
+struct Traits {
+  std::optional<double> height_m;
+  std::optional<Profile> profile;
+  std::optional<Rgb> key_color;
+};
+
+class TraitBook {
+ public:
+  // Throws InputError for a bad profile.
+  explicit TraitBook(const ServerConfig& config);
+
+  // Those of the [[actor]] of this name, over those of the suit. The same actor gets the same object.
+  const Traits& Find(std::size_t suit, const std::string& name) const;
+
+ private:
+  // For each suit, by name. The empty name stands for all others.
+  std::vector<std::map<std::string, Traits>> traits_;
+};
+
+}  // namespace driftless

@@ -1,0 +1,193 @@
+#include "server/live/vision.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace driftless {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration kIdleWait = 20ms;
+constexpr Duration kPoseWait = 1ms;
+// Frames wait for a suit's poses, unless it has been silent for this long.
+constexpr Duration kLongestAwaitedSilence = 120ms;
+// An actor who has been silent for this long is taken to have left.
+constexpr Duration kAbsence = 5s;
+
+// On Linux this affects the calling thread, and those that it starts. Failure costs only latency.
+void LowerPriority(int steps) { [[maybe_unused]] const int niceness = nice(steps); }
+
+LiveCameraOptions CaptureOptions(LiveCameraOptions options, const StageView& view) {
+  options.mirrored = view.is_mirrored();
+  return options;
+}
+
+}  // namespace
+
+Vision::Vision(const CameraConfig& config, BackendChoice backend, ServerTime origin, const LogSink& log)
+    : origin_(origin),
+      log_(log),
+      status_{.backend = backend.description},
+      failure_log_(log, "tracking", 5),
+      backend_(std::move(backend)),
+      view_(config, log),
+      feed_(CaptureOptions(config.capture, view_), origin,
+            [log](const std::string& sentence, bool is_trouble) {
+              log(is_trouble ? LogLevel::kWarning : LogLevel::kInfo, "camera: " + sentence);
+            }),
+      delay_(FromSeconds(config.delay_s)),
+      thread_([this](const std::stop_token& stop) { Run(stop); }) {}
+
+void Vision::Enrol(int id, Enrolment enrolment) {
+  auto newcomer = std::make_unique<Enrolment>(std::move(enrolment));
+  const std::lock_guard lock(mutex_);
+  newcomers_[id].swap(newcomer);
+}
+
+VisionStatus Vision::status() const {
+  const FeedStatus feed = feed_.status();
+  const std::lock_guard lock(mutex_);
+  VisionStatus status = status_;
+  status.feed = feed;
+  return status;
+}
+
+void Vision::Run(const std::stop_token& stop) {
+  LowerPriority(5);
+  while (!stop.stop_requested()) {
+    try {
+      try {
+        Step();
+      } catch (const CudaError& error) {
+        FallBackToCpu(error);
+      }
+    } catch (const std::exception& error) {
+      ++failures_;
+      failure_log_.Write(LogLevel::kError, fmt::format("It failed ({}), and starts again.", error.what()));
+      for (Tracked& tracked : tracked_) tracked.tracker.reset();
+    }
+  }
+}
+
+void Vision::Step() {
+  const std::optional<VideoTime> oldest = feed_.WaitForFrame(kIdleWait);
+  TakeRequests();
+  for (LiveTracker* tracker : Trackers()) tracker->Collect();
+  SearchDelays();
+  if (!oldest) return;
+  const std::optional<FrameView> frame = feed_.Take(LatestCoveredFrame());
+  frame ? Track(*frame) : std::this_thread::sleep_for(kPoseWait);
+}
+
+void Vision::TakeRequests() {
+  VisionStatus status{.failures = failures_, .backend = backend_.description};
+  for (int id = 0; id < kMostLiveActors; ++id) {
+    if (tracked_[id].tracker) status.delays[id] = tracked_[id].tracker->delay();
+  }
+  decltype(newcomers_) newcomers;
+  {
+    const std::lock_guard lock(mutex_);
+    newcomers.swap(newcomers_);
+    std::swap(status, status_);
+  }
+  for (int id = 0; id < kMostLiveActors; ++id) {
+    if (!newcomers[id]) continue;
+    tracked_[id].enrolment = std::move(newcomers[id]);
+    tracked_[id].tracker.reset();
+  }
+  if (wants_capture_.exchange(false)) view_.CaptureBackground();
+  if (const int connections = feed_.status().connections; std::exchange(connections_, connections) != connections) {
+    for (LiveTracker* tracker : Trackers()) tracker->DoubtDelay();
+  }
+}
+
+std::vector<LiveTracker*> Vision::Trackers() {
+  std::vector<LiveTracker*> trackers;
+  for (Tracked& tracked : tracked_) {
+    if (tracked.tracker) trackers.push_back(tracked.tracker.get());
+  }
+  return trackers;
+}
+
+VideoTime Vision::LatestCoveredFrame() {
+  VideoTime latest = VideoTime::max();
+  for (const LiveTracker* tracker : Trackers()) {
+    if (tracker->newest_pose() > Now() - kLongestAwaitedSilence)
+      latest = std::min(latest, *tracker->newest_pose() + tracker->delay());
+  }
+  return latest;
+}
+
+void Vision::Prepare(Tracked& tracked) {
+  if (!tracked.enrolment || (tracked.tracker && tracked.size == view_.camera().size)) return;
+  const Enrolment& enrolment = *tracked.enrolment;
+  tracked.tracker.reset();
+  tracked.awaits_answer = false;
+  tracked.size = view_.camera().size;
+  tracked.key.reset();
+  if (enrolment.key_color) tracked.key.emplace(*enrolment.key_color);
+  try {
+    tracked.tracker =
+        std::make_unique<LiveTracker>(enrolment.subject, view_.camera(), delay_, backend_.make(), enrolment.handover);
+    tracked.tracker->Collect();
+  } catch (const std::invalid_argument& error) {
+    failure_log_.Write(LogLevel::kError,
+                       fmt::format("No body fits the skeleton of {}, for {}; the suit keeps its own root.",
+                                   enrolment.name, error.what()));
+    tracked.enrolment.reset();
+  }
+}
+
+void Vision::Track(const FrameView& frame) {
+  const auto is_present = [&](const LiveTracker* tracker) { return tracker->newest_pose() > Now() - kAbsence; };
+  if (!view_.SetFrame(frame, std::ranges::count_if(Trackers(), is_present))) return;
+  std::vector<Tracked*> present;
+  for (Tracked& tracked : tracked_) {
+    Prepare(tracked);
+    if (!tracked.tracker || !is_present(tracked.tracker.get())) continue;
+    tracked.tracker->Expect(frame.time);
+    present.push_back(&tracked);
+  }
+  ++frames_;
+  for (Tracked* tracked : present) {
+    others_.clear();
+    for (const Tracked* other : present) {
+      if (other != tracked) other->tracker->AddSpheres(others_);
+    }
+    if (tracked->key) tracked->key->SetFrame(view_.frame());
+    const Searching searching = tracked == present[frames_ % present.size()] ? Searching::kIfDue : Searching::kNotNow;
+    view_.segmenter().Protect(
+        tracked->tracker->Track(tracked->key ? *tracked->key : view_.segmenter(), others_, searching));
+  }
+}
+
+void Vision::SearchDelays() {
+  for (Tracked& tracked : tracked_) {
+    if (!tracked.answer.valid()) continue;
+    if (tracked.answer.wait_for(0s) != std::future_status::ready) return;  // One at a time.
+    const DelayAnswer answer = tracked.answer.get();
+    if (!tracked.awaits_answer || !tracked.tracker) continue;
+    tracked.tracker->Conclude(answer);
+    if (answer.kind != DelayAnswer::Kind::kUnclear) delay_ = tracked.tracker->delay();
+  }
+  for (Tracked& tracked : tracked_) {
+    std::optional<DelayQuestion> question = tracked.tracker ? tracked.tracker->TakeQuestion() : std::nullopt;
+    if (!question) continue;
+    tracked.awaits_answer = true;
+    tracked.answer = std::async(std::launch::async, [asked = std::move(*question)] { return Answer(asked); });
+    return;
+  }
+}
+
+void Vision::FallBackToCpu(const CudaError& error) {
+  backend_ = ChooseBackend(BackendRequest::kCpu);
+  log_(LogLevel::kError,
+       fmt::format("tracking: The GPU failed ({}); the {} takes over.", error.what(), backend_.description));
+  for (LiveTracker* tracker : Trackers()) tracker->UseBackend(backend_.make());
+}
+
+}  // namespace driftless

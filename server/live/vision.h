@@ -1,0 +1,80 @@
+#pragma once
+
+#include <atomic>
+#include <future>
+#include <thread>
+
+#include "drivers/cameras/camera_feed.h"
+#include "server/live/stage_view.h"
+#include "tracking/live/live_tracker.h"
+#include "tracking/segmentation/key_segmenter.h"
+
+namespace driftless {
+
+struct Enrolment {
+  std::string name;
+  Subject subject;
+  std::optional<Rgb> key_color;
+  std::shared_ptr<Handover> handover;
+};
+
+struct VisionStatus {
+  FeedStatus feed;
+  long failures = 0;  // Frames at which tracking had to start again.
+  std::string backend;
+  std::array<std::optional<Duration>, kMostLiveActors> delays;  // Of the camera behind each actor's suit.
+};
+
+// The slow halves of all actors, on a thread that yields to the one that sends poses. Its calls never wait for it.
+class Vision {
+ public:
+  // Frames are timed from `origin`. Throws InputError for a bad calibration or background.
+  Vision(const CameraConfig& config, BackendChoice backend, ServerTime origin, const LogSink& log);
+
+  // Replaces whoever had this id.
+  void Enrol(int id, Enrolment enrolment);
+  void CaptureBackground() { wants_capture_ = true; }
+  VisionStatus status() const;
+
+ private:
+  struct Tracked {
+    std::unique_ptr<Enrolment> enrolment;
+    std::optional<KeySegmenter> key;
+    std::unique_ptr<LiveTracker> tracker;  // From the first frame on.
+    ImageSize size;                        // That it was made for.
+    std::future<DelayAnswer> answer;
+    bool awaits_answer = false;  // Else that is for a tracker which is gone.
+  };
+
+  void Run(const std::stop_token& stop);
+  void Step();
+  void TakeRequests();
+  std::vector<LiveTracker*> Trackers();
+  VideoTime LatestCoveredFrame();
+  void Prepare(Tracked& tracked);
+  void Track(const FrameView& frame);
+  void SearchDelays();
+  void FallBackToCpu(const CudaError& error);
+  VideoTime Now() const { return VideoTime(ServerClock::now() - origin_); }
+
+  const ServerTime origin_;
+  const LogSink log_;
+
+  mutable std::mutex mutex_;  // Guards the next two, and is held only to swap or copy them.
+  std::array<std::unique_ptr<Enrolment>, kMostLiveActors> newcomers_;
+  VisionStatus status_;
+  std::atomic<bool> wants_capture_ = false;
+
+  LimitedLog failure_log_;
+  BackendChoice backend_;
+  StageView view_;
+  CameraFeed feed_;
+  std::array<Tracked, kMostLiveActors> tracked_;
+  Duration delay_;  // The last that was confirmed, where a new actor starts.
+  int connections_ = 0;
+  long frames_ = 0, failures_ = 0;
+  std::vector<Sphere> others_;
+  std::jthread thread_;
+};
+
+}  // namespace driftless
