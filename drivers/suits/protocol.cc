@@ -5,9 +5,11 @@
 // Each line names a function that a file in this folder defines.
 // clang-format off
 #define DRIFTLESS_PROTOCOLS(ADD) \
+  ADD(XsensProtocol) \
   ADD(NeuronProtocol) \
   ADD(RokokoProtocol) \
   ADD(MocopiProtocol) \
+  ADD(VmcProtocol) \
   ADD(DriftlessProtocol)
 // clang-format on
 
