@@ -28,7 +28,7 @@ class EveryDecoder : public testing::TestWithParam<Dialect> {
   void ExpectRecovery() {
     const auto encoder = GetParam().protocol->make_encoder(GetParam().options);
     Messages messages;
-    ActorPose actor = actor_;
+    ActorPose actor = SampleActor(2, actor_.rig);
     for (std::size_t bytes = 0; bytes <= (GetParam().IsTcp() ? 2 * kLargestMessage : 0);) {
       actor.stamp.value += 0.01;
       encoder->Describe(actor, messages);
@@ -37,10 +37,9 @@ class EveryDecoder : public testing::TestWithParam<Dialect> {
     }
     const Decoded decoded = Feed(*decoder_, messages);
     ASSERT_FALSE(decoded.poses.empty()) << testing::PrintToString(decoded.faults);
-    EXPECT_THAT(decoded.poses.back().pose[0], IsPlacedAs(actor_.pose[0]));
-    EXPECT_LT(WorldFromJoint(decoded.poses.back(), Role::kLeftHand)
-                  .rotation.angularDistance(WorldFromJoint(actor_, Role::kLeftHand).rotation),
-              ToRadians(0.1));
+    EXPECT_THAT(decoded.poses.back().pose[0], IsAs(actor.pose[0], GetParam().HasRoot()));
+    EXPECT_THAT(WorldFromJoint(decoded.poses.back(), Role::kLeftHand),
+                IsAs(WorldFromJoint(actor, Role::kLeftHand), GetParam().HasLengths()));
   }
 
   std::mt19937 random_{5};
@@ -104,10 +103,10 @@ TEST_P(EveryDecoder, LetsNoImpossibleNumberThrough) {
 TEST_P(EveryDecoder, RefusesAPoseThatIsNotFinite) {
   for (const double number : {std::nan(""), HUGE_VAL, 1e9}) {
     ActorPose actor = actor_;
+    if (!std::isfinite(number) && !GetParam().HasRoot()) actor.pose[0].rotation.x() = number;
     actor.pose[0].translation.x() = number;
     const Decoded decoded = Feed(*decoder_, GetParam().Encode(actor));
-    EXPECT_FALSE(decoded.faults.empty()) << number;
-    EXPECT_TRUE(decoded.poses.empty()) << number;
+    EXPECT_EQ(decoded.faults.empty(), std::isfinite(number) && !GetParam().HasRoot()) << number;
   }
   ExpectRecovery();
 }

@@ -99,6 +99,12 @@ Decoded Feed(PoseDecoder& decoder, const Messages& messages) {
 
 std::string Join(const Messages& messages) { return std::accumulate(messages.begin(), messages.end(), std::string()); }
 
+testing::Matcher<Rigid3d> IsAs(const Rigid3d& expected, bool is_placed) {
+  if (is_placed) return IsPlacedAs(expected);
+  const auto turn = [](const Rigid3d& joint) { return Rigid3d{joint.rotation}; };
+  return testing::ResultOf(turn, IsPlacedAs(turn(expected)));
+}
+
 testing::Matcher<Rigid3d> IsAtCm(double x, double y, double z) {
   return testing::Field(&Rigid3d::translation, IsWithin(1e-4, Eigen::Vector3d(x / 100, y / 100, z / 100)));
 }

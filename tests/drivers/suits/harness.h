@@ -15,6 +15,9 @@ struct Dialect {
 
   std::string Name() const;
   bool IsTcp() const { return options.transport == Transport::kTcp; }
+  // These imitate senders that leave out the bone lengths, and the second the hips' place too.
+  bool HasLengths() const { return !options.Is("displacement", "off") && HasRoot(); }
+  bool HasRoot() const { return !options.Is("style", "slimevr"); }
   std::unique_ptr<PoseDecoder> Decoder() const;
   // The description, and then the pose.
   Messages Encode(const ActorPose& actor) const;
@@ -25,10 +28,13 @@ struct Dialect {
 
 Dialect DialectOf(std::string_view protocol, const CodecOptions& options = {});
 std::vector<Dialect> AllDialects();
+inline void PrintTo(const Dialect& dialect, std::ostream* out) { *out << dialect.Name(); }
 
 Decoded Feed(PoseDecoder& decoder, const Messages& messages);
 std::string Join(const Messages& messages);
 
+// Its rotation, and its position too if `is_placed`.
+testing::Matcher<Rigid3d> IsAs(const Rigid3d& expected, bool is_placed);
 // To the two decimals in which the captures' values are known.
 testing::Matcher<Rigid3d> IsAtCm(double x, double y, double z);
 

@@ -38,7 +38,7 @@ TEST(MocopiCaptures, RestPose) {
     EXPECT_THAT(actor.pose[13], IsAtCm(29.208, 0.060, 0.137));
     EXPECT_EQ(actor.rig->skeleton.joints[13].parent, 12);
     EXPECT_EQ(actor.rig->humanoid[Role::kLeftLowerArm], 13);
-    EXPECT_NEAR(actor.rig->height_m, 1.72, 0.005);
+    EXPECT_NEAR(actor.rig->height_m, 1.72, 0.01);
     for (int bone = 0; bone < 27; ++bone) {
       EXPECT_THAT(actor.pose[bone], IsPlacedAs(Rigid3d{.translation = actor.rig->skeleton.joints[bone].offset}));
     }

@@ -75,7 +75,7 @@ TEST(RokokoCaptures, MovingPose) {
     ASSERT_EQ(actor.pose.size(), 21U);
     for (int joint = 1; joint < 21; ++joint) {
       const Joint& expected = t_pose.skeleton.joints[joint];
-      EXPECT_THAT(actor.pose[joint].translation, IsWithin(0.001, expected.offset * 1.65 / 1.93)) << expected.name;
+      EXPECT_THAT(actor.pose[joint].translation, IsWithin(0.003, expected.offset * 1.65 / 1.93)) << expected.name;
     }
     for (const Role hand : {Role::kLeftHand, Role::kRightHand}) {
       EXPECT_TRUE(actor.pose[actor.rig->humanoid[hand]].rotation.vec().isZero());

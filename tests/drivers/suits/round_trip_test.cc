@@ -44,9 +44,8 @@ ActorPose ExpectToSurvive(const Dialect& dialect, const ActorPose& sent) {
       EXPECT_TRUE(drops(sent.rig->skeleton.joints[joint].name)) << key << " is not among " << dropped;
       continue;
     }
-    Rigid3d place = expected[joint];
-    if (joint != 0 && drops("bone lengths")) place.translation = actual[arrived.at(key)].translation;
-    EXPECT_THAT(actual[arrived.at(key)], IsPlacedAs(place)) << key;
+    EXPECT_THAT(actual[arrived.at(key)], IsAs(expected[joint], joint == 0 ? dialect.HasRoot() : dialect.HasLengths()))
+        << key;
   }
 
   EXPECT_EQ(received.time_code.has_value(), sent.time_code && !drops("time code")) << dropped;
@@ -76,9 +75,9 @@ TEST_P(EveryInput, CarriesAnAsymmetricPoseToEveryOutput) {
     for (const Dialect& output : AllDialects()) {
       if (output.protocol->output_name.empty()) continue;
       const ActorPose in_engine = ExpectToSurvive(output, in_server);
-      if (GetParam().options.Is("displacement", "off")) continue;
+      const bool is_placed = GetParam().HasLengths() && output.HasLengths();
       for (const Role role : {Role::kHips, Role::kHead, Role::kLeftHand, Role::kRightHand, Role::kRightFoot}) {
-        EXPECT_THAT(WorldFromJoint(in_engine, role), IsPlacedAs(WorldFromJoint(original, role))) << output.Name();
+        EXPECT_THAT(WorldFromJoint(in_engine, role), IsAs(WorldFromJoint(original, role), is_placed)) << output.Name();
       }
     }
   }
@@ -102,7 +101,7 @@ TEST_P(EveryInput, KeepsOneRigUntilTheActorChanges) {
       if (rigs.empty() || rigs.back() != decoded.poses[0].rig) rigs.push_back(decoded.poses[0].rig);
     }
   }
-  if (dialect.options.Is("displacement", "off")) {
+  if (!dialect.HasLengths()) {
     EXPECT_EQ(rigs.size(), 1U);
   } else {
     ASSERT_EQ(rigs.size(), 2U);
@@ -131,7 +130,7 @@ TEST_P(EveryInput, TellsActorsApartIfItHasRoomForSeveral) {
     const ActorPose& actor = decoded.poses[turn];
     ids.insert(actor.id);
     EXPECT_EQ(actor.id, decoded.poses[turn % count].id);
-    EXPECT_THAT(actor.pose[0], IsPlacedAs(SampleActor(turn).pose[0]));
+    EXPECT_THAT(actor.pose[0], IsAs(SampleActor(turn).pose[0], dialect.HasRoot()));
     EXPECT_TRUE(count == 1 || actor.name == "Ada" + std::to_string(turn % count)) << actor.name;
   }
   EXPECT_EQ(std::ssize(ids), count);
