@@ -39,7 +39,7 @@ class Encoder : public PoseEncoder {
 
  private:
   static std::string StringFrame(const ActorPose& actor, const std::vector<double>& values) {
-    std::string name = Printable(Trim(actor.name));
+    std::string name = Printable(Trim(CheckedName(actor.name)));
     std::ranges::replace(name, kStringEnd[0], '/');
     if (name.empty()) name = fmt::format("Char{:02}", actor.id);  // The format needs one.
     return fmt::format("{} {} {:.4f} {}", actor.id, name, fmt::join(values, " "), kStringEnd);

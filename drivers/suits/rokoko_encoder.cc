@@ -3,13 +3,14 @@
 
 #include <nlohmann/json.hpp>
 
+#include "drivers/suits/checks.h"
 #include "drivers/suits/layout.h"
 #include "drivers/suits/rokoko.h"
 
 namespace driftless::rokoko {
 namespace {
 
-std::string JsonString(const std::string& text) { return nlohmann::json(text).dump(); }
+std::string JsonString(const std::string& text) { return nlohmann::json(CheckedName(text)).dump(); }
 
 std::string JointField(std::string_view key, const Rigid3d& sent) {
   const auto& [q, p] = sent;
