@@ -50,7 +50,19 @@ target_link_libraries(driftless_server
   PUBLIC driftless_server_files driftless_simulation driftless_status_summary
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json opencv::core opencv::imgproc)
 
-add_executable(driftless cli/main.cc)
-target_link_libraries(driftless PRIVATE driftless_server CLI11::CLI11 fmt::fmt)
+# Only this folder includes CLI11, so that it is compiled once.
+add_executable(driftless
+  cli/flags/calibrate.cc
+  cli/flags/doctor.cc
+  cli/flags/flag_types.cc
+  cli/flags/info.cc
+  cli/flags/main.cc
+  cli/flags/process.cc
+  cli/flags/replay.cc
+  cli/flags/simulate.cc
+  cli/flags/watch.cc)
+target_link_libraries(driftless
+  PRIVATE driftless_doctor driftless_link_flags driftless_replay driftless_server driftless_watch
+    CLI11::CLI11 fmt::fmt)
 target_compile_definitions(driftless PRIVATE DRIFTLESS_VERSION="${PROJECT_VERSION}")
 set_target_properties(driftless PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,5 +1,6 @@
 add_subdirectory(config)
 add_subdirectory(live)
+add_subdirectory(replay)
 add_subdirectory(simulation)
 
 driftless_add_tests(server_tests

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+namespace driftless {
+
+// Each adds a command, whose callback owns its flags and runs it.
+void AddCalibrate(CLI::App& app);
+void AddDoctor(CLI::App& app);
+void AddInfo(CLI::App& app);
+void AddProcess(CLI::App& app);
+void AddReplay(CLI::App& app);
+void AddSimulate(CLI::App& app);
+void AddWatch(CLI::App& app);
+
+}  // namespace driftless
