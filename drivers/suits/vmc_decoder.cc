@@ -49,6 +49,7 @@ class PinDetector {
  public:
   bool IsPinned(const Rigid3d& world_from_hips, const Bones& bones) {
     constexpr double kStillM = 1e-5;
+    constexpr int kLeastPoses = 10;  // A lost message also leaves the hips where they were.
     constexpr double kLeastTurnRad = ToRadians(2);
     const Rigid3d& left = bones[LayoutRoles()[Role::kLeftUpperLeg]];
     const Rigid3d& right = bones[LayoutRoles()[Role::kRightUpperLeg]];
@@ -58,17 +59,20 @@ class PinDetector {
     if (((heights_m - heights_m_).abs() > kStillM).all()) {
       heights_m_ = heights_m;
       thighs_ = {left.rotation, right.rotation};
-      is_pinned_ = false;
+      still_poses_ = 0;
+      have_legs_moved_ = false;
     }
-    is_pinned_ = is_pinned_ ||
-                 left.rotation.angularDistance(thighs_[0]) + right.rotation.angularDistance(thighs_[1]) > kLeastTurnRad;
-    return is_pinned_ || world_from_hips.translation.y() == 0;
+    still_poses_ = std::min(still_poses_ + 1, kLeastPoses);
+    const double turn_rad = left.rotation.angularDistance(thighs_[0]) + right.rotation.angularDistance(thighs_[1]);
+    have_legs_moved_ = have_legs_moved_ || turn_rad > kLeastTurnRad;
+    return (have_legs_moved_ && still_poses_ == kLeastPoses) || world_from_hips.translation.y() == 0;
   }
 
  private:
   Eigen::Array2d heights_m_ = Eigen::Array2d::Constant(HUGE_VAL);  // When they last changed,
   std::array<Eigen::Quaterniond, 2> thighs_;                       // and the thighs then.
-  bool is_pinned_ = false;
+  int still_poses_ = 0;
+  bool have_legs_moved_ = false;
 };
 
 // A set of bones as a person, with the stream's lengths or else with those of a height.
@@ -248,9 +252,10 @@ class Decoder : public PoseDecoder {
     misfits_ = body_ && body_->has_stream_lengths() != wants_lengths ? misfits_ + 1 : 0;
     if (!body_ || body_->seen() != seen_ || misfits_ >= RigKeeper::kPosesToChange) {
       body_.emplace(seen_, wants_lengths ? std::nullopt : std::optional(height_m_.value_or(kUsualHeightM)), legs);
+      pin_ = {};
       if (!wants_lengths && !height_m_) {
         notes_.Say(fmt::format("The stream has no bone lengths of a person, so the actor is taken to be {:.2f} m tall; "
-                               "give the true height.",
+                               "set `height` in the [[suit]] table.",
                                kUsualHeightM),
                    decoded);
       }

@@ -70,4 +70,10 @@ Rigid3d WorldFromJoint(const ActorPose& actor, Role role) {
   return WorldPoses(actor.rig->skeleton, actor.pose).at(actor.rig->humanoid[role]);
 }
 
+void ExpectSameBody(const ActorPose& actual, const ActorPose& expected) {
+  for (const Role role : kAllRoles) {
+    ASSERT_THAT(WorldFromJoint(actual, role), IsPlacedAs(WorldFromJoint(expected, role))) << RoleName(role);
+  }
+}
+
 }  // namespace driftless

@@ -18,6 +18,9 @@ ActorPose SampleActor(unsigned seed = 1, SharedRig rig = SampleRig());
 Rigid3d WorldFromJoint(const ActorPose& actor, std::string_view joint);
 Rigid3d WorldFromJoint(const ActorPose& actor, Role role);
 
+// Every role is placed alike. Both must have them all.
+void ExpectSameBody(const ActorPose& actual, const ActorPose& expected);
+
 // For a Rigid3d, to 1 mm and 0.1 degree.
 MATCHER_P(IsPlacedAs, expected, "") {
   const double distance_m = (arg.translation - expected.translation).norm();
