@@ -22,7 +22,6 @@ void CheckNamesDiffer(const std::vector<ConfigTable>& tables) {
   }
 }
 
-// The picture is split either by colours or against the background, never both.
 void CheckKeyColors(const ServerConfig& config, const std::vector<ConfigTable>& suits,
                     const std::vector<ConfigTable>& actors) {
   const auto suit_has_color = [](const SuitConfig& suit) { return suit.actor.key_color.has_value(); };

@@ -1,7 +1,5 @@
 #include "server/config/doctor.h"
 
-#include <set>
-
 #include "server/config/checklist.h"
 #include "server/profile_file.h"
 
@@ -25,13 +23,12 @@ void ExamineConfigured(const ServerConfig& config, Checklist& list) {
   std::vector<ActorConfig> actors = config.actors;
   for (const SuitConfig& suit : config.suits) actors.push_back(suit.actor);
   bool has_key_colors = false;
-  std::set<std::filesystem::path> profiles;
   for (const ActorConfig& actor : actors) {
     has_key_colors |= actor.key_color.has_value();
-    if (!actor.profile || !profiles.insert(*actor.profile).second) continue;
+    if (!actor.profile) continue;
     list.Try("profile", [&] {
       list.Pass("profile", fmt::format("{} is of an actor of {:.2f} m.", actor.profile->string(),
-                                       ReadProfile(*actor.profile).height_m));
+                                       ReadProfile(*actor.profile, actor.height_m, "height").height_m));
     });
   }
   if (config.camera) ExamineCamera(*config.camera, !has_key_colors, list);

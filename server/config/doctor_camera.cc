@@ -82,18 +82,11 @@ std::optional<Camera> ExamineCalibration(const std::filesystem::path& path, std:
   std::optional<Camera> scaled;
   list.Try("calibration", [&] {
     const Camera camera = ReadCamera(path);
-    const std::string fact = fmt::format("{} is for {}x{}", path.string(), camera.size.width, camera.size.height);
-    scaled = format ? camera.ScaledTo(format->size) : camera;
-    if (!format) {
-      list.Pass("calibration", fact + ".");
-    } else if (scaled) {
-      list.Pass("calibration",
-                fmt::format("{}, which fits the camera's {}x{}.", fact, format->size.width, format->size.height));
-    } else {
-      list.Fail("calibration", fmt::format("{}, which does not fit the camera's {}x{}; set camera.size, or calibrate "
-                                           "in the mode that you film in.",
-                                           fact, format->size.width, format->size.height));
-    }
+    scaled = format ? FitCalibration(camera, path, format->size, "The picture") : camera;
+    list.Pass("calibration", fmt::format("{} is for {}x{}{}.", path.string(), camera.size.width, camera.size.height,
+                                         format ? fmt::format(", which fits the camera's {}x{}", format->size.width,
+                                                              format->size.height)
+                                                : ""));
   });
   return scaled;
 }

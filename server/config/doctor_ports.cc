@@ -38,11 +38,13 @@ struct Hearing {
 
   void Report(Checklist& list) const {
     const std::string_view protocol = options.link.protocol->name;
-    if (!actors.empty()) list.Pass(label, fmt::format("It is heard: {}.", fmt::join(actors, ", ")));
-    if (!last_fault.empty()) {
+    // Refusals matter only if nothing is heard: whoever joins a stream refuses its poses until the skeleton comes.
+    if (!actors.empty()) {
+      list.Pass(label, fmt::format("It is heard: {}.", fmt::join(actors, ", ")));
+    } else if (!last_fault.empty()) {
       list.Warn(label, fmt::format("A message {}; check that it is the suit's, and that its software streams {}.",
                                    last_fault, protocol));
-    } else if (actors.empty()) {
+    } else {
       list.Warn(label, fmt::format("No pose came in {:g} s; make the suit's software stream {} {} {}.{}",
                                    ToSeconds(kLongestListening), protocol, options.link.listens ? "to" : "from",
                                    DescribeLink(options.link), last_note));
@@ -95,31 +97,21 @@ void ExamineSuits(const std::vector<SuitConfig>& suits, EventLoop& loop, Checkli
   for (const Hearing& hearing : hearings) hearing.Report(list);
 }
 
-// Throws InputError unless the port is free. The loop never runs, so nothing is received.
-void OpenBriefly(const Link& link) {
-  EventLoop loop;
-  const PoseReceiver receiver(loop, {link}, {});
-}
-
 }  // namespace
 
 void ExaminePorts(const ServerConfig& config, Checklist& list) {
   EventLoop loop;
   ExamineSuits(config.suits, loop, list);
   ExamineOutputs(config.outputs, loop, list);
-  if (!config.console) return;
-  list.Try("console", [&] {
-    const Link link{FindProtocol("driftless"), *config.console, true, {Transport::kTcp}};
-    OpenBriefly(link);
-    list.Pass("console", DescribeLink(link) + " is free.");
-  });
+  if (config.console) list.Warn("console", "This version has none, so [console] has no effect.");
 }
 
 void ExamineUsualPorts(Checklist& list) {
   for (const Protocol& protocol : AllProtocols()) {
     const Link link{&protocol, {.port = protocol.usual_port}, true};
     try {
-      OpenBriefly(link);
+      EventLoop loop;  // It never runs, so nothing is received.
+      const PoseReceiver receiver(loop, {link}, {});
       list.Pass("port", fmt::format("{} is free for {}.", DescribeLink(link), protocol.name));
     } catch (const InputError& error) {
       list.Warn("port", fmt::format("For {}, {}", protocol.name, error.what()));

@@ -26,7 +26,8 @@ Link ReadProtocol(const ConfigTable& table, Side side, Words keys) {
   if (protocol != nullptr && NameOf(*protocol, side).empty()) protocol = nullptr;
   Words names;
   for (const Protocol& candidate : AllProtocols()) {
-    if (!NameOf(candidate, side).empty()) names.push_back(NameOf(candidate, side));
+    if (NameOf(candidate, side).empty()) continue;
+    names.push_back(NameOf(candidate, side));
     if (protocol != nullptr && protocol != &candidate) continue;
     for (const Setting& setting : SettingsOf(candidate, side)) keys.push_back(setting.key);
   }
