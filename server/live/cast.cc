@@ -16,8 +16,17 @@ constexpr Duration kPause = std::chrono::milliseconds(250);
 // A change of the tracking state is logged once it has lasted this long.
 constexpr Duration kLastingState = std::chrono::seconds(1);
 
-bool IsFinite(const ActorPose& actor) {
-  return actor.status.covariance.allFinite() && std::ranges::all_of(actor.pose, [](const Rigid3d& joint) {
+bool HasItsBones(const ActorPose& actor) {
+  constexpr double kMostStretchM = 0.5;
+  for (std::size_t joint = 1; joint < actor.pose.size(); ++joint) {
+    if ((actor.pose[joint].translation - actor.rig->skeleton.joints[joint].offset).norm() > kMostStretchM) return false;
+  }
+  return true;
+}
+
+bool CanBeSent(const ActorPose& actor) {
+  return actor.status.covariance.allFinite() && actor.pose[0].translation.cwiseAbs().maxCoeff() <= kFarthestM &&
+         std::ranges::all_of(actor.pose, [](const Rigid3d& joint) {
            return joint.translation.allFinite() && joint.rotation.coeffs().allFinite();
          });
 }
@@ -57,6 +66,7 @@ int Cast::FindId(const PoseOrigin& origin, const std::string& given_name, VideoT
 }
 
 void Cast::Add(const PoseOrigin& origin, VideoTime arrival, ActorPose actor) {
+  if (!HasItsBones(actor)) throw InputError("a joint is far from where its skeleton has it");
   Member& member = members_[FindId(origin, actor.name, arrival)];
   if (!member.actor || member.origin != origin || member.given_name != actor.name ||
       member.actor->given_rig() != actor.rig) {
@@ -115,7 +125,7 @@ void Cast::Start(Member& member, const SharedRig& rig) {
 
 void Cast::SendDue(Member& member, bool is_silent) {
   while (const std::optional<ActorPose> actor = member.actor->Take(is_silent)) {
-    if (!IsFinite(*actor)) {
+    if (!CanBeSent(*actor)) {
       Note(LogLevel::kWarning, member, "had a pose that no body can take, and is tracked anew");
       Start(member, SharedRig(member.actor->given_rig()));
       return;

@@ -8,6 +8,7 @@ driftless_add_tests(tracking_tests
     changing_stage_test.cc
     frame_tracker_test.cc
     fusion_test.cc
+    live_tracker_test.cc
     outline_fitter_test.cc
     segmentation_test.cc
     sqm_test.cc

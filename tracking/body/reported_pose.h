@@ -12,7 +12,7 @@ struct ReportedPose {
   VideoTime time;
   double dt_s = 0;            // Since the pose before, by the suit's clock, or 0 for the first.
   bool begins_epoch = false;  // The suit has been calibrated anew since then.
-  bool root_travels = true;   // Else the sender holds the hips in one place.
+  bool root_travels = true;   // Else its step is not the actor's: the sender holds the hips, or has moved them.
   Pose pose;
 };
 

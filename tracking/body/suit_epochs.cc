@@ -79,12 +79,6 @@ bool EpochFinder::Add(const Pose& now, double dt_s) {
   return has_just_leapt_;
 }
 
-void EpochFinder::AddAfterBreak(const Pose& now) {
-  UndoLeap(now, 0);
-  before_.clear();
-  Add(now, 0);
-}
-
 void EpochFinder::UndoLeap(const Pose& now, double heading_rad) {
   const int hips = humanoid_[Role::kHips];
   const Eigen::Quaterniond back = HeadingRotation(-heading_rad);

@@ -20,8 +20,8 @@ class EpochFinder {
 
   // Takes world poses, each `dt_s` after the one before. Returns whether this one begins an epoch.
   bool Add(const Pose& now, double dt_s);
-  // The same for a pose that is known to, and whose heading cannot be told from the one before.
-  void AddAfterBreak(const Pose& now);
+  // The next pose cannot be compared with the one before.
+  void Interrupt() { before_.clear(); }
 
   const Rigid3d& steady_from_reported() const { return steady_from_reported_; }  // Of the newest epoch.
 

@@ -7,6 +7,8 @@ namespace {
 constexpr Duration kOldestPlacing = std::chrono::milliseconds(100);
 // No real root keeps every digit for this long.
 constexpr double kPinnedAfterS = 0.2;
+// Beyond both, the operator has reset the suit's position.
+constexpr double kLongestStepM = 0.2, kFastestMPerS = 12;
 
 }  // namespace
 
@@ -14,19 +16,15 @@ LivePlacer::LivePlacer(const SuitRecording& suit, std::shared_ptr<Handover> hand
     : skeleton_(suit.clip.skeleton()), handover_(std::move(handover)), epochs_(suit.humanoid) {}
 
 SharedPose LivePlacer::Report(const PoseTiming& timing, const Pose& pose) {
-  const bool is_first = suit_from_joint_.empty();
   suit_from_joint_.resize(pose.size());
   const Eigen::Vector3d moved = pose[0].translation - suit_from_joint_[0].translation;
   root_still_s_ = moved.x() == 0 && moved.z() == 0 ? root_still_s_ + timing.step_s : 0;
   ComputeWorldPoses(skeleton_, pose, suit_from_joint_);
 
-  ReportedPose reported{timing.time, timing.step_s, timing.follows_break && !is_first, root_still_s_ < kPinnedAfterS,
-                        pose};
-  if (reported.begins_epoch) {
-    epochs_.AddAfterBreak(suit_from_joint_);
-  } else {
-    reported.begins_epoch = epochs_.Add(suit_from_joint_, timing.step_s);
-  }
+  const bool has_leapt = moved.norm() > std::max(kLongestStepM, kFastestMPerS * timing.step_s);
+  if (timing.follows_break) epochs_.Interrupt();
+  const bool begins_epoch = epochs_.Add(suit_from_joint_, timing.step_s) || timing.follows_break;
+  ReportedPose reported{timing.time, timing.step_s, begins_epoch, root_still_s_ < kPinnedAfterS && !has_leapt, pose};
   reported.pose[0] = epochs_.steady_from_reported() * pose[0];
   return std::make_shared<const ReportedPose>(std::move(reported));
 }

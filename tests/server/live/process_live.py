@@ -1,0 +1,109 @@
+#!/usr/bin/python3
+"""Takes the flags of `driftless process --causal`, and gets the result from the live server instead, in real time.
+
+The server plays the video as its camera, `replay` plays each BVH as a suit, and `watch` saves what comes out. A scorer
+of `process` can so score `serve`. The server is not told the camera's delay. DRIFTLESS_PROGRAM names the program.
+"""
+import argparse
+import contextlib
+import json
+import os
+import re
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+PROGRAM = os.environ.get("DRIFTLESS_PROGRAM", "build/driftless")
+
+
+def parse_flags():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("command", choices=["process"])
+    parser.add_argument("--causal", action="store_true")
+    for flag in ("--video", "--camera", "--background"):
+        parser.add_argument(flag, type=lambda path: str(Path(path).resolve()))
+    for flag in ("--suit", "--out"):
+        parser.add_argument(flag, type=Path, action="append", required=True)
+    parser.add_argument("--key-color")
+    parser.add_argument("--time-offset", type=float, required=True)
+    parser.add_argument("--delay", type=float, default=0.06, help="seconds by which the camera is behind the suit")
+    parser.add_argument("--known-delay", action="store_true", help="give the server that delay to start from")
+    parser.add_argument("--look-ahead", type=float, default=0)
+    parser.add_argument("--as", dest="protocol", default="driftless", help="the suit to imitate")
+    return parser.parse_args()
+
+
+def free_port():
+    with socket.socket(type=socket.SOCK_DGRAM) as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def table(header, **keys):
+    return header + "\n" + "".join(f"{key} = {json.dumps(value)}\n" for key, value in keys.items() if value is not None)
+
+
+def wait_for(program, text):
+    for line in program.stderr:
+        sys.stderr.write(line)
+        if text in line:
+            return
+    sys.exit(f"{program.args[1]} ended before it said '{text}'")
+
+
+def match_frames(out, suit):
+    """Gives the result the suit's frame time, and a frame in the place of a leading rest pose."""
+    facts = json.loads(subprocess.run([PROGRAM, "info", suit, "--json"], check=True, capture_output=True).stdout)
+    head, motion = re.split(r"Frames:.*\nFrame Time:.*\n", out.read_text())
+    rows = motion.splitlines(keepends=True)
+    if facts["rest_frame"]:
+        rows.insert(0, rows[0])
+    if len(rows) != facts["frames"]:
+        sys.exit(f"{len(rows)} poses came out for the {facts['frames']} of {suit}")
+    out.write_text(f"{head}Frames: {len(rows)}\nFrame Time: {1 / facts['frame_rate']}\n{''.join(rows)}")
+
+
+def main():
+    flags = parse_flags()
+    with contextlib.ExitStack() as stack:
+        def start(*arguments):
+            program = subprocess.Popen([PROGRAM, *map(str, arguments)], stdout=subprocess.DEVNULL,
+                                       stderr=subprocess.PIPE, text=True)
+            stack.enter_context(program)
+            stack.callback(program.kill)
+            return program
+
+        suit_address = f"127.0.0.1:{free_port()}"
+        config = table("[camera]", source=flags.video, calibration=flags.camera, background=flags.background,
+                       delay=flags.delay if flags.known_delay else None)
+        config += table("[tracking]", look_ahead=flags.look_ahead)
+        config += table("[[suit]]", protocol=flags.protocol, listen=suit_address, key_color=flags.key_color)
+        watchers = []
+        for suit, out in zip(flags.suit, flags.out):
+            address = f"127.0.0.1:{free_port()}"
+            config += table("[[output]]", protocol="driftless", send_to=address,
+                            actor=suit.stem if len(flags.suit) > 1 else None)
+            watchers.append(start("watch", "--listen", address, "--out", out))
+            wait_for(watchers[-1], address)
+        config_file = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "live.toml"
+        config_file.write_text(config)
+
+        server = start("serve", "--config", config_file)
+        wait_for(server, "has opened")
+        time.sleep(max(flags.time_offset - flags.delay, 0))
+        subprocess.run([PROGRAM, "replay", *flags.suit, "--as", flags.protocol, "--send-to", suit_address], check=True)
+        time.sleep(0.5)
+        for program in [server, *watchers]:
+            program.terminate()
+            sys.stderr.write(program.stderr.read())
+            if program.wait() != 0:
+                sys.exit(f"{program.args[1]} failed")
+    for suit, out in zip(flags.suit, flags.out):
+        match_frames(out, suit)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,249 @@
+// The server with a camera. The actor stands still, so that these tests hold however slowly they run.
+
+#include <fmt/core.h>
+
+#include <fstream>
+
+#include "calibration/camera_file.h"
+#include "drivers/cameras/image_writer.h"
+#include "tests/server/live/studio.h"
+#include "tests/tracking/pretend_gpu.h"
+#include "tests/tracking/stage.h"
+
+namespace driftless {
+namespace {
+
+using namespace std::chrono_literals;
+using Eigen::Vector3d;
+
+const Rigid3d kStageFromSuit{HeadingRotation(0.5), {0.6, 0, 1}};
+
+// The left arm is forwards and the right one down, so that no heading looks like another.
+ActorPose StandingActor() {
+  ActorPose actor{.name = "Ada", .rig = SampleRig(1, false)};
+  actor.pose = ZeroPose(actor.rig->skeleton);
+  actor.pose[actor.rig->humanoid[Role::kLeftUpperArm]].rotation = TurnDegrees(-30, Vector3d::UnitY());
+  actor.pose[actor.rig->humanoid[Role::kLeftLowerArm]].rotation = TurnDegrees(70, Vector3d::UnitZ());
+  actor.pose[actor.rig->humanoid[Role::kRightUpperArm]].rotation = TurnDegrees(55, Vector3d::UnitZ());
+  return actor;
+}
+
+class WatchedStage : public Studio {
+ protected:
+  WatchedStage() {
+    const Body body(AsRecording(*actor_.rig));
+    PosedBody posed{.parent_from_joint = actor_.pose};
+    body.Apply(posed);
+    WritePicture(Photograph(camera_, body, posed, {kStageFromSuit * posed.centre_in_suit, 0.5}), "actor.jpg");
+    WritePicture(EmptyStage(camera_.size), "empty.jpg");
+    std::ofstream file(folder_ / "camera.yml");
+    WriteCamera(camera_, file);
+  }
+
+  void WritePicture(const Frame& picture, const std::string& name) const {
+    OutputFile file(folder_ / name);
+    WriteImage(picture.view(), file);
+    file.Commit();
+  }
+
+  void Film(const std::string& picture, int frames = 1, AfterLastPart after = AfterLastPart::kLoop) {
+    film_.emplace(std::vector(frames, ReadBytes(folder_ / picture)), 40ms, after);
+  }
+
+  std::string CameraTable(const std::string& background = "empty.jpg") const {
+    return fmt::format("[camera]\nsource = '{}'\ncalibration = 'camera.yml'\nbackground = '{}'\n", film_->url(),
+                       background);
+  }
+
+  // The suit drifts away from where it began, and twists a wrist, which the camera cannot see.
+  Peers::Motion Drifting(const Rigid3d& start = {}) const {
+    return [actor = actor_, start](double time_s) {
+      ActorPose now = actor;
+      now.pose[0] = start * now.pose[0];
+      now.pose[0].translation.x() += 0.05 * time_s;
+      now.pose[actor.rig->humanoid[Role::kRightHand]].rotation =
+          RotationBy(0.4 * std::sin(3 * time_s) * Vector3d::UnitX());
+      return now;
+    };
+  }
+
+  bool IsInPlace(const ActorPose& actor) const {
+    const auto miss = [&](Role role) {
+      return (WorldFromJoint(actor, role).translation - kStageFromSuit * WorldFromJoint(actor_, role).translation)
+          .norm();
+    };
+    return actor.status.state == TrackingState::kTracking && miss(Role::kHips) < 0.08 && miss(Role::kLeftHand) < 0.25;
+  }
+  bool ComesIntoPlace() {
+    return peers_.Await([&](const ActorPose& actor) { return IsInPlace(actor); });
+  }
+  bool Coasts() {
+    return peers_.Await([](const ActorPose& actor) { return actor.status.state == TrackingState::kCoasting; });
+  }
+
+  const Camera camera_ = WideCamera().ScaledTo({640, 360}).value();
+  const ActorPose actor_ = StandingActor();
+  std::optional<MjpegServer> film_;
+};
+
+TEST_F(WatchedStage, PlacesTheActorAgainAfterARestartAndANewSkeleton) {
+  Film("actor.jpg");
+  Start("xsens", CameraTable());
+  peers_.Stream(0, Drifting());
+  ASSERT_TRUE(ComesIntoPlace());
+  ASSERT_TRUE(Logs("Its delay behind Ada is"));
+
+  peers_.Stream(0, nullptr);
+  ASSERT_TRUE(Logs("has stopped streaming"));
+  const std::size_t before = peers_.ReceivedCount();
+  peers_.Stream(0, Drifting({HeadingRotation(2), {40, 0, -7}}));
+  ASSERT_TRUE(ComesIntoPlace());
+  const std::vector<ActorPose> received = peers_.Received();
+  for (const ActorPose& actor : std::span(received).subspan(before))
+    ASSERT_LT((actor.pose[0].translation - kStageFromSuit * actor_.pose[0].translation).norm(), 1);
+
+  peers_.Stream(0, [drifting = Drifting(), rig = SampleRig()](double time_s) {
+    ActorPose actor = drifting(time_s).value();
+    Pose pose = ZeroPose(rig->skeleton);
+    for (const Role role : kAllRoles) pose[rig->humanoid[role]] = actor.pose[actor.rig->humanoid[role]];
+    return ActorPose{.name = actor.name, .rig = rig, .pose = pose};
+  });
+  ASSERT_TRUE(peers_.Await([&](const ActorPose& actor) { return actor.pose.size() > 50 && IsInPlace(actor); }));
+  EXPECT_EQ(Status().vision->failures, 0);
+}
+
+TEST_F(WatchedStage, SendsEveryPoseWhileTheCameraGoesAndReturns) {
+  Film("actor.jpg", 40, AfterLastPart::kClose);
+  Start("driftless", CameraTable());
+  peers_.Stream(0, Drifting());
+  ASSERT_TRUE(ComesIntoPlace());
+  ASSERT_TRUE(Logs("is lost"));
+  ASSERT_TRUE(Coasts());
+  const int connections = Status().vision->feed.connections;
+  ASSERT_TRUE(Eventually([&] { return Status().vision->feed.connections > connections; }));
+  EXPECT_TRUE(ComesIntoPlace());
+  const ServerStatus status = Status();
+  EXPECT_EQ(status.outputs[0].sent, status.poses_in);
+}
+
+TEST_F(WatchedStage, PassesPosesThroughWhileThereIsNoCamera) {
+  const ReservedPort nobody;
+  Start("driftless", fmt::format("[camera]\nsource = 'http://{}'\ncalibration = 'camera.yml'\n", nobody.address()));
+  peers_.Send(0, actor_);
+  ASSERT_TRUE(Eventually([&] { return peers_.ReceivedCount() == 1; }));
+  EXPECT_THAT(peers_.Received()[0].pose[0], IsPlacedAs(actor_.pose[0]));
+  EXPECT_TRUE(Logs(nobody.address()));
+}
+
+TEST_F(WatchedStage, GoesOnWithTheCpuWhenTheGpuFails) {
+  std::atomic<bool> fails = false;
+  Film("actor.jpg");
+  Start("driftless", CameraTable(), [&] { return std::make_unique<PretendGpu>(0, &fails); });
+  peers_.Stream(0, Drifting());
+  ASSERT_TRUE(ComesIntoPlace());
+  EXPECT_EQ(Status().vision->backend, "Pretend GPU");
+  fails = true;
+  ASSERT_TRUE(Logs("The GPU failed (it fell off the bus); the CPU"));
+  const long frames = Status().vision->feed.frames;
+  ASSERT_TRUE(Eventually([&] { return Status().vision->feed.frames > frames + 25; }));
+  EXPECT_TRUE(ComesIntoPlace());
+  EXPECT_EQ(Status().vision->failures, 0);
+  Stop();
+}
+
+// The camera's frames are stuck in the back end, as under a GPU that hangs.
+TEST_F(WatchedStage, SendsPosesAndDropsFramesWhileTrackingIsStuck) {
+  std::atomic<bool> is_stuck = false;
+  Film("actor.jpg");
+  Start("driftless", CameraTable(), [&] {
+    is_stuck.wait(true);
+    return std::make_unique<PretendGpu>(0);
+  });
+  is_stuck = true;
+  peers_.Stream(0, Drifting());
+  EXPECT_TRUE(Eventually([&] { return Status().vision->feed.dropped_frames > 15 && peers_.ReceivedCount() > 60; }));
+  EXPECT_EQ(peers_.Received().back().status.state, TrackingState::kSearching);
+  is_stuck = false;
+  is_stuck.notify_all();
+  EXPECT_TRUE(ComesIntoPlace());
+  Stop();
+}
+
+TEST_F(WatchedStage, KeepsACapturedBackgroundAcrossARestart) {
+  Film("empty.jpg");
+  Start("driftless", CameraTable("stage.png"));
+  ASSERT_TRUE(Logs("SIGUSR1"));
+  thread_->Do([&] { server_->CaptureBackground(); });
+  ASSERT_TRUE(Logs("Captured the empty stage to"));
+  Stop();
+
+  // The actor is there from the first frame on, so only the kept background can show them.
+  Film("actor.jpg");
+  Start("driftless", CameraTable("stage.png"));
+  peers_.Stream(0, Drifting());
+  EXPECT_TRUE(ComesIntoPlace());
+}
+
+TEST_F(WatchedStage, NeverWritesOverABackgroundThatIsNoPng) {
+  const std::string before = ReadBytes(folder_ / "empty.jpg");
+  Film("actor.jpg");
+  Start("driftless", CameraTable());
+  thread_->Do([&] { server_->CaptureBackground(); });
+  ASSERT_TRUE(Logs("cannot keep it"));
+  EXPECT_EQ(ReadBytes(folder_ / "empty.jpg"), before);
+}
+
+TEST_F(WatchedStage, SaysWhenThePictureDoesNotFitTheCalibration) {
+  WritePicture(EmptyStage({320, 240}), "other.jpg");
+  Film("other.jpg");
+  Start("driftless", CameraTable());
+  EXPECT_TRUE(Logs("320x240, which does not fit the 640x360"));
+  peers_.Stream(0, Drifting());
+  EXPECT_TRUE(peers_.Await([](const ActorPose&) { return true; }));
+}
+
+TEST_F(WatchedStage, SendsThePosesOfItsLookAheadWhenTheSuitStops) {
+  Film("actor.jpg");
+  Start("driftless", CameraTable() + "[tracking]\nlook_ahead = 0.3\n");
+  peers_.Stream(0, Drifting());
+  ASSERT_TRUE(ComesIntoPlace());
+  EXPECT_TRUE(Eventually([&] { return Status().outputs[0].sent + 8 < Status().poses_in; }));
+  peers_.Stream(0, nullptr);
+  EXPECT_TRUE(Eventually([&] { return Status().outputs[0].sent == Status().poses_in; }));
+}
+
+TEST_F(WatchedStage, StaysInPlaceOutOfViewWhenTheSuitIsMovedToItsOrigin) {
+  Film("actor.jpg", 40, AfterLastPart::kStall);
+  Start("driftless", CameraTable());
+  const auto is_reset = std::make_shared<std::atomic<bool>>();
+  peers_.Stream(0, [is_reset, far = Drifting({.translation = {6, 0, 3}}), near = Drifting()](double time_s) {
+    return *is_reset ? near(time_s) : far(time_s);
+  });
+  ASSERT_TRUE(ComesIntoPlace());
+  ASSERT_TRUE(Coasts());
+  const std::size_t before = peers_.ReceivedCount();
+  *is_reset = true;
+  ASSERT_TRUE(Eventually([&] { return peers_.ReceivedCount() > before + 20; }));
+  const std::vector<ActorPose> received = peers_.Received();
+  EXPECT_THAT(received[before + 20].pose[0].translation, IsWithin(0.1, received[before - 1].pose[0].translation));
+}
+
+TEST_F(WatchedStage, RecoversFromPosesThatNoBodyCanTake) {
+  Film("actor.jpg");
+  Start("driftless", CameraTable());
+  peers_.Stream(0, Drifting());
+  ASSERT_TRUE(ComesIntoPlace());
+  peers_.Stream(0, [actor = actor_, count = 0](double) mutable {
+    ActorPose wild = SampleActor(++count, actor.rig);
+    for (Rigid3d& joint : wild.pose) joint.translation *= count % 4 == 0 ? 0 : count % 4 == 1 ? 1000 : 1;
+    if (count % 4 == 2) wild.pose[0].translation *= 1000;
+    return wild;
+  });
+  const std::size_t before = peers_.ReceivedCount();
+  ASSERT_TRUE(Eventually([&] { return peers_.ReceivedCount() > before + 60; }));
+  peers_.Stream(0, Drifting());
+  EXPECT_TRUE(ComesIntoPlace());
+}
+
+}  // namespace
+}  // namespace driftless
