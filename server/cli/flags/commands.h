@@ -10,6 +10,7 @@ void AddDoctor(CLI::App& app);
 void AddInfo(CLI::App& app);
 void AddProcess(CLI::App& app);
 void AddReplay(CLI::App& app);
+void AddServe(CLI::App& app);
 void AddSimulate(CLI::App& app);
 void AddWatch(CLI::App& app);
 

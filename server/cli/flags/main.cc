@@ -28,6 +28,7 @@ int Run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   AddCalibrate(app);
   AddProcess(app);
+  AddServe(app);
   AddDoctor(app);
   AddReplay(app);
   AddWatch(app);
@@ -41,7 +42,7 @@ int Run(int argc, char** argv) {
     return Fail(fmt::format("{}; see --help.", error.what()), kWrongCall);
   }
   return app.get_subcommands().empty()
-             ? Fail("Name a command (calibrate, process, doctor, replay, watch, info or simulate); see --help.",
+             ? Fail("Name a command (calibrate, process, serve, doctor, replay, watch, info or simulate); see --help.",
                     kWrongCall)
              : 0;
 }
