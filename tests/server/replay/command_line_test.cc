@@ -17,6 +17,15 @@ Words Command(Words words) {
   return words;
 }
 
+// Over VMC, hips that stay at one height are taken to be pinned.
+Clip BobbingWalk() {
+  Clip clip = WalkingClip();
+  for (int frame = 0; frame < clip.frame_count(); ++frame) {
+    clip.SetJoint(frame, 0, Rigid3d{.translation = {0, 0.02 * std::sin(0.2 * frame), 0}} * clip.GetJoint(frame, 0));
+  }
+  return clip;
+}
+
 class StreamCommandTest : public testing::Test {
  protected:
   // The saved file begins with the walk's first frames.
@@ -35,7 +44,7 @@ class StreamCommandTest : public testing::Test {
   }
 
   const ScratchFolder scratch;
-  const std::string walk = scratch.Write("walk.bvh", BvhText(WalkingClip()));
+  const std::string walk = scratch.Write("walk.bvh", BvhText(BobbingWalk()));
   const std::string seen = scratch / "seen.bvh";
   const std::string udp = std::to_string(FreeUdpPort()), tcp = std::to_string(FreeTcpPort());
 };
