@@ -13,7 +13,11 @@ namespace {
 constexpr int kMaxSide = 8192;
 constexpr int kMaxFailuresInARow = 1000;
 constexpr auto kPollInterval = std::chrono::milliseconds(2);
+#ifdef __SANITIZE_THREAD__
+constexpr unsigned kMaxThreads = 1;  // The sanitizer cannot see FFmpeg's atomics, and would report its threads.
+#else
 constexpr unsigned kMaxThreads = 8;  // Each holds frames of its own.
+#endif
 
 std::span<AVStream*> StreamsOf(const AVFormatContext& container) { return {container.streams, container.nb_streams}; }
 
@@ -65,7 +69,7 @@ void Decoder::OpenCodec() {
     codec_.reset(Allocated(avcodec_alloc_context3(decoder)));
     if (avcodec_parameters_to_context(codec_.get(), stream_->codecpar) < 0) throw std::bad_alloc();
     codec_->pkt_timebase = stream_->time_base;
-    codec_->thread_count = static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 2U, kMaxThreads));
+    codec_->thread_count = static_cast<int>(std::min(std::max(std::thread::hardware_concurrency(), 2U), kMaxThreads));
     if (input_.is_live()) codec_->thread_type = FF_THREAD_SLICE;  // Each frame thread would add a frame of delay.
     codec_->max_pixels = std::int64_t{kMaxSide} * kMaxSide;       // For a stream that grows after its header.
     if (avcodec_open2(codec_.get(), decoder, nullptr) >= 0) return;

@@ -61,6 +61,7 @@ std::string_view SyntaxRemedy(std::string_view cause, std::string_view line) {
   if (has(line, {"\u00a0", "\u200b", "\ufeff"})) return "type the line again, as it has a no-break or invisible space";
   if (has(line, {"\\"})) return "write paths with / in place of backslashes";
   if (line.starts_with(';') || line.starts_with("//")) return "start a comment with #";
+  if (line.starts_with('`')) return "remove the line, which came with the text when it was copied";
   if (has(cause, {"saw ','"})) return "write decimals with a point, and one key on each line";
   if (line.starts_with('[')) return "write a table's name alone on its line, as [camera] or [[suit]]";
   return "write key = value, with text, addresses and colours in straight quotes, numbers without a unit, and true or "

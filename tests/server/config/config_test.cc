@@ -174,6 +174,7 @@ TEST_F(ConfigTest, NamesTheSlipsOfEditorsAndOfTyping) {
            {"height\u00a0= 1.8", "this", "no-break"},
            {"; a comment", "this", "start a comment with #"},
            {"protocol = 'vmc'", "protocol", "each key once"},
+           {"```toml", "this", "remove the line"},
            {"[suit]", "this", "two brackets"},
            {"[“camera”]", "this", "curly quotes"},
            {"name = 'a'\rheight = 2", "name", "line endings"}}) {
