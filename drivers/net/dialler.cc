@@ -40,8 +40,7 @@ struct Dialler::State : std::enable_shared_from_this<State> {
   }
 
   void TryNext(const Error& last_error) {
-    Error ignored;
-    socket.close(ignored);
+    socket = Tcp::socket(loop.context());
     if (untried.empty()) {
       if (!std::exchange(has_told_failure, true)) {
         on_note(fmt::format("{} does not answer ({}); trying again.", address.ToString(), last_error.message()));

@@ -6,7 +6,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <cerrno>
@@ -21,14 +20,15 @@ std::vector<std::string> LookUpHost(EventLoop& loop, const std::string& host) {
   using Resolver = boost::asio::ip::tcp::resolver;
   boost::system::error_code error;
   std::vector<std::string> numbers;
+  int v4_count = 0;
   for (const auto& entry : Resolver(loop.context()).resolve(host, "0", Resolver::numeric_service, error)) {
-    numbers.push_back(entry.endpoint().address().to_string());
+    const boost::asio::ip::address number = entry.endpoint().address();
+    numbers.insert(number.is_v4() ? numbers.begin() + v4_count++ : numbers.end(), number.to_string());
   }
   if (numbers.empty()) {
     throw InputError(fmt::format("The host {} is not known ({}); check the name, or give its number.", Quote(host),
                                  error.message()));
   }
-  std::ranges::stable_partition(numbers, [](const std::string& number) { return number.find(':') == number.npos; });
   return numbers;
 }
 

@@ -188,7 +188,7 @@ TEST_F(PoseReceiverTest, KeepsADecoderForEachConnectionAndLetsIdleOnesGiveWay) {
   const RawSocket suit = RawSocket::Client(address);
   EXPECT_EQ(Tell(suit, "name Ada\npose 1\npo"), "127.0.0.1 Ada1");
   std::vector<RawSocket> idlers;
-  for (std::size_t count = 0; count < kMostSenders; ++count) idlers.push_back(RawSocket::Client(address));
+  while (idlers.size() < kMostSenders) idlers.push_back(RawSocket::Client(address));
   EXPECT_EQ(Tell(idlers.back(), "pose 2\n"), "127.0.0.1 2");
   EXPECT_EQ(Tell(suit, "se 3\n"), "127.0.0.1 Ada3");
   EXPECT_TRUE(RunUntil([&] { return idlers.front().WasClosedByPeer(); }));
