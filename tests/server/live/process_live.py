@@ -32,12 +32,12 @@ def parse_flags():
     parser.add_argument("--delay", type=float, default=0.06, help="seconds by which the camera is behind the suit")
     parser.add_argument("--known-delay", action="store_true", help="give the server that delay to start from")
     parser.add_argument("--look-ahead", type=float, default=0)
-    parser.add_argument("--as", dest="protocol", default="driftless", help="the suit to imitate")
+    parser.add_argument("--as", dest="protocol", default="driftless", help="the suit to imitate, of those with TCP")
     return parser.parse_args()
 
 
-def free_port():
-    with socket.socket(type=socket.SOCK_DGRAM) as probe:
+def free_port(kind):
+    with socket.socket(type=kind) as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
 
@@ -52,6 +52,14 @@ def wait_for(program, text):
         if text in line:
             return
     sys.exit(f"{program.args[1]} ended before it said '{text}'")
+
+
+def relay(from_port, to_port):
+    with socket.create_connection(("127.0.0.1", to_port)) as sink:
+        sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        with socket.create_connection(("127.0.0.1", from_port)) as source:
+            while chunk := source.recv(1 << 16):
+                sink.sendall(chunk)
 
 
 def match_frames(out, suit):
@@ -76,14 +84,14 @@ def main():
             stack.callback(program.kill)
             return program
 
-        suit_address = f"127.0.0.1:{free_port()}"
+        suit_port = free_port(socket.SOCK_STREAM)
         config = table("[camera]", source=flags.video, calibration=flags.camera, background=flags.background,
                        delay=flags.delay if flags.known_delay else None)
         config += table("[tracking]", look_ahead=flags.look_ahead)
-        config += table("[[suit]]", protocol=flags.protocol, listen=suit_address, key_color=flags.key_color)
+        config += table("[[suit]]", protocol=flags.protocol, listen=suit_port, transport="tcp", key_color=flags.key_color)
         watchers = []
         for suit, out in zip(flags.suit, flags.out):
-            address = f"127.0.0.1:{free_port()}"
+            address = f"127.0.0.1:{free_port(socket.SOCK_DGRAM)}"
             config += table("[[output]]", protocol="driftless", send_to=address,
                             actor=suit.stem if len(flags.suit) > 1 else None)
             watchers.append(start("watch", "--listen", address, "--out", out))
@@ -91,10 +99,13 @@ def main():
         config_file = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "live.toml"
         config_file.write_text(config)
 
+        # A replay that listens begins when someone connects, which can be timed as the start of a program cannot.
+        replay_port = free_port(socket.SOCK_STREAM)
+        wait_for(start("replay", *flags.suit, "--as", flags.protocol, "--listen", replay_port), str(replay_port))
         server = start("serve", "--config", config_file)
         wait_for(server, "has opened")
         time.sleep(max(flags.time_offset - flags.delay, 0))
-        subprocess.run([PROGRAM, "replay", *flags.suit, "--as", flags.protocol, "--send-to", suit_address], check=True)
+        relay(replay_port, suit_port)
         time.sleep(0.5)
         for program in [server, *watchers]:
             program.terminate()

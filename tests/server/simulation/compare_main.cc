@@ -1,6 +1,7 @@
 // Prints how far the suit's root and the fused root are from a take's truth.
 #include <cstdio>
 #include <exception>
+#include <string>
 
 #include "tests/server/simulation/take_error.h"
 
@@ -13,13 +14,15 @@ void PrintRow(const char* name, const driftless::RootError& error) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc != 3) {
-    std::fputs("Usage: driftless_compare TAKE_FOLDER FUSED.bvh\n", stderr);
+  if (argc != 3 && argc != 4) {
+    std::fputs("Usage: driftless_compare TAKE_FOLDER FUSED.bvh [SECONDS_TO_SKIP]\n", stderr);
     return 2;
   }
   try {
-    const driftless::RootError suit = driftless::SuitRootError(argv[1]);
-    const driftless::RootError fused = driftless::FusedRootError(argv[1], argv[2]);
+    const double skipped_s = argc == 4 ? std::stod(argv[3]) : 0;
+    const driftless::RootError suit = driftless::SuitRootError(argv[1], skipped_s);
+    const driftless::RootError fused = driftless::FusedRootError(argv[1], argv[2], skipped_s);
+    if (skipped_s > 0) std::printf("After the first %g s:\n", skipped_s);
     std::printf("%-16s%10s%10s\n", "Root error", "mean", "worst");
     PrintRow("Suit alone", suit);
     PrintRow("Suit and camera", fused);

@@ -62,6 +62,12 @@ RootByFrame ReadRoots(const std::filesystem::path& bvh_path, const RootByFrame& 
   return roots;
 }
 
+RootByFrame Later(RootByFrame truth, const std::filesystem::path& take_folder, double skipped_s) {
+  const auto skipped = static_cast<int>(skipped_s / ReadBvh(take_folder / "suit.bvh").frame_time_s());
+  truth.erase(truth.begin(), truth.lower_bound(skipped));
+  return truth;
+}
+
 RootError Compare(const RootByFrame& roots, const Rigid3d& stage_from_file, const RootByFrame& truth) {
   RootError error;
   for (const auto& [frame, true_root] : truth) {
@@ -74,16 +80,16 @@ RootError Compare(const RootByFrame& roots, const Rigid3d& stage_from_file, cons
 
 }  // namespace
 
-RootError FusedRootError(const std::filesystem::path& take_folder, const std::filesystem::path& bvh_path) {
+RootError FusedRootError(const std::filesystem::path& take_folder, const std::filesystem::path& bvh_path, double skipped_s) {
   const RootByFrame truth = ReadTrueRoots(take_folder);
-  return Compare(ReadRoots(bvh_path, truth), {}, truth);
+  return Compare(ReadRoots(bvh_path, truth), {}, Later(truth, take_folder, skipped_s));
 }
 
-RootError SuitRootError(const std::filesystem::path& take_folder) {
+RootError SuitRootError(const std::filesystem::path& take_folder, double skipped_s) {
   const RootByFrame truth = ReadTrueRoots(take_folder);
   const RootByFrame roots = ReadRoots(take_folder / "suit.bvh", truth);
   const Eigen::Quaterniond turn = HeadingRotation(-ReadHeadingErrorDeg(take_folder) * std::numbers::pi / 180);
-  return Compare(roots, {turn, truth.begin()->second - turn * roots.begin()->second}, truth);
+  return Compare(roots, {turn, truth.begin()->second - turn * roots.begin()->second}, Later(truth, take_folder, skipped_s));
 }
 
 }  // namespace driftless

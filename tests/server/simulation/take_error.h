@@ -10,10 +10,11 @@ struct RootError {
   double worst_m = 0;
 };
 
-// Of a BVH in centimetres on the stage, with no alignment. These two throw InputError.
-RootError FusedRootError(const std::filesystem::path& take_folder, const std::filesystem::path& bvh_path);
+// Of a BVH in centimetres on the stage, with no alignment. These two leave out the first `skipped_s`, and throw
+// InputError.
+RootError FusedRootError(const std::filesystem::path& take_folder, const std::filesystem::path& bvh_path, double skipped_s = 0);
 
 // Of the take's own suit.bvh, after giving it the true start and heading.
-RootError SuitRootError(const std::filesystem::path& take_folder);
+RootError SuitRootError(const std::filesystem::path& take_folder, double skipped_s = 0);
 
 }  // namespace driftless
