@@ -42,7 +42,7 @@ class EveryDecoder : public testing::TestWithParam<Dialect> {
                 IsAs(WorldFromJoint(actor, Role::kLeftHand), GetParam().HasLengths()));
   }
 
-  std::mt19937 random_{5};
+  std::mt19937 random_{5U + GTEST_FLAG_GET(random_seed)};  // --gtest_random_seed tries other bytes.
   const ActorPose actor_ = SampleActor();
   const Messages good_ = GetParam().Encode(actor_);
   std::unique_ptr<PoseDecoder> decoder_ = GetParam().Decoder();
@@ -74,10 +74,30 @@ TEST_P(EveryDecoder, SurvivesEveryTruncation) {
   ExpectRecovery();
 }
 
-TEST_P(EveryDecoder, SurvivesMutations) {
+TEST_P(EveryDecoder, SurvivesMutationsAndSoDoTheOutputs) {
+  std::vector<std::unique_ptr<PoseEncoder>> outputs;
+  for (const Protocol& protocol : AllProtocols()) {
+    if (!protocol.output_name.empty()) outputs.push_back(protocol.make_encoder({}));
+  }
   Feed(*decoder_, good_);
   std::size_t faults = 0;
-  for (int i = 0; i < 400; ++i) faults += FeedBad(Mutate(good_[random_() % good_.size()], random_)).faults.size();
+  for (int i = 0; i < 400; ++i) {
+    const std::size_t spoilt = random_() % good_.size();
+    Decoded decoded = FeedBad(Mutate(good_[spoilt], random_));
+    faults += decoded.faults.size();
+    // What a spoilt description did shows in the next pose.
+    if (spoilt + 1 < good_.size()) decoded = Feed(*decoder_, {good_.back()});
+    for (ActorPose& actor : decoded.poses) {
+      actor.id = 0;
+      actor.stamp = actor_.stamp;
+      Messages messages;
+      for (const auto& output : outputs) {
+        output->Describe(actor, messages);
+        output->Encode(actor, messages);
+      }
+      EXPECT_GE(messages.size(), outputs.size());
+    }
+  }
   EXPECT_GT(faults, 0U);
   ExpectRecovery();
 }
