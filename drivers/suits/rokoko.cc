@@ -139,8 +139,7 @@ class Decoder : public PoseDecoder {
       SenderStamp stamp;
       if (time_s && std::abs(*time_s) < kLatestS) stamp = {SenderStamp::Unit::kSeconds, *time_s};
       std::vector<std::string> names;
-      for (std::size_t index = 0; index < actors.size(); ++index) {
-        const Json actor = actors.at(index);
+      for (const Json actor : actors) {
         names.push_back(CheckedName(As<std::string_view>(actor["name"]).value_or("")));
         const Key key{names.back(), std::ranges::count(names, names.back())};
         CatchFault(decoded, [&] { TakeActor(actor, key, stamp, decoded); });
