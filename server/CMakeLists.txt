@@ -47,7 +47,7 @@ add_library(driftless_server
   offline/status_file.cc
 )
 target_link_libraries(driftless_server
-  PUBLIC driftless_server_files driftless_simulation driftless_status_summary
+  PUBLIC driftless_calibration driftless_server_files driftless_simulation driftless_status_summary
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json opencv::core opencv::imgproc)
 
 # Only this folder includes CLI11, so that it is compiled once.

@@ -1,13 +1,14 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-# One test program a folder: driftless_add_tests(NAME SOURCES ... LINK ...).
+# One test program a folder: driftless_add_tests(NAME SOURCES ... LINK ...). SERIAL tests run in real time, alone.
 function(driftless_add_tests name)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;LINK")
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "SERIAL" "" "SOURCES;LINK")
   add_executable(${name} ${ARG_SOURCES})
   target_link_libraries(${name} PRIVATE ${ARG_LINK} driftless_test_support GTest::gmock_main)
   target_compile_options(${name} PRIVATE -O1)  # Halves the time to compile; the code under test stays optimised.
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+    PROPERTIES TIMEOUT 600 RUN_SERIAL ${ARG_SERIAL})
 endfunction()
 
 add_subdirectory(support)

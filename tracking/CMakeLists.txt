@@ -55,5 +55,5 @@ add_library(driftless_tracking
   take_tracker.cc
 )
 target_link_libraries(driftless_tracking
-  PUBLIC driftless_calibration driftless_cuda driftless_motion
+  PUBLIC driftless_camera_model driftless_cuda driftless_motion
   PRIVATE fmt::fmt hwy::hwy opencv::core opencv::imgproc)

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 #include <ranges>
 
@@ -74,13 +73,8 @@ void CheckFileNames(const ProcessFlags& flags) {
 }  // namespace
 
 Rgb ParseColor(std::string_view flag, const std::string& text) {
-  const std::string_view digits = std::string_view(text).substr(text.starts_with('#') ? 1 : 0);
-  std::uint32_t value = 0;
-  if (digits.size() != 6 || std::from_chars(digits.begin(), digits.end(), value, 16).ptr != digits.end()) {
-    throw UsageError(fmt::format("{} '{}' is not a colour; write it as '#rrggbb', with the quotes.", flag, text));
-  }
-  return {static_cast<std::uint8_t>(value >> 16), static_cast<std::uint8_t>(value >> 8),
-          static_cast<std::uint8_t>(value)};
+  if (const std::optional<Rgb> color = ParseHexColor(text)) return *color;
+  throw UsageError(fmt::format("{} '{}' is not a colour; write it as '#rrggbb', with the quotes.", flag, text));
 }
 
 ProcessOptions ToOptions(const ProcessFlags& flags) {

@@ -7,6 +7,7 @@
 #include "drivers/cameras/device_modes.h"
 #include "motion/line_reader.h"
 #include "server/config/tables.h"
+#include "tracking/live/delay_range.h"
 
 namespace driftless {
 namespace {
@@ -96,7 +97,7 @@ CameraConfig ReadCameraTable(const ConfigTable& table) {
   table.Require("calibration", "give the camera.yml that `driftless calibrate stage` writes");
   camera.calibration = *table.Path("calibration");
   camera.background = table.Path("background").value_or(table.folder() / "background.png");
-  camera.delay_s = table.Number("delay", {kLeastDelayS, kMostDelayS, "seconds"}).value_or(0);
+  camera.delay_s = table.Number("delay", {ToSeconds(kLeastDelay), ToSeconds(kMostDelay), "seconds"}).value_or(0);
   return camera;
 }
 

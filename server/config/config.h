@@ -9,8 +9,6 @@
 namespace driftless {
 
 inline constexpr int kMostLiveActors = 4;
-// Of the camera behind a suit, in seconds.
-inline constexpr double kLeastDelayS = -0.4, kMostDelayS = 1.5;
 
 // [camera]
 struct CameraConfig {

@@ -42,7 +42,7 @@ void Serve(const ServeOptions& options) {
   const ErrorStreamLog log(config.log_level);
   EventLoop loop;
   std::optional<LiveServer> server;
-  for (const int signal : {SIGINT, SIGTERM}) loop.OnSignal(signal, [&] { loop.Stop(); });
+  loop.StopOnSignals();
   loop.OnSignal(SIGUSR1, [&] { server->CaptureBackground(); });
 
   server.emplace(config, loop, [&log](LogLevel level, const std::string& sentence) { log.Write(level, sentence); });

@@ -4,3 +4,10 @@ add_executable(driftless_bench plain_tracker.cc tracking_step_bench.cc)
 target_link_libraries(driftless_bench PRIVATE
   driftless_server driftless_test_stage driftless_test_support benchmark::benchmark opencv::core opencv::imgproc opencv::video)
 set_target_properties(driftless_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_executable(driftless_live_bench live_bench.cc)
+target_link_libraries(driftless_live_bench PRIVATE
+  driftless_drivers driftless_raw_socket driftless_suits driftless_test_support fmt::fmt nlohmann_json::nlohmann_json)
+target_compile_definitions(driftless_live_bench PRIVATE DRIFTLESS_PROGRAM="$<TARGET_FILE:driftless>")
+add_dependencies(driftless_live_bench driftless)
+set_target_properties(driftless_live_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,12 +1,10 @@
 #pragma once
 
+#include "tracking/live/delay_range.h"
 #include "tracking/live/pose_history.h"
 #include "tracking/search/alignment.h"
 
 namespace driftless {
-
-// Of the camera behind a suit.
-inline constexpr Duration kLeastDelay = std::chrono::milliseconds(-400), kMostDelay = std::chrono::milliseconds(1500);
 
 // Two seconds of motion, as the camera and the suit had them. It refers to nothing, so any thread can answer it.
 struct DelayQuestion {

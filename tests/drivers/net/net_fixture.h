@@ -4,6 +4,7 @@
 
 #include "drivers/net/address.h"
 #include "drivers/net/event_loop.h"
+#include "tests/support/raw_socket.h"
 
 namespace driftless {
 
@@ -11,37 +12,6 @@ namespace driftless {
 // "throw". Any other is a fault. N is the stamp. A pose is padded with its first blend shape's name, and a negative one
 // throws.
 Link ToyLink(Transport transport, bool listens, Address address = {});
-
-// A plain socket that never waits. Hosts are numbers.
-class RawSocket {
- public:
-  static RawSocket Udp(const Address& local = {});
-  static RawSocket Client(const Address& server);
-  static RawSocket Server(const Address& local = {});
-
-  RawSocket(RawSocket&& other) noexcept;
-  ~RawSocket() { Close(); }
-
-  int descriptor() const { return descriptor_; }
-  int port() const;
-  void Close();
-  std::optional<RawSocket> Accept() const;
-  void SendTo(const Address& destination, std::string_view bytes) const;
-  void Send(std::string_view bytes) const;
-  // Reads what has come, and gives every whole line so far.
-  const std::vector<std::string>& Lines();
-  bool WasClosedByPeer();
-
- private:
-  explicit RawSocket(int descriptor) : descriptor_(descriptor) {}
-
-  int descriptor_;
-  std::string unended_;
-  std::vector<std::string> lines_;
-  bool was_closed_ = false;
-};
-
-bool HasIpv6Loopback();
 
 // The loop runs on the test's own thread, and only when it is told to.
 class LoopTest : public testing::Test {

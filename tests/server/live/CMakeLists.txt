@@ -1,4 +1,8 @@
 driftless_add_tests(live_tests
   SOURCES live_actor_test.cc streaming_test.cc studio.cc suit_clock_test.cc watched_stage_test.cc
-    ../../drivers/net/net_fixture.cc
-  LINK driftless_live driftless_mjpeg_server driftless_sample_rigs driftless_test_stage fmt::fmt)
+  LINK driftless_live driftless_mjpeg_server driftless_raw_socket driftless_sample_rigs driftless_test_stage fmt::fmt)
+
+driftless_add_tests(live_take_tests SERIAL SOURCES live_take_test.cc)
+target_compile_definitions(live_take_tests PRIVATE DRIFTLESS_PROGRAM="$<TARGET_FILE:driftless>"
+  DRIFTLESS_PROCESS_LIVE="${CMAKE_CURRENT_SOURCE_DIR}/process_live.py")
+add_dependencies(live_take_tests driftless)

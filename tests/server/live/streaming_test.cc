@@ -4,9 +4,9 @@
 
 #include <random>
 
-#include "tests/drivers/net/net_fixture.h"
 #include "tests/server/live/studio.h"
 #include "tests/support/ports.h"
+#include "tests/support/raw_socket.h"
 
 namespace driftless {
 namespace {

@@ -1,0 +1,212 @@
+// The real server, with its camera running, timed from outside: a suit's datagram in to the pose's datagram out.
+//   driftless_live_bench                    latency for each suit, then four actors at 240 Hz to 32 clients
+//   driftless_live_bench MINUTES [TAKE]     the latter for that long, with the server's memory each minute
+
+#include <fmt/core.h>
+#include <sys/socket.h>
+
+#include <csignal>
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "drivers/cameras/video_reader.h"
+#include "motion/pose_blend.h"
+#include "motion/rig/rigged_clip.h"
+#include "tests/support/ports.h"
+#include "tests/support/raw_socket.h"
+#include "tests/support/running_program.h"
+
+namespace driftless {
+namespace {
+
+using namespace std::chrono_literals;
+using WallClock = std::chrono::system_clock;  // The kernel stamps datagrams with it.
+
+struct Scenario {
+  std::string protocol = "xsens";
+  int actors = 1;
+  double rate = 240;
+  int clients = 0;
+  double seconds = 15;
+};
+
+// A take's suit, in step with its video, which the server plays in a loop.
+class LoopedSuit {
+ public:
+  explicit LoopedSuit(const std::filesystem::path& take)
+      : recording_(LoadSuitRecording(take / "suit.bvh")),
+        clip_(recording_),
+        offset_s_(nlohmann::json::parse(std::ifstream(take / "take.json"))["truth"]["time_offset_s"]),
+        loop_s_(ToSeconds(VideoReader(take / "video.mp4").nominal_duration())) {}
+
+  ActorPose At(double time_s, int id) const {
+    const int last = recording_.clip.frame_count() - 1;
+    const double frame = std::clamp<double>((std::fmod(time_s, loop_s_) - offset_s_) / recording_.clip.frame_time_s(),
+                                            recording_.first_motion_frame, last);
+    ActorPose actor{id, fmt::format("Actor {}", id), clip_.rig(), {}, {SenderStamp::Unit::kSeconds, time_s}};
+    Pose next;
+    clip_.GetPose(static_cast<int>(frame), actor.pose);
+    clip_.GetPose(std::min(static_cast<int>(frame) + 1, last), next);
+    BlendTowards(next, frame - std::floor(frame), actor.pose);
+    return actor;
+  }
+
+ private:
+  SuitRecording recording_;
+  RiggedClip clip_;
+  double offset_s_, loop_s_;
+};
+
+// Keeps the kernel's time of each pose's arrival, so that when this program reads it does not matter.
+class StampedReceiver {
+ public:
+  StampedReceiver() {
+    const int on = 1, room = 4 << 20;
+    setsockopt(socket_.descriptor(), SOL_SOCKET, SO_TIMESTAMPNS, &on, sizeof on);
+    setsockopt(socket_.descriptor(), SOL_SOCKET, SO_RCVBUF, &room, sizeof room);
+  }
+
+  int port() const { return socket_.port(); }
+
+  void Drain() {
+    for (;;) {
+      alignas(cmsghdr) char control[CMSG_SPACE(sizeof(timespec))];
+      iovec room{buffer_.data(), buffer_.size()};
+      msghdr message{.msg_iov = &room, .msg_iovlen = 1, .msg_control = control, .msg_controllen = sizeof control};
+      const ssize_t size = recvmsg(socket_.descriptor(), &message, MSG_DONTWAIT);
+      if (size < 0) return;
+      timespec stamp{};
+      std::memcpy(&stamp, CMSG_DATA(CMSG_FIRSTHDR(&message)), sizeof stamp);
+      Decoded decoded;
+      decoder_->Decode({buffer_.data(), static_cast<std::size_t>(size)}, decoded);
+      for (const ActorPose& actor : decoded.poses) {
+        arrivals.emplace_back(std::chrono::seconds(stamp.tv_sec) + Duration(stamp.tv_nsec));
+        tracked += actor.id == 0 && actor.status.state == TrackingState::kTracking ? 1 : 0;
+      }
+    }
+  }
+
+  std::vector<WallClock::time_point> arrivals;
+  long tracked = 0;  // Poses of the first actor.
+
+ private:
+  RawSocket socket_ = RawSocket::Udp();
+  std::unique_ptr<PoseDecoder> decoder_ = FindProtocol("driftless")->make_decoder({});
+  std::string buffer_ = std::string(kLargestMessage, '\0');
+};
+
+// Counts poses by their framing alone, since 32 decoders would take the server's cores.
+struct CountingClient {
+  void Drain() {
+    char chunk[1 << 16];
+    for (ssize_t size = 0; (size = recv(socket.descriptor(), chunk, sizeof chunk, MSG_DONTWAIT)) > 0;)
+      unread.append(chunk, size);
+    constexpr std::string_view kPoseEnvelope = "\x08\x01\x1a";
+    std::string_view rest = unread;
+    // Every message here has a length of two bytes.
+    while (rest.size() >= 2) {
+      const std::size_t length = (rest[0] & 0x7F) | (rest[1] << 7);
+      if (rest.size() < 2 + length) break;
+      poses += rest.substr(2).starts_with(kPoseEnvelope) ? 1 : 0;
+      rest.remove_prefix(2 + length);
+    }
+    unread.erase(0, unread.size() - rest.size());
+  }
+
+  RawSocket socket;
+  std::string unread;
+  long poses = 0;
+};
+
+double ResidentMegabytes(int pid) {
+  long size = 0, pages = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", pid)) >> size >> pages;
+  return static_cast<double>(pages * sysconf(_SC_PAGESIZE)) / 1e6;
+}
+
+void PrintLatency(const std::vector<WallClock::time_point>& sent, const std::vector<WallClock::time_point>& arrived) {
+  if (sent.size() != arrived.size()) return fmt::print("  {} poses in, but {} out\n", sent.size(), arrived.size());
+  std::vector<double> ms(sent.size());
+  std::ranges::transform(sent, arrived, ms.begin(), [](auto in, auto out) { return 1000 * ToSeconds(out - in); });
+  std::ranges::sort(ms);
+  fmt::print("  latency of {} poses: median {:.3f} ms, 99th percentile {:.3f} ms, worst {:.1f} ms\n", ms.size(),
+             ms[ms.size() / 2], ms[ms.size() * 99 / 100], ms.back());
+}
+
+void Run(const Scenario& scenario, const std::filesystem::path& take) {
+  fmt::print("{}: {} at {} Hz, {} TCP clients\n", scenario.protocol, scenario.actors, scenario.rate, scenario.clients);
+  const LoopedSuit suit(take);
+  const ScratchFolder folder;
+  StampedReceiver receiver;
+  const Address suit_address{.port = FreeUdpPort()}, client_address{.port = FreeTcpPort()};
+  // The timed output is the last to be served.
+  const std::string config = fmt::format(
+      "[camera]\nsource = '{0}/video.mp4'\nloop = true\ncalibration = '{0}/camera.yml'\nbackground = "
+      "'{0}/background.mp4'\n"
+      "[[suit]]\nprotocol = '{1}'\nlisten = {2}\n[[output]]\nprotocol = 'driftless'\nlisten = {3}\n"
+      "[[output]]\nprotocol = 'driftless'\nsend_to = {4}\n",
+      std::filesystem::absolute(take).string(), scenario.protocol, suit_address.port, client_address.port,
+      receiver.port());
+  RunningProgram server({DRIFTLESS_PROGRAM, "serve", "--config", folder.Write("bench.toml", config)});
+  if (!server.WaitFor("has opened")) throw std::runtime_error(server.err());
+  const ServerTime start = ServerClock::now();
+  std::vector<CountingClient> clients;
+  clients.reserve(scenario.clients);
+  for (int client = 0; client < scenario.clients; ++client) clients.push_back({RawSocket::Client(client_address)});
+  const auto drain = [&] {
+    receiver.Drain();
+    for (CountingClient& client : clients) client.Drain();
+  };
+  std::jthread reader([&](const std::stop_token& stop) {
+    for (; !stop.stop_requested(); std::this_thread::sleep_for(10ms)) drain();
+  });
+
+  const RawSocket socket = RawSocket::Udp();
+  const std::unique_ptr<PoseEncoder> encoder = FindProtocol(scenario.protocol)->make_encoder({});
+  std::vector<WallClock::time_point> sent;
+  const long per_second = std::lround(scenario.rate), first = per_second / 2;
+  for (long sample = first; sample < scenario.seconds * scenario.rate; ++sample) {
+    std::vector<Messages> messages(scenario.actors);
+    for (int id = 0; id < scenario.actors; ++id) {
+      const ActorPose actor = suit.At(sample / scenario.rate, id);
+      if (sample % per_second == first) encoder->Describe(actor, messages[id]);
+      encoder->Encode(actor, messages[id]);
+    }
+    std::this_thread::sleep_until(start + FromSeconds(sample / scenario.rate));
+    for (const Messages& pose : messages) {
+      for (const std::string& message : std::span(pose).first(pose.size() - 1)) socket.SendTo(suit_address, message);
+      sent.push_back(WallClock::now());
+      socket.SendTo(suit_address, pose.back());
+    }
+    if (sample % (60 * per_second) == 0)
+      fmt::print("  minute {}: {:.1f} MB\n", sample / (60 * per_second), ResidentMegabytes(server.pid()));
+  }
+  std::this_thread::sleep_for(500ms);
+  reader = {};
+  drain();
+  server.Signal(SIGTERM);
+  const std::string log = server.Wait().err;
+
+  PrintLatency(sent, receiver.arrivals);
+  long lost = 0;
+  for (const CountingClient& client : clients) lost += std::ssize(sent) - client.poses;
+  fmt::print("  clients lack {} poses; the first actor was tracked in {:.0f} % of theirs\n  {}", lost,
+             100.0 * receiver.tracked * scenario.actors / sent.size(), log.substr(log.rfind("Poses:")));
+}
+
+}  // namespace
+}  // namespace driftless
+
+int main(int argc, char** argv) try {
+  using namespace driftless;
+  setvbuf(stdout, nullptr, _IOLBF, 0);
+  const std::filesystem::path take = argc > 2 ? argv[2] : SharedPath("takes/walk");
+  if (argc == 1) {
+    for (const Protocol& protocol : AllProtocols()) Run({.protocol = std::string(protocol.name)}, take);
+  }
+  Run({.actors = 4, .clients = 32, .seconds = argc > 1 ? 60 * std::stod(argv[1]) + 1 : 30}, take);
+} catch (const std::exception& error) {
+  fmt::print(stderr, "{}\n", error.what());
+  return 1;
+}
