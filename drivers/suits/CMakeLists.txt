@@ -1,5 +1,3 @@
-find_package(simdjson REQUIRED)
-
 # A new suit is a file in this folder and a line in protocol.cc.
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_library(driftless_suits ${sources})

@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "server/cli/distinct_files.h"
+#include "server/hex_color.h"
 
 namespace driftless {
 namespace {
