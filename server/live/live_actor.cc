@@ -37,6 +37,7 @@ LiveActor::Intake LiveActor::Add(ActorPose actor, VideoTime arrival) {
   for (Rigid3d& joint : actor.pose) joint.translation *= size_factor_;
   const Placed placed = placer_ ? placer_->Place(*timing, actor.pose) : Placed();
   actor.status = placed.status;
+  if (placer_) smoother_.Revise(placer_->TakeRevisions());
   smoother_.Add({*timing, placed.placement.centre, std::move(actor)});
   return Intake::kTaken;
 }

@@ -1,5 +1,7 @@
 #include "server/live/pose_smoother.h"
 
+#include <algorithm>
+
 #include "motion/gaussian.h"
 
 namespace driftless {
@@ -8,6 +10,18 @@ void PoseSmoother::Add(PlacedPose pose) {
   if (sigma_s_ > 0 && pose.actor.status.state != TrackingState::kSearching)
     path_.push_back({pose.timing.time, pose.centre});
   waiting_.push_back(std::move(pose));
+}
+
+void PoseSmoother::Revise(std::span<const PathPoint> path) {
+  for (const auto& [time, centre] : path) {
+    const auto pose =
+        std::ranges::lower_bound(waiting_, time, {}, [](const PlacedPose& held) { return held.timing.time; });
+    if (pose == waiting_.end() || pose->timing.time != time || pose->actor.status.state != TrackingState::kTracking)
+      continue;
+    pose->actor.pose[0].translation += centre - pose->centre;
+    pose->centre = centre;
+    if (sigma_s_ > 0) std::ranges::lower_bound(path_, time, {}, &PathPoint::time)->centre = centre;
+  }
 }
 
 std::optional<PlacedPose> PoseSmoother::Take() {
@@ -23,7 +37,7 @@ std::optional<PlacedPose> PoseSmoother::TakeEarly() {
 
   while (ToSeconds(pose.timing.time - path_.front().time) > kGaussianReach * sigma_s_) path_.pop_front();
   LocalLine line(pose.centre);
-  for (const Point& point : path_) {
+  for (const PathPoint& point : path_) {
     const double distance_s = ToSeconds(point.time - pose.timing.time);
     line.Add(distance_s, GaussianWeight(distance_s, sigma_s_), point.centre);
   }

@@ -19,21 +19,18 @@ class PoseSmoother {
   PoseSmoother(double sigma_s, Duration look_ahead) : sigma_s_(sigma_s), look_ahead_(look_ahead) {}
 
   void Add(PlacedPose pose);
+  // Moves those of the poses that are still held back, unless they glide or were not tracked.
+  void Revise(std::span<const PathPoint> path);
   // The oldest pose, if it is due. With no look-ahead, that is the one just added.
   std::optional<PlacedPose> Take();
   // The same, if there is any: no more will come for now.
   std::optional<PlacedPose> TakeEarly();
 
  private:
-  struct Point {
-    VideoTime time;
-    Eigen::Vector3d centre;
-  };
-
   double sigma_s_;
   Duration look_ahead_;
   std::deque<PlacedPose> waiting_;
-  std::deque<Point> path_;
+  std::deque<PathPoint> path_;
 };
 
 }  // namespace driftless

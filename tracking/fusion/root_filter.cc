@@ -33,7 +33,7 @@ void RootFilter::AddSample(const SuitSample& sample) {
   for (CentreFilter* filter : {&centre_, &witness_}) filter->Advance(sample.dt_s, reliance_);
 
   // Only the picture can show a flight. Out of view, one would never end.
-  const bool is_seen = sample.time - *last_fix_ < kLostAfter;
+  const bool is_seen = sample.time - *last_fix_ < kLostAfter + lateness_;
   const Reliance before = reliance_;
   reliance_ = JudgeGrounding(witness_, sample, heading_.heading_rad(), is_seen ? acceleration : 0, options_.cues);
   reliance_.slip_squared = std::max(fading * before.slip_squared, is_seen ? 0 : kUnseenSlip * kUnseenSlip);
@@ -102,13 +102,13 @@ std::optional<Prediction> RootFilter::Predict(VideoTime time) const {
   return Prediction{{expected.mean, heading_.heading_rad()}, expected.covariance};
 }
 
-Placed RootFilter::Place(Duration lateness) const {
+Placed RootFilter::Place() const {
   if (!last_fix_) return {{newest_->centre_in_suit}};
   const Eigen::Vector4d shown = PositionAndHeading() + lag_;
   const Eigen::Vector3d lag_m = lag_.head<3>();
   PoseStatus status{TrackingState::kCoasting, centre_.OnStage().covariance + lag_m * lag_m.transpose()};
   if (is_tentative_) status.covariance += kSomeoneElseM * kSomeoneElseM * Eigen::Vector3d(1, 0, 1).asDiagonal();
-  if (newest_->time - *last_fix_ < kLostAfter + lateness) {
+  if (newest_->time - *last_fix_ < kLostAfter + lateness_) {
     status.state = lag_m.norm() > kArrivedM ? TrackingState::kRecovering : TrackingState::kTracking;
     status.agreement = agreement_;
   }

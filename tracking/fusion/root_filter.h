@@ -26,13 +26,15 @@ class RootFilter {
   // Needs a sample. The fix may be some tens of milliseconds older than the newest one.
   void AddFix(const Fix& fix);
 
+  // Fixes come this long after their samples, so that going without one for this long says nothing.
+  void ExpectFixesLate(Duration lateness) { lateness_ = lateness; }
   // Replaces a filter that has had the same samples and fewer fixes, but one at least, and goes on with its glide.
   void TakeOverFrom(const RootFilter& shown);
 
   // Where a frame will show the body, for a time near the newest sample's. Nullopt before the first fix.
   std::optional<Prediction> Predict(VideoTime time) const;
-  // Of the newest sample. Fixes are known to come `lateness` after their samples.
-  Placed Place(Duration lateness = {}) const;
+  // Of the newest sample.
+  Placed Place() const;
   double ScaleSigma() const { return std::sqrt(centre_.covariance(CentreFilter::kScale, CentreFilter::kScale)); }
 
  private:
@@ -53,6 +55,7 @@ class RootFilter {
   Eigen::Vector3d slide_ = Eigen::Vector3d::Zero();  // As the witness has it.
   // What the output still lacks of a leap in the position and heading, and how fast that changes.
   Eigen::Vector4d lag_ = Eigen::Vector4d::Zero(), lag_rate_ = Eigen::Vector4d::Zero();
+  Duration lateness_{};
   VideoTime recovery_end_ = VideoTime::min();
 };
 

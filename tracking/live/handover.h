@@ -7,12 +7,17 @@
 
 namespace driftless {
 
+struct PathPoint {
+  VideoTime time;
+  Eigen::Vector3d centre;  // Of mass, on the stage.
+};
+
 // All that the frames so far have shown of an actor, carried forward through the poses up to `time`.
 struct Placing {
   std::shared_ptr<const Body> body;
   PosePlacer placer;
   VideoTime time;
-  Duration lateness;  // Of the last frame, behind that pose.
+  std::vector<PathPoint> revised;  // Where that puts the poses since the last frame.
 };
 
 // All that one actor's two threads share. The fast side never waits: if the other is here, it comes back with its next

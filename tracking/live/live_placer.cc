@@ -48,7 +48,7 @@ Placed LivePlacer::Place(const PoseTiming& timing, Pose& pose) {
 
   placing_->placer.Add(*placing_->body, *reported);
   const PosedBody& posed = placing_->placer.posed();
-  Placed placed = placing_->placer.filter().Place(placing_->lateness);
+  Placed placed = placing_->placer.filter().Place();
   for (const int joint : placing_->body->sensor_joints())
     pose[joint].rotation = posed.parent_from_joint[joint].rotation;
   pose[0] = placed.placement.StageFromBody() * Rigid3d{.translation = -posed.centre_in_suit} * posed.suit_from_joint[0];

@@ -20,6 +20,8 @@ class LivePlacer {
   // Moves a pose from the suit's frame onto the stage, and corrects its rotations. Until the actor has been found, it
   // stays as it is. Times must increase.
   Placed Place(const PoseTiming& timing, Pose& pose);
+  // Better places for recent poses, once a frame of their time has been tracked.
+  std::vector<PathPoint> TakeRevisions() { return placing_ ? std::move(placing_->revised) : std::vector<PathPoint>(); }
 
  private:
   SharedPose Report(const PoseTiming& timing, const Pose& pose);

@@ -102,8 +102,14 @@ void LiveTracker::Publish() {
   if (published_reshapings_ != tracker_.reshapings()) published_body_ = std::make_shared<const Body>(tracker_.body());
   published_reshapings_ = tracker_.reshapings();
   const VideoTime newest = poses.back()->time;
-  auto placing = std::make_unique<Placing>(Placing{published_body_, tracker_.placer(), newest, newest - pose_time_});
-  for (std::size_t index = first; index < poses.size(); ++index) placing->placer.Add(*published_body_, *poses[index]);
+  auto placing = std::make_unique<Placing>(Placing{published_body_, tracker_.placer(), newest});
+  placing->placer.filter().ExpectFixesLate(newest - pose_time_);
+  for (std::size_t index = first - 1; index < poses.size(); ++index) {
+    if (index >= first) placing->placer.Add(*published_body_, *poses[index]);
+    const Placed placed = placing->placer.filter().Place();
+    if (placed.status.state == TrackingState::kTracking)
+      placing->revised.push_back({poses[index]->time, placed.placement.centre});
+  }
   handover_->Give(std::move(placing));
 }
 

@@ -44,6 +44,15 @@ TEST(PoseSmoother, TradesItsLookAheadForSmoothnessAndNeverLags) {
   }
 }
 
+TEST(PoseSmoother, LetsALateFixMoveThePosesThatItStillHolds) {
+  PoseSmoother smoother(0, 20ms);
+  for (int index = 0; index < 3; ++index) smoother.Add(Zigzag(index));
+  ASSERT_TRUE(smoother.Take());
+  smoother.Revise(std::vector<PathPoint>{{VideoTime(0ms), {7, 7, 7}}, {VideoTime(10ms), {0, 2, 0}}});
+  EXPECT_THAT(smoother.TakeEarly().value().actor.pose[0].translation, IsWithin(1e-9, Eigen::Vector3d(0, 2, 0)));
+  EXPECT_EQ(smoother.TakeEarly().value().actor.pose[0].translation, Zigzag(2).centre);
+}
+
 TEST(LiveActor, RefusesPosesBeyondItsRate) {
   const ActorPose pose = SampleActor();
   for (const auto& [interval, is_refused] : {std::pair(1000us, false), std::pair(200us, true)}) {

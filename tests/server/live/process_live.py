@@ -32,6 +32,7 @@ def parse_flags():
     parser.add_argument("--delay", type=float, default=0.06, help="seconds by which the camera is behind the suit")
     parser.add_argument("--known-delay", action="store_true", help="give the server that delay to start from")
     parser.add_argument("--look-ahead", type=float, default=0)
+    parser.add_argument("--smooth", type=float)
     parser.add_argument("--as", dest="protocol", default="driftless", help="the suit to imitate, of those with TCP")
     return parser.parse_args()
 
@@ -87,7 +88,7 @@ def main():
         suit_port = free_port(socket.SOCK_STREAM)
         config = table("[camera]", source=flags.video, calibration=flags.camera, background=flags.background,
                        delay=flags.delay if flags.known_delay else None)
-        config += table("[tracking]", look_ahead=flags.look_ahead)
+        config += table("[tracking]", look_ahead=flags.look_ahead, smooth=flags.smooth)
         config += table("[[suit]]", protocol=flags.protocol, listen=suit_port, transport="tcp", key_color=flags.key_color)
         watchers = []
         for suit, out in zip(flags.suit, flags.out):
