@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "drivers/suits/mirrored.h"
 #include "drivers/suits/protocol.h"
 
 namespace driftless::rokoko {
@@ -19,12 +20,6 @@ struct Layout {
 inline constexpr int kGloveJoints = 15;
 
 const Layout& LayoutWith(bool has_left_glove, bool has_right_glove);
-
-// Between the stream's left-handed axes and ours, either way.
-inline Rigid3d Mirrored(const Rigid3d& joint) {
-  const auto& [q, p] = joint;
-  return {{q.w(), q.x(), -q.y(), -q.z()}, {-p.x(), p.y(), p.z()}};
-}
 
 std::unique_ptr<PoseEncoder> MakeEncoder(const CodecOptions& options);
 

@@ -5,6 +5,7 @@
 #include <bitset>
 #include <filesystem>
 
+#include "drivers/suits/mirrored.h"
 #include "drivers/suits/protocol.h"
 
 namespace driftless {
@@ -34,12 +35,6 @@ int FindBone(std::string_view name);
 // Whether it plays a role that a person needs.
 bool IsRequired(int bone);
 bool IsToes(int bone);
-
-// Between Unity's left-handed axes and ours, either way.
-inline Rigid3d Mirrored(const Rigid3d& transform) {
-  const auto& [q, p] = transform;
-  return {{q.w(), q.x(), -q.y(), -q.z()}, {-p.x(), p.y(), p.z()}};
-}
 
 // Where each bone of the layout is in an avatar's T-pose, in our axes, if the avatar has it.
 using Avatar = std::vector<std::optional<Eigen::Vector3d>>;

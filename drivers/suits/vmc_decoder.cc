@@ -165,6 +165,8 @@ class Face {
   std::vector<BlendShape> one_, pending_, applied_;
 };
 
+constexpr int kPosesToMissTime = 10;
+
 // Nothing marks the end of a pose. It ends with a datagram that holds the time, before a bone repeats, or at a silence.
 class Decoder : public PoseDecoder {
  public:
@@ -187,7 +189,11 @@ class Decoder : public PoseDecoder {
     });
   }
 
-  bool HoldsPose() const override { return fresh_.any(); }
+  // Of a sender that sends the time, some of the bones without it are half a pose, whose rest is late or lost.
+  bool HoldsPose() const override {
+    return fresh_.any() && (stamp_.unit != SenderStamp::Unit::kNone || (seen_ & ~fresh_).none() ||
+                            untimed_poses_.value_or(kPosesToMissTime) >= kPosesToMissTime);
+  }
 
   void Flush(Decoded& decoded) override {
     has_fresh_root_ = false;
@@ -197,12 +203,18 @@ class Decoder : public PoseDecoder {
   }
 
  private:
+  void EndUntimedPose(Decoded& decoded) {
+    Flush(decoded);
+    fresh_.reset();
+    if (untimed_poses_) untimed_poses_ = std::min(*untimed_poses_ + 1, kPosesToMissTime);
+  }
+
   void Take(osc::MessageReader message, Decoded& decoded) {
     if (message.address() == kBoneAddress) {
       const int bone = FindBone(message.String());
       if (bone < 0) return;
       const Rigid3d transform = ReadTransform(message);
-      if (fresh_[bone]) Flush(decoded);
+      if (fresh_[bone]) EndUntimedPose(decoded);
       bones_[bone] = transform;
       fresh_.set(bone);
     } else if (message.address() == kRootAddress) {
@@ -216,6 +228,7 @@ class Decoder : public PoseDecoder {
       if (!std::isfinite(time_s)) throw InputError("the time is not finite");
       stamp_ = {SenderStamp::Unit::kSeconds, time_s};
       has_just_timed_ = true;
+      untimed_poses_ = 0;
     } else if (message.address() == kWeightAddress) {
       const std::string_view name = message.String();
       face_.Set(name, message.Float());
@@ -278,6 +291,7 @@ class Decoder : public PoseDecoder {
   SenderStamp stamp_;
   BoneSet fresh_;  // Received since the last pose.
   bool has_fresh_root_ = false;
+  std::optional<int> untimed_poses_;  // Since the last time, if there was one.
   bool has_just_timed_ = false;
 
   std::size_t pose_count_ = 0;

@@ -38,7 +38,7 @@ bool HaveSameSkeleton(const Rig& a, const Rig& b) {
   });
 }
 
-bool IsSeen(TrackingState state) { return state == TrackingState::kTracking || state == TrackingState::kRecovering; }
+bool IsSeen(TrackingState state) { return state == TrackingState::kTracking; }
 
 }  // namespace
 
@@ -68,14 +68,17 @@ int Cast::FindId(const PoseOrigin& origin, const std::string& given_name, VideoT
 void Cast::Add(const PoseOrigin& origin, VideoTime arrival, ActorPose actor) {
   if (!HasItsBones(actor)) throw InputError("a joint is far from where its skeleton has it");
   Member& member = members_[FindId(origin, actor.name, arrival)];
+  const int id = member.status.id;
+  const bool starts = !member.actor || arrival - member.last_heard > kSilence;
+  if (starts && (id < lead_ || arrival - members_[lead_].last_heard > kPause)) lead_ = id;
   if (!member.actor || member.origin != origin || member.given_name != actor.name ||
       member.actor->given_rig() != actor.rig) {
-    Describe(member, origin, actor);
+    Describe(member, origin, actor, arrival);
   }
   if (std::exchange(member.status.is_silent, false)) Note(LogLevel::kInfo, member, "is streaming again");
   member.last_heard = arrival;
 
-  actor.id = member.status.id;
+  actor.id = id;
   actor.name = member.status.name;
   const LiveActor::Intake intake = member.actor->Add(std::move(actor), arrival);
   if (intake == LiveActor::Intake::kTooMany)
@@ -84,9 +87,22 @@ void Cast::Add(const PoseOrigin& origin, VideoTime arrival, ActorPose actor) {
   SendDue(member, false);
 }
 
-void Cast::Describe(Member& member, const PoseOrigin& origin, const ActorPose& actor) {
-  std::string name = actor.name.empty() ? config_.suits[origin.suit].actor.name : actor.name;
-  if (name.empty()) name = fmt::format("Actor {}", member.status.id + 1);
+std::string Cast::NameFor(const Member& member, const PoseOrigin& origin, const std::string& given_name,
+                          VideoTime now) const {
+  const std::string wanted = given_name.empty() ? config_.suits[origin.suit].actor.name : given_name;
+  if (wanted.empty()) return fmt::format("Actor {}", member.status.id + 1);
+  // Vendors' default names repeat, and outputs choose by name.
+  std::string name = wanted;
+  const auto has_name = [&](const Member& other) {
+    return &other != &member && other.actor && other.status.name == name && now - other.last_heard < kSilence;
+  };
+  for (int number = 2; std::ranges::any_of(members_, has_name); ++number) name = fmt::format("{} {}", wanted, number);
+  return name;
+}
+
+void Cast::Describe(Member& member, const PoseOrigin& origin, const ActorPose& actor, VideoTime now) {
+  const bool keeps_name = member.actor && member.origin.suit == origin.suit && member.given_name == actor.name;
+  const std::string name = keeps_name ? member.status.name : NameFor(member, origin, actor.name, now);
   const Traits* traits = &traits_.Find(origin.suit, name);
   // Some streams tell the name only after the first poses.
   const bool is_known = member.actor && member.origin.suit == origin.suit &&
@@ -104,6 +120,8 @@ void Cast::Describe(Member& member, const PoseOrigin& origin, const ActorPose& a
   if (is_renamed || !is_known) {
     Note(LogLevel::kInfo, member,
          fmt::format("is streaming from {} as id {}: {}", origin.sender, member.status.id, skeleton));
+    if (!config_.actors.empty() && std::ranges::count(config_.actors, name, &ActorConfig::name) == 0)
+      Note(LogLevel::kWarning, member, "is in no [[actor]]; if one is meant, give it exactly this name");
   } else if (!has_same_skeleton) {
     Note(LogLevel::kInfo, member, fmt::format("has a new skeleton: {}", skeleton));
   }
@@ -155,13 +173,6 @@ void Cast::Tick(VideoTime now) {
 
 void Cast::Note(LogLevel level, const Member& member, std::string_view predicate) {
   log_.Write(level, fmt::format("{} {}.", member.status.name, predicate));
-}
-
-std::optional<int> Cast::First() const {
-  for (const Member& member : members_) {
-    if (member.actor && !member.status.is_silent) return member.status.id;
-  }
-  return std::nullopt;
 }
 
 std::vector<ActorStatus> Cast::status() const {

@@ -39,8 +39,9 @@ class Cast {
   // Several times a second: ends the look-ahead of suits that have stopped, and logs what has changed.
   void Tick(VideoTime now);
 
-  // The lowest id that is not silent.
-  std::optional<int> First() const;
+  // The id for an output with room for one actor. It passes only to an actor who starts after that one has stopped,
+  // or who had a lower id and returns.
+  int lead() const { return lead_; }
   std::vector<ActorStatus> status() const;
 
  private:
@@ -55,7 +56,9 @@ class Cast {
   };
 
   int FindId(const PoseOrigin& origin, const std::string& given_name, VideoTime now) const;
-  void Describe(Member& member, const PoseOrigin& origin, const ActorPose& actor);
+  void Describe(Member& member, const PoseOrigin& origin, const ActorPose& actor, VideoTime now);
+  std::string NameFor(const Member& member, const PoseOrigin& origin, const std::string& given_name,
+                      VideoTime now) const;
   void Start(Member& member, const SharedRig& rig);
   void SendDue(Member& member, bool is_silent);
   void Note(LogLevel level, const Member& member, std::string_view predicate);
@@ -65,6 +68,7 @@ class Cast {
   Vision* vision_;
   Sender send_;
   LimitedLog log_;
+  int lead_ = 0;
   std::array<Member, kMostLiveActors> members_;  // By id. Those without an actor are free.
 };
 

@@ -1,7 +1,8 @@
 #include "server/live/live_server.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "motion/error.h"
@@ -21,6 +22,7 @@ LiveServer::LiveServer(ServerConfig config, EventLoop& loop, LogSink log, const 
   // The ports first: if they are taken, another server has the camera too.
   for (std::size_t suit = 0; suit < config_.suits.size(); ++suit) AddSuit(suit, loop);
   for (const OutputConfig& output : config_.outputs) AddOutput(output, loop);
+  if (outputs_.empty()) log_(LogLevel::kWarning, "There is no [[output]], so no pose goes out.");
   if (config_.camera) {
     BackendChoice backend = ChooseBackend(config_.tracking.backend, make_gpu, "tracking.backend");
     log_(LogLevel::kInfo, fmt::format("tracking: On the {}.", backend.description));
@@ -73,7 +75,11 @@ void LiveServer::Send(const ActorPose& actor) {
   for (const std::unique_ptr<Output>& output : outputs_) {
     const OutputConfig& config = output->config;
     if (!config.actor.empty() && config.actor != actor.name) continue;
-    if (!config.actor.empty() || !config.link.protocol->has_one_actor || cast_->First() == actor.id) {
+    if (!config.actor.empty() || !config.link.protocol->has_one_actor) {
+      output->sender->Send(actor);
+    } else if (cast_->lead() == actor.id) {
+      if (std::exchange(output->lead, actor.id).value_or(actor.id) != actor.id)
+        output->notes.Write(LogLevel::kWarning, fmt::format("It now carries {}.", actor.name));
       output->sender->Send(actor);
     } else if (!std::exchange(output->has_told_of_others, true)) {
       output->notes.Write(
@@ -92,6 +98,7 @@ void LiveServer::CaptureBackground() {
 void LiveServer::Report() {
   log_(LogLevel::kDebug, Summary());
   const ServerStatus now = status();
+  ReportAbsences(now.actors);
   for (const ActorStatus& actor : now.actors) {
     if (actor.is_silent || actor.state != TrackingState::kTracking) continue;
     const std::optional<Duration> delay = now.vision->delays[actor.id];
@@ -99,6 +106,19 @@ void LiveServer::Report() {
     if (!delay || (logged && std::chrono::abs(*delay - *logged) < kNotableDelayChange)) continue;
     logged = delay;
     log_(LogLevel::kInfo, fmt::format("camera: Its delay behind {} is {:.3f} s.", actor.name, ToSeconds(*delay)));
+  }
+}
+
+void LiveServer::ReportAbsences(const std::vector<ActorStatus>& actors) {
+  std::vector<std::string> names(actors.size());
+  std::ranges::transform(actors, names.begin(), &ActorStatus::name);
+  for (const std::unique_ptr<Output>& output : outputs_) {
+    const std::string& wanted = output->config.actor;
+    if (wanted.empty() || names.empty() || std::ranges::count(names, wanted) > 0) continue;
+    if (std::exchange(output->has_told_of_absence, true)) continue;
+    output->notes.Write(LogLevel::kWarning, fmt::format("It has nothing to send, as its actor is {} and the suits have "
+                                                        "named {}.",
+                                                        wanted, fmt::join(names, ", ")));
   }
 }
 

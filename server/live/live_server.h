@@ -37,13 +37,15 @@ class LiveServer {
     const OutputConfig& config;
     LimitedLog notes;
     std::optional<PoseSender> sender;
-    bool has_told_of_others = false;
+    bool has_told_of_others = false, has_told_of_absence = false;
+    std::optional<int> lead;  // That it carried last, if it has room for one actor.
   };
 
   void AddSuit(std::size_t index, EventLoop& loop);
   void AddOutput(const OutputConfig& config, EventLoop& loop);
   void Send(const ActorPose& actor);
   void Report();
+  void ReportAbsences(const std::vector<ActorStatus>& actors);
   VideoTime SinceStart(ServerTime time) const { return VideoTime(time - origin_); }
 
   const ServerConfig config_;

@@ -13,6 +13,7 @@ namespace driftless {
 namespace {
 
 constexpr Duration kCaptureTime = std::chrono::seconds(1);
+constexpr Duration kSameTime = std::chrono::seconds(2);  // For files that were copied together.
 
 bool CanBeCaptured(const std::filesystem::path& background) { return LowerCaseExtension(background) == ".png"; }
 
@@ -35,7 +36,7 @@ StageView::StageView(CameraConfig config, LogSink log)
     const VideoReader opens(config_.background);
 }
 
-void StageView::CaptureBackground() { capture_.emplace(Capture{.is_saved = true}); }
+void StageView::CaptureBackground(VideoTime deadline) { capture_.emplace(Capture{deadline}); }
 
 bool StageView::SetFrame(const FrameView& frame, std::size_t actor_count) {
   if (format_ != PictureFormat{frame.size(), frame.encoding}) Adapt(frame);
@@ -58,18 +59,22 @@ void StageView::Adapt(const FrameView& frame) {
     log_(LogLevel::kError, fmt::format("camera: {}", error.what()));
     return;
   }
-  const bool saves = capture_ && capture_->is_saved;
   const std::optional<Frame> background = LoadBackground();
-  steadier_.emplace(*camera_, background);
+  has_own_background_ = background.has_value();
+  // The camera may have been aimed anew since then, which is no knock to be corrected.
+  const bool is_outdated = background && CanBeCaptured(config_.background) &&
+                           last_write_time(config_.background) + kSameTime < last_write_time(config_.calibration);
+  if (is_outdated) {
+    log_(LogLevel::kWarning, fmt::format("camera: {} is older than the calibration; if the camera has moved, capture "
+                                         "the empty stage again.",
+                                         config_.background.string()));
+  }
+  steadier_.emplace(*camera_, is_outdated ? std::nullopt : background);
   reported_knock_ = {};
   segmenter_.emplace(background ? *background : Frame(frame));
+  const std::optional<VideoTime> deadline = capture_ ? capture_->deadline : std::nullopt;
   capture_.reset();
-  if (saves || !background) capture_.emplace(Capture{.is_saved = saves});
-  if (!saves && !background) {
-    log_(LogLevel::kWarning,
-         "camera: The first second of the picture stands in for the empty stage. To capture and "
-         "keep a background, clear the stage and send the server SIGUSR1.");
-  }
+  if (deadline || !background) capture_.emplace(Capture{deadline});
 }
 
 std::optional<Frame> StageView::LoadBackground() const {
@@ -83,12 +88,18 @@ std::optional<Frame> StageView::LoadBackground() const {
 }
 
 void StageView::AddToCapture() {
+  if (capture_->deadline && frame_.time > *capture_->deadline) {
+    log_(LogLevel::kWarning, "camera: The empty stage was not captured, as the camera was away; ask again.");
+    capture_.reset();
+    return;
+  }
   capture_->end = capture_->end.value_or(frame_.time + kCaptureTime);
   capture_->estimator.Add(frame_);
   if (frame_.time < *capture_->end) return;
   Frame background = capture_->estimator.Estimate();
   segmenter_.emplace(background);
-  const bool is_saved = capture_->is_saved;
+  const bool is_saved = capture_->deadline.has_value();
+  has_own_background_ = is_saved;
   capture_.reset();
   if (is_saved) Save(std::move(background));
 }
@@ -111,10 +122,11 @@ void StageView::ReportKnocks() {
   const std::vector<Knock>& knocks = steadier_->knocks();
   if (knocks.empty() || reported_knock_ == std::pair(knocks.size(), knocks.back().is_corrected)) return;
   reported_knock_ = {knocks.size(), knocks.back().is_corrected};
-  knock_log_.Write(LogLevel::kWarning, knocks.back().is_corrected
-                                           ? "It has been turned a little, which is being corrected."
-                                           : "It is covered or has been moved too far to correct; if it has moved, "
-                                             "calibrate the stage and capture the background again.");
+  knock_log_.Write(LogLevel::kWarning,
+                   knocks.back().is_corrected
+                       ? "It has been turned a little, which is being corrected."
+                       : "It is covered or has been moved too far to correct; if it has moved, "
+                         "calibrate the stage, restart the server and capture the empty stage again.");
 }
 
 }  // namespace driftless

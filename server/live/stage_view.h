@@ -15,18 +15,20 @@ class StageView {
   StageView(CameraConfig config, LogSink log);
 
   bool is_mirrored() const { return calibrated_.mirrored; }
-  // From the next second of frames. It replaces the background, and its file.
-  void CaptureBackground();
+  // From the next second of frames. It replaces the background, and its file, unless the frames come after the
+  // deadline, when the stage may no longer be empty.
+  void CaptureBackground(VideoTime deadline);
 
   // Returns false if the frame does not fit the calibration. Else the calls below describe it.
   bool SetFrame(const FrameView& frame, std::size_t actor_count);
   const Camera& camera() const { return *camera_; }
   const FrameView& frame() const { return frame_; }
+  bool has_own_background() const { return has_own_background_; }  // Else the first frames stand in.
   Segmenter& segmenter() { return *segmenter_; }
 
  private:
   struct Capture {
-    bool is_saved;
+    std::optional<VideoTime> deadline;  // Only one that was asked for has this, and is saved.
     std::optional<VideoTime> end;
     BackgroundEstimator estimator;
   };
@@ -45,6 +47,7 @@ class StageView {
   std::optional<Steadier> steadier_;
   std::optional<BackgroundSegmenter> segmenter_;
   std::optional<Capture> capture_;
+  bool has_own_background_ = false;
   FrameView frame_;
   std::pair<std::size_t, bool> reported_knock_;  // How many, and whether the last was corrected.
   LimitedLog knock_log_;

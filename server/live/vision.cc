@@ -48,6 +48,13 @@ void Vision::Enrol(int id, Enrolment enrolment) {
   newcomers_[id].swap(newcomer);
 }
 
+void Vision::CaptureBackground() {
+  // At the start, a camera needs time to open and settle.
+  const VideoTime deadline = Now() + (feed_.status().connections == 0 && Now() < VideoTime(1s) ? 15s : 3s);
+  const std::lock_guard lock(mutex_);
+  capture_deadline_ = deadline;
+}
+
 VisionStatus Vision::status() const {
   const FeedStatus feed = feed_.status();
   const std::lock_guard lock(mutex_);
@@ -86,12 +93,14 @@ void Vision::Step() {
 void Vision::TakeRequests() {
   VisionStatus status{.failures = failures_, .backend = backend_.description};
   for (int id = 0; id < kMostLiveActors; ++id) {
-    if (tracked_[id].tracker) status.delays[id] = tracked_[id].tracker->delay();
+    if (tracked_[id].tracker && tracked_[id].knows_delay) status.delays[id] = tracked_[id].tracker->delay();
   }
   decltype(newcomers_) newcomers;
+  std::optional<VideoTime> capture_deadline;
   {
     const std::lock_guard lock(mutex_);
     newcomers.swap(newcomers_);
+    capture_deadline.swap(capture_deadline_);
     std::swap(status, status_);
   }
   for (int id = 0; id < kMostLiveActors; ++id) {
@@ -99,7 +108,7 @@ void Vision::TakeRequests() {
     tracked_[id].enrolment = std::move(newcomers[id]);
     tracked_[id].tracker.reset();
   }
-  if (wants_capture_.exchange(false)) view_.CaptureBackground();
+  if (capture_deadline) view_.CaptureBackground(*capture_deadline);
   if (const int connections = feed_.status().connections; std::exchange(connections_, connections) != connections) {
     for (LiveTracker* tracker : Trackers()) tracker->DoubtDelay();
   }
@@ -126,10 +135,15 @@ void Vision::Prepare(Tracked& tracked) {
   if (!tracked.enrolment || (tracked.tracker && tracked.size == view_.camera().size)) return;
   const Enrolment& enrolment = *tracked.enrolment;
   tracked.tracker.reset();
-  tracked.awaits_answer = false;
+  tracked.awaits_answer = tracked.knows_delay = false;
   tracked.size = view_.camera().size;
   tracked.key.reset();
   if (enrolment.key_color) tracked.key.emplace(*enrolment.key_color);
+  if (!enrolment.key_color && !view_.has_own_background() && !std::exchange(has_asked_for_background_, true)) {
+    log_(LogLevel::kWarning,
+         "camera: The first second of the picture stands in for the empty stage. To capture and "
+         "keep a background, clear the stage and send the server SIGUSR1.");
+  }
   try {
     tracked.tracker =
         std::make_unique<LiveTracker>(enrolment.subject, view_.camera(), delay_, backend_.make(), enrolment.handover);
@@ -172,7 +186,9 @@ void Vision::SearchDelays() {
     const DelayAnswer answer = tracked.answer.get();
     if (!tracked.awaits_answer || !tracked.tracker) continue;
     tracked.tracker->Conclude(answer);
-    if (answer.kind != DelayAnswer::Kind::kUnclear) delay_ = tracked.tracker->delay();
+    if (answer.kind == DelayAnswer::Kind::kUnclear) continue;
+    tracked.knows_delay = true;
+    delay_ = tracked.tracker->delay();
   }
   for (Tracked& tracked : tracked_) {
     std::optional<DelayQuestion> question = tracked.tracker ? tracked.tracker->TakeQuestion() : std::nullopt;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <future>
 #include <thread>
 
@@ -22,7 +21,7 @@ struct VisionStatus {
   FeedStatus feed;
   long failures = 0;  // Frames at which tracking had to start again.
   std::string backend;
-  std::array<std::optional<Duration>, kMostLiveActors> delays;  // Of the camera behind each actor's suit.
+  std::array<std::optional<Duration>, kMostLiveActors> delays;  // Of the camera behind each suit, once confirmed.
 };
 
 // The slow halves of all actors, on a thread that yields to the one that sends poses. Its calls never wait for it.
@@ -33,7 +32,7 @@ class Vision {
 
   // Replaces whoever had this id.
   void Enrol(int id, Enrolment enrolment);
-  void CaptureBackground() { wants_capture_ = true; }
+  void CaptureBackground();
   VisionStatus status() const;
 
  private:
@@ -43,6 +42,7 @@ class Vision {
     std::unique_ptr<LiveTracker> tracker;  // From the first frame on.
     ImageSize size;                        // That it was made for.
     std::future<DelayAnswer> answer;
+    bool knows_delay = false;
     bool awaits_answer = false;  // Else that is for a tracker which is gone.
   };
 
@@ -60,10 +60,10 @@ class Vision {
   const ServerTime origin_;
   const LogSink log_;
 
-  mutable std::mutex mutex_;  // Guards the next two, and is held only to swap or copy them.
+  mutable std::mutex mutex_;  // Guards the next three, and is held only to swap or copy them.
   std::array<std::unique_ptr<Enrolment>, kMostLiveActors> newcomers_;
   VisionStatus status_;
-  std::atomic<bool> wants_capture_ = false;
+  std::optional<VideoTime> capture_deadline_;
 
   LimitedLog failure_log_;
   BackendChoice backend_;
@@ -72,6 +72,7 @@ class Vision {
   std::array<Tracked, kMostLiveActors> tracked_;
   Duration delay_;  // The last that was confirmed, where a new actor starts.
   int connections_ = 0;
+  bool has_asked_for_background_ = false;
   long frames_ = 0, failures_ = 0;
   std::vector<Sphere> others_;
   std::jthread thread_;

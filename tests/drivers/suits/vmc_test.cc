@@ -261,6 +261,21 @@ TEST(VmcDecoderTest, EndsAPoseWithoutTimeAtARepeatOrAFlush) {
   }
 }
 
+TEST(VmcDecoderTest, NeverGivesHalfAPoseWhoseRestIsLateOrLost) {
+  const auto decoder = MakeDecoder({});
+  Decoded decoded;
+  for (const unsigned seed : {1, 2, 3, 4}) {
+    const Messages halves = Sent(BareActor(seed));
+    ASSERT_EQ(halves.size(), 2);
+    decoder->Decode(halves[0], decoded);
+    if (seed > 1) decoder->Flush(decoded);  // As after a silence.
+    if (seed != 3) decoder->Decode(halves[1], decoded);
+  }
+  ASSERT_EQ(decoded.poses.size(), 3);
+  ExpectSameBody(decoded.poses[1], BareActor(2));
+  ExpectSameBody(decoded.poses[2], BareActor(4));
+}
+
 TEST(VmcDecoderTest, BuildsSlimeVrsActorFromAHeightAndStandsThemOnTheFloor) {
   const Messages sent = Sent(Squatting(60), {{"style", "slimevr"}});
   ASSERT_EQ(sent.size(), 1);

@@ -142,6 +142,32 @@ TEST_F(Streaming, GivesAnOutputOfOneActorTheFirstOrTheNamedOne) {
   EXPECT_THAT(Log(), HasSubstr("drops Bo"));
 }
 
+TEST_F(Streaming, HandsAnOutputOfOneActorOnlyToSomeoneWhoComesLater) {
+  const RawSocket avatar = RawSocket::Udp();
+  Start("driftless", fmt::format("[[output]]\nprotocol = 'vmc'\nsend_to = {}\n", avatar.port()));
+  peers_.Stream(0, Always(Named(0, "Ada")));
+  ASSERT_TRUE(peers_.Await(IsNamed("Ada")));
+  peers_.Stream(peers_.AddSuit("driftless", suit_port_), Always(Named(1, "Bo")));
+  ASSERT_TRUE(peers_.Await(IsNamed("Bo")));
+  peers_.Stream(0, nullptr);
+  ASSERT_TRUE(Logs("Ada has stopped"));
+  ASSERT_TRUE(peers_.Await(IsNamed("Bo")));
+  EXPECT_EQ(Status().outputs[1].sent, Status().actors[0].poses);
+  peers_.Stream(0, Always(Named(2, "Cy")));
+  EXPECT_TRUE(Logs("It now carries Cy"));
+}
+
+TEST_F(Streaming, NumbersNamesakesAndTellsOfNamesThatDoNotMatch) {
+  const RawSocket avatar = RawSocket::Udp();
+  Start("driftless", fmt::format("[[actor]]\nname = 'Ada'\n[[output]]\nprotocol = 'vmc'\nsend_to = {}\nactor = 'Ada'\n",
+                                 avatar.port()));
+  peers_.Stream(0, Always(Named(0, "Char00")));
+  peers_.Stream(peers_.AddSuit("driftless", suit_port_), Always(Named(1, "Char00")));
+  EXPECT_TRUE(peers_.Await(IsNamed("Char00 2")));
+  EXPECT_TRUE(Logs("Char00 is in no [[actor]]"));
+  EXPECT_TRUE(Logs("its actor is Ada and the suits have named Char00, Char00 2"));
+}
+
 TEST_F(Streaming, LosesPosesOnlyForTheClientThatStopsReading) {
   const int port = FreeTcpPort();
   Start("driftless", fmt::format("[[output]]\nprotocol = 'driftless'\nlisten = '127.0.0.1:{}'\n", port));

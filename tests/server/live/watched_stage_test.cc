@@ -91,7 +91,7 @@ TEST_F(WatchedStage, PlacesTheActorAgainAfterARestartAndANewSkeleton) {
   Start("xsens", CameraTable());
   peers_.Stream(0, Drifting());
   ASSERT_TRUE(ComesIntoPlace());
-  ASSERT_TRUE(Logs("Its delay behind Ada is"));
+  ASSERT_TRUE(Eventually([&] { return Status().vision->feed.frames > 75; }));  // Enough for a search of the delay.
 
   peers_.Stream(0, nullptr);
   ASSERT_TRUE(Logs("has stopped streaming"));
@@ -172,6 +172,7 @@ TEST_F(WatchedStage, SendsPosesAndDropsFramesWhileTrackingIsStuck) {
 TEST_F(WatchedStage, KeepsACapturedBackgroundAcrossARestart) {
   Film("empty.jpg");
   Start("driftless", CameraTable("stage.png"));
+  peers_.Send(0, actor_);
   ASSERT_TRUE(Logs("SIGUSR1"));
   thread_->Do([&] { server_->CaptureBackground(); });
   ASSERT_TRUE(Logs("Captured the empty stage to"));
@@ -182,6 +183,30 @@ TEST_F(WatchedStage, KeepsACapturedBackgroundAcrossARestart) {
   Start("driftless", CameraTable("stage.png"));
   peers_.Stream(0, Drifting());
   EXPECT_TRUE(ComesIntoPlace());
+}
+
+TEST_F(WatchedStage, TakesNoBackgroundFromBeforeTheCalibrationForTheCamerasAim) {
+  WritePicture(EmptyStage(camera_.size), "stage.png");
+  last_write_time(folder_ / "stage.png", last_write_time(folder_ / "camera.yml") - 1h);
+  Film("actor.jpg");
+  Start("driftless", CameraTable("stage.png"));
+  EXPECT_TRUE(Logs("older than the calibration"));
+  peers_.Stream(0, Drifting());
+  EXPECT_TRUE(ComesIntoPlace());
+}
+
+TEST_F(WatchedStage, ForgetsARequestToCaptureIfTheCameraIsAwayTooLong) {
+  std::string log;
+  StageView view({.calibration = folder_ / "camera.yml", .background = folder_ / "stage.png"},
+                 [&](LogLevel, const std::string& line) { log += line; });
+  view.CaptureBackground(VideoTime(3s));
+  Frame frame = EmptyStage(camera_.size);
+  for (const Duration time : {0ms, 100ms, 7000ms, 9000ms}) {
+    frame.set_time(VideoTime(time));
+    view.SetFrame(frame.view(), 1);
+  }
+  EXPECT_THAT(log, testing::HasSubstr("was not captured"));
+  EXPECT_FALSE(exists(folder_ / "stage.png"));
 }
 
 TEST_F(WatchedStage, NeverWritesOverABackgroundThatIsNoPng) {
