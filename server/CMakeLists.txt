@@ -1,7 +1,11 @@
+add_subdirectory(batch)
 add_subdirectory(config)
+add_subdirectory(exports)
 add_subdirectory(live)
+add_subdirectory(record)
 add_subdirectory(replay)
 add_subdirectory(simulation)
+add_subdirectory(takes)
 add_subdirectory(watch)
 
 add_library(driftless_link_flags link_flags.cc)

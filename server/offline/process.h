@@ -18,11 +18,14 @@ inline constexpr double kLeastHeightM = 0.8;
 inline constexpr double kMostHeightM = 2.6;
 
 struct ActorOptions {
-  std::filesystem::path suit;
-  std::filesystem::path out;
+  std::filesystem::path suit;     // With a take, empty for the samples that it holds.
+  std::optional<int> take_actor;  // With a take: the number of the actor, whose recorded traits fill in those below.
+  std::filesystem::path out;      // Its extension chooses the format.
   std::optional<std::filesystem::path> joint_map;
-  std::optional<TimeOffset> offset;  // Searched for if absent. Causal processing needs it.
-  std::optional<Rgb> key_color;      // For every actor or for none.
+  std::optional<TimeOffset> offset;  // Searched for if absent. Causal processing needs it, or a take.
+  // Where to search: by default 30 s either way of the video's start, or in a take around the samples' own time.
+  std::optional<std::pair<VideoTime, VideoTime>> searched_offsets;
+  std::optional<Rgb> key_color;  // For every actor or for none.
   std::optional<double> height_m;
   std::optional<std::filesystem::path> profile;
   std::optional<std::filesystem::path> saved_profile;
@@ -30,8 +33,10 @@ struct ActorOptions {
 };
 
 struct ProcessOptions {
-  std::filesystem::path video;
-  std::filesystem::path camera;
+  std::filesystem::path video;   // Or a recorded take, which also has a calibration and a background.
+  std::filesystem::path camera;  // With a take, empty for its own.
+  VideoTime video_start;         // Earlier frames are not read. The others keep their times.
+  std::optional<VideoTime> video_end;
   std::vector<ActorOptions> actors;
   std::optional<std::filesystem::path> background;
   std::optional<std::filesystem::path> overlay;
@@ -46,6 +51,7 @@ struct ProcessOptions {
 struct ProcessSummary {
   std::string backend;
   std::vector<std::vector<Finding>> actors;
+  std::vector<TimeOffset> offsets;  // Of each actor.
   std::vector<Finding> footage;
 };
 

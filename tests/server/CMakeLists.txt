@@ -1,7 +1,11 @@
+add_subdirectory(batch)
 add_subdirectory(config)
+add_subdirectory(exports)
 add_subdirectory(live)
+add_subdirectory(record)
 add_subdirectory(replay)
 add_subdirectory(simulation)
+add_subdirectory(takes)
 
 driftless_add_tests(server_tests
   SOURCES bad_input_test.cc benchmark_takes_test.cc calibrate_test.cc hard_takes_test.cc info_command_test.cc

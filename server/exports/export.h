@@ -1,0 +1,18 @@
+#pragma once
+
+#include "calibration/camera.h"
+#include "motion/output_file.h"
+#include "server/offline/solved_actor.h"
+
+namespace driftless {
+
+// With their dots. A file with any other gets BVH.
+inline constexpr std::array<std::string_view, 4> kExportExtensions = {".bvh", ".glb", ".csv", ".fbx"};
+
+// Throws UsageError for a name that suggests a format which is not written, such as .gltf.
+void CheckExportName(const std::filesystem::path& path);
+
+// Fills `file` in the format that its extension names. The caller commits it. Throws InputError.
+void Export(const SolvedActor& actor, const Camera& camera, OutputFile& file);
+
+}  // namespace driftless
