@@ -8,12 +8,17 @@ add_library(driftless_drivers
   cameras/decoder.cc
   cameras/device_input.cc
   cameras/ffmpeg.cc
+  cameras/file_source.cc
   cameras/frame_clock.cc
+  cameras/frame_compressor.cc
   cameras/frame_converter.cc
   cameras/frame_queue.cc
   cameras/image_writer.cc
   cameras/input.cc
   cameras/live_camera.cc
+  cameras/packet_collector.cc
+  cameras/packet_source.cc
+  cameras/parameter_sets.cc
   cameras/stream_clock.cc
   cameras/stream_input.cc
   cameras/v4l2_device.cc

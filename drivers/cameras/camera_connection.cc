@@ -14,14 +14,6 @@ constexpr int kFramesOfANewSize = 5;
 // A driver's timestamp that is older than this, or in the future, is on some other clock than the monotonic one.
 constexpr Duration kOldestDriverTime = std::chrono::seconds(10);
 
-// Webcams' MJPEG is mostly 4:2:2. Passing over every other row of its colour makes it 4:2:0 without touching a pixel.
-void HalveColorRows(AVFrame& frame) {
-  if (frame.format != AV_PIX_FMT_YUVJ422P) return;
-  frame.format = AV_PIX_FMT_YUVJ420P;
-  frame.linesize[1] *= 2;
-  frame.linesize[2] *= 2;
-}
-
 }  // namespace
 
 void CheckSourceSize(const LiveCameraOptions& options, ImageSize size, std::string_view subject) {
@@ -35,12 +27,13 @@ void CheckSourceSize(const LiveCameraOptions& options, ImageSize size, std::stri
                                options.size->height, remedy));
 }
 
-CameraConnection::CameraConnection(const LiveCameraOptions& options, ServerTime origin, std::stop_token stop)
+CameraConnection::CameraConnection(const LiveCameraOptions& options, ServerTime origin, std::stop_token stop,
+                                   PacketCollector* collector)
     : origin_(origin),
       stop_(std::move(stop)),
       longest_silence_(options.longest_silence),
       is_device_(!IsStreamUrl(options.source)),
-      decoder_(Open(options)),
+      decoder_(Open(options), collector),
       first_(Decode()) {
   if (!first_) decoder_.Refuse("sent no picture that can be decoded in time; check that it is streaming");
   damage_offset_ = -decoder_.damaged_packet_count();  // Joining a stream between key frames is no damage.

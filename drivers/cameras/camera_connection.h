@@ -15,7 +15,8 @@ namespace driftless {
 class CameraConnection {
  public:
   // Waits for the first frame. Throws InputError.
-  CameraConnection(const LiveCameraOptions& options, ServerTime origin, std::stop_token stop);
+  CameraConnection(const LiveCameraOptions& options, ServerTime origin, std::stop_token stop,
+                   PacketCollector* collector = nullptr);
 
   // Waits for the next frame, which may outlive the connection. Its time counts from `origin`. Nullopt at the end.
   // Throws InputError if the pictures change their size for good.

@@ -8,6 +8,9 @@
 
 #include "drivers/cameras/camera_connection.h"
 #include "drivers/cameras/control_locker.h"
+#include "drivers/cameras/frame_compressor.h"
+#include "drivers/cameras/packet_collector.h"
+#include "drivers/cameras/picture_source.h"
 #include "motion/error.h"
 
 namespace driftless {
@@ -33,13 +36,16 @@ bool SleepUntil(ServerTime time, const std::stop_token& stop) {
 struct CameraFeed::State {
   void Run(const std::stop_token& stop);
   void Watch(const std::stop_token& stop);
-  std::optional<LockReport> Lock(CameraConnection& connection);
+  std::optional<LockReport> Lock(CameraConnection& connection, PacketCollector& collector);
+  void Deliver(HeldFrame frame, PacketCollector& collector);
   void Play(const std::stop_token& stop);
   void Announce(const std::string& subject, ImageSize size, std::optional<double> rate);
 
   const LiveCameraOptions options;
   const ServerTime origin;
   const std::function<void(const std::string&, bool)> on_note;
+  const PacketTap tap;
+  FrameCompressor compressor{tap, options.mirrored};
   ControlLocker locker{options.locks};
   FrameQueue queue{kLongestFrameWait};
   std::atomic<bool> is_connected = false, has_ended = false;
@@ -81,16 +87,27 @@ void CameraFeed::State::Announce(const std::string& subject, ImageSize size, std
           false);
 }
 
-// Frames from before the lock are passed over, so that none ends up in a background.
-std::optional<LockReport> CameraFeed::State::Lock(CameraConnection& connection) {
+void CameraFeed::State::Deliver(HeldFrame frame, PacketCollector& collector) {
+  frame.view.time = queue.Push(frame);
+  collector.Stamp(frame.view.time);
+  if (!collector.can_keep_packets() && tap.IsWanted()) compressor.Add(std::move(frame));
+}
+
+// Frames from before the lock are passed over, so that none ends up in a background. Later ones may need their packets.
+std::optional<LockReport> CameraFeed::State::Lock(CameraConnection& connection, PacketCollector& collector) {
+  const auto pass_over = [&] {
+    const std::optional<HeldFrame> frame = connection.Next();
+    if (frame) collector.Stamp(frame->view.time);
+    return frame.has_value();
+  };
   const V4l2Device device(options.source);
   const ServerTime settled = ServerClock::now() + locker.Prepare(device);
   while (ServerClock::now() < settled) {
-    if (!connection.Next()) return std::nullopt;
+    if (!pass_over()) return std::nullopt;
   }
   LockReport report = locker.Lock(device, connection.claimed_rate());
   for (int frame = 0; frame < kFramesUntilLocked; ++frame) {
-    if (!connection.Next()) return std::nullopt;
+    if (!pass_over()) return std::nullopt;
   }
   return report;
 }
@@ -98,16 +115,17 @@ std::optional<LockReport> CameraFeed::State::Lock(CameraConnection& connection) 
 // Ends only by throwing InputError.
 void CameraFeed::State::Watch(const std::stop_token& stop) {
   const std::string subject = "The camera " + DescribeLiveSource(options.source);
-  CameraConnection connection(options, origin, stop);
+  PacketCollector collector(tap);
+  CameraConnection connection(options, origin, stop, &collector);
   const bool is_device = !IsStreamUrl(options.source);
-  const std::optional<LockReport> report = is_device ? Lock(connection) : std::nullopt;
+  const std::optional<LockReport> report = is_device ? Lock(connection, collector) : std::nullopt;
   if (report || !is_device) {
     Announce(subject, connection.format().size, connection.claimed_rate());
     if (report) on_note(fmt::format("{} {}.", subject, report->clauses), report->is_trouble);
     const long damaged_before = damaged_packets;
     while (std::optional<HeldFrame> frame = connection.Next()) {
       damaged_packets = damaged_before + connection.damaged_packet_count();
-      queue.Push(std::move(*frame));
+      Deliver(std::move(*frame), collector);
     }
     damaged_packets = damaged_before + connection.damaged_packet_count();
   }
@@ -125,7 +143,8 @@ void CameraFeed::State::Play(const std::stop_token& stop) {
   const std::string subject = "The file " + options.source;
   std::optional<ServerTime> start;  // Of this round.
   do {
-    VideoReader reader(options.source, {.mirrored = options.mirrored});
+    PacketCollector collector(tap);
+    VideoReader reader(OpenFileSource(options.source, &collector), {.mirrored = options.mirrored});
     CheckSourceSize(options, reader.format().size, subject);
     std::optional<FrameView> frame = reader.Next();
     if (!start) {
@@ -139,15 +158,15 @@ void CameraFeed::State::Play(const std::stop_token& stop) {
       if (!SleepUntil(due, stop)) return;
       frame->time = VideoTime(due - origin);
       damaged_packets = damaged_before + reader.damaged_packet_count();
-      queue.Push({*frame, reader.KeepPixels()});
+      Deliver({*frame, reader.KeepPixels()}, collector);
     }
     start = due + FromSeconds(1 / reader.nominal_frame_rate());
   } while (options.loops);
 }
 
 CameraFeed::CameraFeed(const LiveCameraOptions& options, ServerTime origin,
-                       std::function<void(const std::string& sentence, bool is_trouble)> on_note)
-    : state_(new State{options, origin, std::move(on_note)}) {
+                       std::function<void(const std::string& sentence, bool is_trouble)> on_note, PacketTap tap)
+    : state_(new State{options, origin, std::move(on_note), std::move(tap)}) {
   state_->thread = std::jthread([state = state_.get()](const std::stop_token& stop) { state->Run(stop); });
 }
 

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "drivers/cameras/live_camera.h"
+#include "drivers/cameras/packet_tap.h"
 
 namespace driftless {
 
@@ -25,8 +26,10 @@ class CameraFeed {
   // Frames' times count from `origin`, and increase. `on_note` gets a sentence, on the feed's thread, when the camera
   // opens, ends or is lost, and for a failure to open it unless that is the same as the one before. A further one
   // says how a device was locked. A file's first frame is due as the note that it has opened is given.
+  // `tap` also gets the frames that are dropped, with the same times. Those that are no JPEG, H.264 or HEVC become
+  // JPEG.
   CameraFeed(const LiveCameraOptions& options, ServerTime origin,
-             std::function<void(const std::string& sentence, bool is_trouble)> on_note);
+             std::function<void(const std::string& sentence, bool is_trouble)> on_note, PacketTap tap = {});
   // Returns promptly, whatever the camera does. Only the look-up of a host name cannot be interrupted.
   ~CameraFeed();
 

@@ -7,6 +7,9 @@
 #include <thread>
 #include <utility>
 
+#include "drivers/cameras/frame_clock.h"
+#include "drivers/cameras/packet_collector.h"
+
 namespace driftless {
 namespace {
 
@@ -31,7 +34,15 @@ std::int64_t PixelCount(const AVStream& stream) {
 
 }  // namespace
 
-Decoder::Decoder(Input input) : input_(std::move(input)), packet_(Allocated(av_packet_alloc())) {
+OwnedCodec AllocateDecoder(const AVCodec* decoder) {
+  OwnedCodec codec(Allocated(avcodec_alloc_context3(decoder)));
+  codec->thread_count = static_cast<int>(std::min(std::max(std::thread::hardware_concurrency(), 2U), kMaxThreads));
+  codec->max_pixels = std::int64_t{kMaxSide} * kMaxSide;  // For a stream that grows after its header.
+  return codec;
+}
+
+Decoder::Decoder(Input input, PacketCollector* collector)
+    : input_(std::move(input)), collector_(collector), packet_(Allocated(av_packet_alloc())) {
   CheckDeclaredSizes();  // Before the probe, which decodes frames.
   // If the probe fails, the decoder may still manage; the caller notices when no frame comes. A live source would
   // only fall behind by what the probe reads.
@@ -39,6 +50,7 @@ Decoder::Decoder(Input input) : input_(std::move(input)), packet_(Allocated(av_p
   CheckDeclaredSizes();
   ChooseStream();
   OpenCodec();
+  if (collector_ != nullptr) collector_->Open(*stream_);
 }
 
 void Decoder::CheckSize(int width, int height) const {
@@ -66,12 +78,10 @@ void Decoder::ChooseStream() {
 
 void Decoder::OpenCodec() {
   if (const AVCodec* decoder = avcodec_find_decoder(stream_->codecpar->codec_id)) {
-    codec_.reset(Allocated(avcodec_alloc_context3(decoder)));
+    codec_ = AllocateDecoder(decoder);
     if (avcodec_parameters_to_context(codec_.get(), stream_->codecpar) < 0) throw std::bad_alloc();
     codec_->pkt_timebase = stream_->time_base;
-    codec_->thread_count = static_cast<int>(std::min(std::max(std::thread::hardware_concurrency(), 2U), kMaxThreads));
     if (input_.is_live()) codec_->thread_type = FF_THREAD_SLICE;  // Each frame thread would add a frame of delay.
-    codec_->max_pixels = std::int64_t{kMaxSide} * kMaxSide;       // For a stream that grows after its header.
     if (avcodec_open2(codec_.get(), decoder, nullptr) >= 0) return;
   }
   Refuse(fmt::format("has video that FFmpeg cannot decode ({}); convert it to H.264",
@@ -105,8 +115,10 @@ void Decoder::SendNextPacket() {
     if (status < 0) {
       if (failures++ == 0) ++damaged_packet_count_;
     } else if (packet_->stream_index == stream_->index && packet_->size > 0) {
-      // Every packet of the video passes here, as it came.
+      if (awaited_keyframe_ && AsDuration(packet_->pts) != *awaited_keyframe_) continue;
+      awaited_keyframe_.reset();
       last_arrival_ = ServerClock::now();
+      if (collector_ != nullptr) collector_->Add(*packet_);
       const bool refused = avcodec_send_packet(codec_.get(), packet_.get()) < 0;
       if (refused || (packet_->flags & AV_PKT_FLAG_CORRUPT) != 0) ++damaged_packet_count_;
       return;
@@ -122,6 +134,7 @@ bool Decoder::Decode(AVFrame& frame) {
     if (status >= 0) {
       CheckSize(frame.width, frame.height);
       if (frame.decode_error_flags != 0) ++damaged_packet_count_;
+      if (collector_ != nullptr) collector_->NoteDecoded(frame, *stream_);
       return true;
     }
     if (status == AVERROR_EOF || (status == AVERROR(EAGAIN) && input_ended_)) break;
@@ -136,10 +149,45 @@ bool Decoder::Decode(AVFrame& frame) {
   return false;
 }
 
+bool Decoder::has_index() const {
+  const std::string_view format = input_.container->iformat->name;
+  return format.starts_with("mov,") || format.starts_with("matroska,");
+}
+
+void Decoder::Restart() {
+  avcodec_flush_buffers(codec_.get());
+  input_ended_ = false;
+}
+
+void Decoder::Seek(Duration timestamp) {
+  const std::int64_t ticks = av_rescale_q(timestamp.count(), kNanosecond, stream_->time_base);
+  if (av_seek_frame(input_.container.get(), stream_->index, ticks, AVSEEK_FLAG_BACKWARD) >= 0) Restart();
+}
+
+std::optional<Duration> Decoder::FindKeyframe(Duration timestamp) {
+  std::optional<Duration> keyframe, previous;
+  while (ReadPacket() >= 0) {
+    if (packet_->stream_index != stream_->index) continue;
+    if (packet_->pts == AV_NOPTS_VALUE || AsDuration(packet_->pts) > timestamp) break;
+    if (packet_->dts != AV_NOPTS_VALUE) {
+      const Duration decoded_at = AsDuration(packet_->dts);
+      if (previous && (decoded_at < *previous || decoded_at - FrameClock::kLongestPause > *previous)) break;
+      previous = decoded_at;
+    }
+    if ((packet_->flags & AV_PKT_FLAG_KEY) != 0) keyframe = AsDuration(packet_->pts);
+  }
+  return keyframe;
+}
+
+void Decoder::PassOverUntil(Duration timestamp) {
+  awaited_keyframe_ = timestamp;
+  Restart();
+}
+
 std::optional<Duration> Decoder::TimestampOf(const AVFrame& frame) const {
   const bool is_made_up = input_.is_live() && std::string_view(input_.container->iformat->name) == "mpjpeg";
   if (is_made_up || frame.best_effort_timestamp == AV_NOPTS_VALUE) return std::nullopt;
-  return Duration(av_rescale_q(frame.best_effort_timestamp, stream_->time_base, kNanosecond));
+  return AsDuration(frame.best_effort_timestamp);
 }
 
 Duration Decoder::nominal_duration() const {

@@ -7,15 +7,30 @@
 
 namespace driftless {
 
+class PacketCollector;
+
+// With the limits on threads and pixels that all decoding has. It is not yet open.
+OwnedCodec AllocateDecoder(const AVCodec* decoder);
+
 // Decodes the main video track of a file or a live source. Private to this folder.
 class Decoder {
  public:
-  // Throws InputError.
-  explicit Decoder(Input input);
+  // `collector` sees every packet and frame, and must outlive this. Throws InputError.
+  explicit Decoder(Input input, PacketCollector* collector = nullptr);
 
   // Replaces `frame` with the next one in display order. False at the end.
   bool Decode(AVFrame& frame);
 
+  // Whether the container has one steady clock, and knows where its keyframes are.
+  bool has_index() const;
+  // Goes on from the last keyframe that the index has before `timestamp`.
+  void Seek(Duration timestamp);
+  // Reads on without decoding, up to `timestamp` or to where the clock jumps. Returns that of the last keyframe.
+  std::optional<Duration> FindKeyframe(Duration timestamp);
+  // Goes on from the keyframe that has this timestamp.
+  void PassOverUntil(Duration timestamp);
+
+  const std::string& subject() const { return input_.subject; }
   const AVStream& stream() const { return *stream_; }
   Duration nominal_duration() const;
   double nominal_frame_rate() const;
@@ -33,12 +48,18 @@ class Decoder {
   void CheckDeclaredSizes() const;
   int ReadPacket();
   void SendNextPacket();
+  void Restart();
+  Duration AsDuration(std::int64_t ticks) const {
+    return Duration(av_rescale_q(ticks, stream_->time_base, kNanosecond));
+  }
 
   Input input_;
+  PacketCollector* collector_;
   AVStream* stream_ = nullptr;
   OwnedCodec codec_;
   OwnedPacket packet_;
   ServerTime last_arrival_;
+  std::optional<Duration> awaited_keyframe_;
   bool input_ended_ = false;
   int damaged_packet_count_ = 0;
 };

@@ -6,11 +6,10 @@ namespace driftless {
 namespace {
 
 constexpr Duration kLeastStep = std::chrono::microseconds(100);
-constexpr Duration kLongestPause = std::chrono::hours(1);
-// Wall-clock timestamps fit, and differences cannot overflow.
-constexpr Duration kLargestTimestamp = Duration::max() / 3;
 
 }  // namespace
+
+void FrameClock::SkipTo(Duration timestamp) { previous_ = VideoTime(timestamp - *origin_) - kLeastStep; }
 
 VideoTime FrameClock::Stamp(std::optional<Duration> timestamp) {
   VideoTime time = previous_ ? *previous_ + nominal_interval_ : VideoTime();

@@ -52,6 +52,25 @@ std::string EncodingOptions(std::string_view side, ColorEncoding encoding) {
 
 }  // namespace
 
+Orientation Orientation::OfQuarterTurns(int turns) {
+  const int quarter = turns & 3;
+  return {.transpose = quarter % 2 == 1, .mirror_x = quarter == 1 || quarter == 2, .mirror_y = quarter >= 2};
+}
+
+std::optional<int> Orientation::AsQuarterTurns() const {
+  for (int turns = 0; turns < 4; ++turns) {
+    if (*this == OfQuarterTurns(turns)) return turns;
+  }
+  return std::nullopt;
+}
+
+void HalveColorRows(AVFrame& frame) {
+  if (frame.format != AV_PIX_FMT_YUVJ422P) return;
+  frame.format = AV_PIX_FMT_YUVJ420P;
+  frame.linesize[1] *= 2;
+  frame.linesize[2] *= 2;
+}
+
 Orientation OrientationOf(const AVFrame& frame, const AVStream& stream) {
   std::size_t size = 0;
   const std::uint8_t* bytes = av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, &size);

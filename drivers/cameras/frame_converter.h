@@ -21,6 +21,10 @@ struct Orientation {
   // This, followed by a flip left to right if `mirrored`.
   Orientation MirroredIf(bool mirrored) const { return {transpose, mirror_x != mirrored, mirror_y}; }
 
+  // Clockwise. One that mirrors has none.
+  static Orientation OfQuarterTurns(int turns);
+  std::optional<int> AsQuarterTurns() const;
+
   bool operator==(const Orientation&) const = default;
 };
 
@@ -29,6 +33,9 @@ Orientation OrientationOf(const AVFrame& frame, const AVStream& stream);
 
 // The format that changes `frame` least.
 PictureFormat UprightFormatOf(const AVFrame& frame, Orientation orientation);
+
+// Webcams' MJPEG is mostly 4:2:2. Passing over every other row of its colour makes it 4:2:0 without touching a pixel.
+void HalveColorRows(AVFrame& frame);
 
 // Turns decoded frames of any kind into upright 8-bit 4:2:0, or RGB, of one format. Private to this folder.
 class FrameConverter {

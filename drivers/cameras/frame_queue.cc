@@ -21,7 +21,7 @@ HeldFrame FrameQueue::PopOldest() {
   return oldest;
 }
 
-void FrameQueue::Push(HeldFrame frame) {
+VideoTime FrameQueue::Push(HeldFrame frame) {
   std::vector<HeldFrame> released;  // Once the lock is.
   const std::lock_guard lock(mutex_);
   released.swap(spent_);
@@ -35,6 +35,7 @@ void FrameQueue::Push(HeldFrame frame) {
   waiting_.push_back(std::move(frame));
   ++counts_.pushed;
   changed_.notify_one();
+  return newest_time_;
 }
 
 void FrameQueue::Close() {

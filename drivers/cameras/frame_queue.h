@@ -30,8 +30,8 @@ class FrameQueue {
 
   explicit FrameQueue(Duration longest_wait) : longest_wait_(longest_wait) {}
 
-  // A time that does not follow the one before is moved to just after it.
-  void Push(HeldFrame frame);
+  // A time that does not follow the one before is moved to just after it. Returns the frame's.
+  VideoTime Push(HeldFrame frame);
   // Ends all waiting.
   void Close();
 

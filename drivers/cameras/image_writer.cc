@@ -57,10 +57,10 @@ int Encode(AVFrame& frame, AVCodecID codec_id, AVPacket& packet) {
 }
 
 // Returns FFmpeg's status.
-int Compress(const FrameView& picture, ImageSize size, bool is_png, AVPacket& packet) {
+int Compress(const FrameView& picture, ImageSize size, bool is_png, AVPacket& packet, bool mirrored = false) {
   SilenceFfmpegLog();
   // A PNG keeps the picture's matrix, so that its colours are converted only once.
-  FrameConverter converter({}, {size, is_png ? picture.encoding : kJpegEncoding},
+  FrameConverter converter({.mirror_x = mirrored}, {size, is_png ? picture.encoding : kJpegEncoding},
                            is_png ? FrameConverter::Pixels::kRgb : FrameConverter::Pixels::kYuv420);
   const OwnedFrame frame = Borrow(picture);
   if (!converter.Convert(*frame)) return AVERROR(EINVAL);
@@ -84,6 +84,15 @@ void WriteImage(const FrameView& picture, OutputFile& file) {
                                  file.path().string(), DescribeFfmpegError(status)));
   }
   file.Write([&](std::ostream& out) { out.write(reinterpret_cast<const char*>(packet->data), packet->size); });
+}
+
+std::string EncodeImage(const FrameView& picture, ImageCodec codec, bool mirrored) {
+  const OwnedPacket packet(Allocated(av_packet_alloc()));
+  if (const int status = Compress(picture, picture.size(), codec == ImageCodec::kPng, *packet, mirrored); status < 0) {
+    throw InputError(fmt::format("A picture cannot be compressed ({}); install an FFmpeg that encodes JPEG and PNG.",
+                                 DescribeFfmpegError(status)));
+  }
+  return {reinterpret_cast<const char*>(packet->data), static_cast<std::size_t>(packet->size)};
 }
 
 std::string JpegDataUrl(const FrameView& picture, ImageSize size) {

@@ -15,6 +15,11 @@ void CheckImageName(const std::filesystem::path& path);
 // Throws InputError.
 void WriteImage(const FrameView& picture, OutputFile& file);
 
+enum class ImageCodec { kPng, kJpeg };
+
+// The bytes of such a file, with the picture flipped left to right if `mirrored`. Throws InputError.
+std::string EncodeImage(const FrameView& picture, ImageCodec codec, bool mirrored = false);
+
 // The picture, scaled to `size`, as a "data:" URL that a web page can embed. Throws InputError.
 std::string JpegDataUrl(const FrameView& picture, ImageSize size);
 

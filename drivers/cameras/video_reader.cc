@@ -1,62 +1,73 @@
 #include "drivers/cameras/video_reader.h"
 
-#include "drivers/cameras/decoder.h"
-#include "drivers/cameras/frame_clock.h"
-#include "drivers/cameras/frame_converter.h"
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "drivers/cameras/picture_source.h"
+#include "motion/error.h"
 
 namespace driftless {
-namespace {
-
-OwnedFrame DecodeFirstFrame(Decoder& decoder) {
-  OwnedFrame frame(Allocated(av_frame_alloc()));
-  if (!decoder.Decode(*frame)) decoder.Refuse("has no picture that can be decoded; give an intact file of at most 8K");
-  return frame;
-}
-
-FrameConverter MakeConverter(const AVFrame& first, const AVStream& stream, const VideoReaderOptions& options) {
-  const Orientation orientation = OrientationOf(first, stream).MirroredIf(options.mirrored);
-  return {orientation, options.convert_to.value_or(UprightFormatOf(first, orientation))};
-}
-
-}  // namespace
 
 // The first frame is decoded at once: only it tells the true size, colours and orientation.
 struct VideoReader::State {
-  State(const std::filesystem::path& path, const VideoReaderOptions& options)
-      : decoder(OpenFileInput(path)),
-        frame(DecodeFirstFrame(decoder)),
-        converter(MakeConverter(*frame, decoder.stream(), options)),
-        clock(FromSeconds(1 / decoder.nominal_frame_rate())) {}
+  State(std::unique_ptr<PictureSource> opened, const VideoReaderOptions& options)
+      : source(std::move(opened)), mirrored(options.mirrored), start(options.start), first(source->Decode(*frame)) {
+    if (!first) Refuse("has no picture that can be decoded; give an intact file of at most 8K");
+    orientation = source->orientation();
+    const Orientation shown = orientation.MirroredIf(mirrored);
+    converter.emplace(shown, options.convert_to.value_or(UprightFormatOf(*frame, shown)));
+    if (*first < start) source->SkipTowards(start);
+  }
 
-  Decoder decoder;
-  OwnedFrame frame;
-  FrameConverter converter;
-  FrameClock clock;
-  bool first_frame_waits = true;
+  [[noreturn]] void Refuse(std::string_view problem) const {
+    throw InputError(fmt::format("{} {}.", source->subject(), problem));
+  }
+
+  std::unique_ptr<PictureSource> source;
+  bool mirrored;
+  VideoTime start;
+  OwnedFrame frame{Allocated(av_frame_alloc())};
+  std::optional<VideoTime> first;  // While that frame waits.
+  Orientation orientation;
+  std::optional<FrameConverter> converter;
 };
 
+VideoReader::VideoReader(std::unique_ptr<PictureSource> source, const VideoReaderOptions& options)
+    : state_(std::make_unique<State>(std::move(source), options)) {}
+
 VideoReader::VideoReader(const std::filesystem::path& path, const VideoReaderOptions& options)
-    : state_(std::make_unique<State>(path, options)) {}
+    : VideoReader(OpenFileSource(path, nullptr), options) {}
+
+VideoReader::VideoReader(std::string subject, std::function<std::optional<VideoPacket>()> packets,
+                         const VideoReaderOptions& options)
+    : VideoReader(OpenPacketSource(std::move(subject), std::move(packets)), options) {}
+
+VideoReader::VideoReader(std::string subject, std::string_view image_bytes, const VideoReaderOptions& options)
+    : VideoReader(OpenPngSource(std::move(subject), image_bytes), options) {}
 
 VideoReader::~VideoReader() = default;
 
-PictureFormat VideoReader::format() const { return state_->converter.target(); }
+PictureFormat VideoReader::format() const { return state_->converter->target(); }
 
-Duration VideoReader::nominal_duration() const { return state_->decoder.nominal_duration(); }
+Duration VideoReader::nominal_duration() const { return state_->source->nominal_duration(); }
 
-double VideoReader::nominal_frame_rate() const { return state_->decoder.nominal_frame_rate(); }
+double VideoReader::nominal_frame_rate() const { return state_->source->nominal_frame_rate(); }
 
-int VideoReader::damaged_packet_count() const { return state_->decoder.damaged_packet_count(); }
+int VideoReader::damaged_packet_count() const { return state_->source->damaged_packet_count(); }
 
 std::optional<FrameView> VideoReader::Next() {
-  AVFrame& frame = *state_->frame;
-  if (!state_->first_frame_waits && !state_->decoder.Decode(frame)) return std::nullopt;
-  state_->first_frame_waits = false;
-  const VideoTime time = state_->clock.Stamp(state_->decoder.TimestampOf(frame));
-  if (!state_->converter.Convert(frame)) {
-    state_->decoder.Refuse("has pixels that FFmpeg cannot convert; encode it again as H.264");
+  State& state = *state_;
+  AVFrame& frame = *state.frame;
+  std::optional<VideoTime> time = state.first ? std::exchange(state.first, std::nullopt) : state.source->Decode(frame);
+  while (time && *time < state.start) time = state.source->Decode(frame);
+  if (!time) return std::nullopt;
+  if (state.orientation != state.source->orientation()) {
+    state.orientation = state.source->orientation();
+    state.converter = FrameConverter(state.orientation.MirroredIf(state.mirrored), format());
   }
-  return ViewOf(frame, format().encoding, time);
+  if (!state.converter->Convert(frame)) state.Refuse("has pixels that FFmpeg cannot convert; encode it again as H.264");
+  return ViewOf(frame, format().encoding, *time);
 }
 
 std::shared_ptr<const void> VideoReader::KeepPixels() const {

@@ -1,12 +1,16 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 
+#include "drivers/cameras/video_packet.h"
 #include "motion/frame_view.h"
 
 namespace driftless {
+
+class PictureSource;
 
 struct PictureFormat {
   ImageSize size;
@@ -18,6 +22,8 @@ struct PictureFormat {
 struct VideoReaderOptions {
   std::optional<PictureFormat> convert_to;  // Frames are scaled and re-encoded to it.
   bool mirrored = false;                    // Flips every frame left to right, once it is upright.
+  // Earlier frames are passed over, mostly without being decoded. The others keep their times.
+  VideoTime start;
 };
 
 // Streams the frames of a video file, or the one frame of an image, upright and as a player would time them.
@@ -26,15 +32,23 @@ class VideoReader {
  public:
   // Throws InputError if there is no picture to read, or if it is larger than 8K.
   explicit VideoReader(const std::filesystem::path& path, const VideoReaderOptions& options = {});
+  // Of packets that end with nullopt. Frames have their packets' times, and the first one's format: those of another
+  // size are scaled, and those of another shape count as damaged. `subject` begins each message.
+  VideoReader(std::string subject, std::function<std::optional<VideoPacket>()> packets,
+              const VideoReaderOptions& options);
+  // Of a PNG.
+  VideoReader(std::string subject, std::string_view image_bytes, const VideoReaderOptions& options);
+  VideoReader(std::unique_ptr<PictureSource> source, const VideoReaderOptions& options);  // Within this folder.
   ~VideoReader();
 
   // Of every frame that Next() returns.
   PictureFormat format() const;
   // The container's claims. They serve progress bars and encoders, never the timing of frames.
+  // Packets claim no duration, and the rate of their first few.
   Duration nominal_duration() const;
   double nominal_frame_rate() const;
 
-  // The next frame, valid until the next call, or nullopt at the end. Times start at zero and strictly increase.
+  // The next frame, valid until the next call, or nullopt at the end. Times strictly increase, a file's from zero.
   std::optional<FrameView> Next();
   // Keeps the frame that Next() returned last valid for as long as the result lives, without a copy.
   std::shared_ptr<const void> KeepPixels() const;
