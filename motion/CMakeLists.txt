@@ -25,5 +25,6 @@ add_library(driftless_motion
   rig/rig_mapper.cc
   rig/rigged_clip.cc
   skeleton.cc
-  suit_recording.cc)
+  suit_recording.cc
+  unique_names.cc)
 target_link_libraries(driftless_motion PUBLIC driftless_settings Eigen3::Eigen fmt::fmt)

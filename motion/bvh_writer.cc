@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <iterator>
 #include <ostream>
@@ -7,6 +8,8 @@
 
 #include "motion/bvh.h"
 #include "motion/bvh_scanner.h"
+#include "motion/line_reader.h"
+#include "motion/unique_names.h"
 
 namespace driftless {
 namespace {
@@ -18,6 +21,13 @@ struct Column {
   std::size_t index;  // In a frame's values.
   double scale;
 };
+
+// True of every name that came from a BVH file.
+bool HasReadableName(const Joint& joint) {
+  using std::string_view_literals::operator""sv;
+  const std::string& name = joint.name;
+  return !name.empty() && Trim(name) == name && name.find_first_of("{\r\n\0"sv) == std::string::npos;
+}
 
 // Twelve digits keep all that exporters write, and hide the rounding of the way through metres.
 void AppendNumber(double value, std::string& text) {
@@ -62,9 +72,11 @@ void AppendJoint(const Skeleton& skeleton, int index, const std::string& indent,
 }  // namespace
 
 void WriteBvh(const Clip& clip, std::ostream& text) {
+  Skeleton skeleton = clip.skeleton();
+  if (!std::ranges::all_of(skeleton.joints, HasReadableName)) MakeNamesWords(skeleton);
   std::string hierarchy;
   std::vector<Column> columns;
-  AppendJoint(clip.skeleton(), 0, "", hierarchy, columns);
+  AppendJoint(skeleton, 0, "", hierarchy, columns);
   text << fmt::format("HIERARCHY\n{}MOTION\nFrames: {}\nFrame Time: {:.12g}\n", hierarchy, clip.frame_count(),
                       clip.frame_time_s());
 

@@ -37,7 +37,6 @@ add_library(driftless_server
   offline/diagnosis.cc
   offline/findings.cc
   offline/footage.cc
-  offline/frame_record.cc
   offline/overlay.cc
   offline/process.cc
   offline/report/actor_story.cc
@@ -51,7 +50,7 @@ add_library(driftless_server
   offline/status_file.cc
 )
 target_link_libraries(driftless_server
-  PUBLIC driftless_calibration driftless_server_files driftless_simulation driftless_status_summary
+  PUBLIC driftless_calibration driftless_exports driftless_server_files driftless_simulation driftless_status_summary
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json opencv::core opencv::imgproc)
 
 # Only this folder includes CLI11, so that it is compiled once.

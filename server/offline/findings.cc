@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "motion/median.h"
-#include "server/offline/frame_record.h"
+#include "server/exports/frame_record.h"
 
 namespace driftless {
 namespace {

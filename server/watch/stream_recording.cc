@@ -1,10 +1,8 @@
 #include "server/watch/stream_recording.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
-#include "motion/line_reader.h"
+#include "motion/unique_names.h"
 
 namespace driftless {
 namespace {
@@ -14,15 +12,6 @@ bool HaveSameJoints(const Rig& a, const Rig& b) {
   return std::ranges::equal(a.skeleton.joints, b.skeleton.joints, [](const Joint& one, const Joint& other) {
     return one.name == other.name && one.parent == other.parent;
   });
-}
-
-// A stream's names may hold anything, and BVH has no quoting.
-void MakeNamesWords(Skeleton& skeleton) {
-  for (std::size_t index = 0; index < skeleton.joints.size(); ++index) {
-    std::string& name = skeleton.joints[index].name;
-    name = name.empty() ? fmt::format("joint_{}", index) : Printable(name);
-    std::ranges::replace_if(name, [](char letter) { return letter == ' ' || letter == '{' || letter == '}'; }, '_');
-  }
 }
 
 }  // namespace

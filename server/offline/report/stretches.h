@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "server/offline/frame_record.h"
+#include "server/exports/frame_record.h"
 
 namespace driftless::report {
 

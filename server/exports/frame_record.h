@@ -7,7 +7,7 @@
 
 namespace driftless {
 
-// What the status file and the report say of one frame of the BVH.
+// What the status file, the CSV export and the report say of one frame of the BVH.
 struct FrameRecord {
   int frame;
   double time_s, video_time_s;

@@ -1,4 +1,4 @@
-#include "server/offline/frame_record.h"
+#include "server/exports/frame_record.h"
 
 #include <cmath>
 
