@@ -10,6 +10,7 @@
 namespace driftless {
 
 inline constexpr int kTakeFormatVersion = 1;
+inline constexpr int kMostTakeActors = 4096;
 
 struct TakeHeader {
   std::string name, notes;

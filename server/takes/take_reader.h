@@ -18,7 +18,7 @@ struct TakeSummary {
   int format_version = 0;
   TakeHeader header;
   std::string background;            // A PNG, or empty.
-  std::vector<ActorSummary> actors;  // By number.
+  std::vector<ActorSummary> actors;  // Indexed by number. One whose records were all lost has no name.
   long camera_frames = 0;
   std::optional<VideoCodec> codec;
   VideoTime first_frame, last_frame;

@@ -1,0 +1,52 @@
+#include "server/takes/take_losses.h"
+
+#include <fmt/core.h>
+
+namespace driftless::take_format {
+
+void Losses::AddDamage(const mcap::Piece& piece, Duration reached) {
+  constexpr std::size_t kMostListed = 20;
+  if (damage_.size() < kMostListed) {
+    damage_.push_back({piece.kind, piece.size, piece.times, reached});
+  } else {
+    ++further_damage_;
+  }
+}
+
+void Losses::AddRefusal(std::string_view clause) {
+  if (refusals_++ == 0) first_refusal_ = clause;
+}
+
+std::string Losses::Clause(const Damage& damage, const TakeSummary& summary) {
+  using Kind = mcap::Piece::Kind;
+  if (damage.kind == Kind::kAttachment) return "its picture of the empty stage is damaged, and left out";
+  // The times may be damaged too. Those before the start wrap round, and so are too late.
+  const std::uint64_t started_ns = Duration(summary.header.started.time_since_epoch()).count();
+  const std::uint64_t first_ns = damage.times.first - started_ns, last_ns = damage.times.last - started_ns;
+  const std::uint64_t latest_ns = (summary.duration + std::chrono::minutes(1)).count();
+  if (damage.kind == Kind::kChunk && first_ns <= last_ns && last_ns <= latest_ns) {
+    return fmt::format("{:.1f} to {:.1f} s is damaged, and left out", ToSeconds(Duration(first_ns)),
+                       ToSeconds(Duration(last_ns)));
+  }
+  return fmt::format("{} bytes after {:.1f} s are damaged, and left out", damage.size, ToSeconds(damage.reached));
+}
+
+std::vector<std::string> Losses::Clauses(const TakeSummary& summary, bool is_closed, bool has_header) const {
+  std::vector<std::string> clauses;
+  for (const Damage& damage : damage_) {
+    std::string clause = Clause(damage, summary);
+    if (clauses.empty() || clauses.back() != clause) clauses.push_back(std::move(clause));
+  }
+  if (further_damage_ > 0) clauses.push_back(fmt::format("it has further damage ({} more)", further_damage_));
+  if (refusals_ > 0) {
+    clauses.push_back(
+        fmt::format("messages that make no sense are left out ({}; first, {})", refusals_, first_refusal_));
+  }
+  if (!has_header) clauses.emplace_back("its name, configuration and calibration are missing");
+  if (!is_closed) {
+    clauses.push_back(fmt::format("it was not closed, and ends at {:.1f} s", ToSeconds(summary.duration)));
+  }
+  return clauses;
+}
+
+}  // namespace driftless::take_format
