@@ -11,9 +11,9 @@
 namespace driftless {
 namespace {
 
-// Both binary formats count bytes in 32 bits, and a joint's pose takes up to 72 of them.
-void CheckBinarySize(const Clip& clip, const std::filesystem::path& path) {
-  constexpr std::size_t kMostJointPoses = 25'000'000;
+// The format counts bytes in 32 bits, and a joint's pose takes up to 28 of them.
+void CheckGlbSize(const Clip& clip, const std::filesystem::path& path) {
+  constexpr std::size_t kMostJointPoses = 100'000'000;
   if (clip.skeleton().joints.size() * clip.frame_count() <= kMostJointPoses) return;
   throw InputError(
       fmt::format("Cannot write {}, as {} frames of {} joints pass the limit of {} joint poses; write .bvh or .csv.",
@@ -23,32 +23,28 @@ void CheckBinarySize(const Clip& clip, const std::filesystem::path& path) {
 }  // namespace
 
 void CheckExportName(const std::filesystem::path& path) {
-  constexpr std::array<std::string_view, 13> kOthers = {".abc", ".amc", ".blend", ".c3d",  ".dae",  ".gltf", ".mvnx",
-                                                        ".obj", ".trc", ".usd",   ".usda", ".usdc", ".usdz"};
+  constexpr auto kOthers =
+      std::to_array<std::string_view>({".abc", ".amc", ".blend", ".c3d", ".dae", ".fbx", ".gltf", ".mvnx", ".obj",
+                                       ".trc", ".usd", ".usda", ".usdc", ".usdz"});
   const std::string extension = LowerCaseExtension(path);
   if (std::ranges::find(kOthers, extension) == kOthers.end()) return;
-  throw UsageError(fmt::format("Cannot write {}, as Driftless has no {} export; end the name in {}.", path.string(),
-                               extension, extension == ".gltf" ? ".glb for binary glTF" : ".bvh, .glb, .csv or .fbx"));
+  const char* remedy = "end the name in .bvh, .glb or .csv";
+  if (extension == ".gltf") remedy = "end the name in .glb for binary glTF";
+  if (extension == ".fbx") remedy = "write a .glb and convert it in Blender";
+  throw UsageError(
+      fmt::format("Cannot write {}, as Driftless has no {} export; {}.", path.string(), extension, remedy));
 }
 
 void Export(const SolvedActor& actor, const Camera& camera, OutputFile& file) {
   const std::string extension = LowerCaseExtension(file.path());
-  if (extension == ".glb" || extension == ".fbx") CheckBinarySize(actor.clip, file.path());
-  file.Write([&](std::ostream& out) {
-    try {
-      if (extension == ".glb") {
-        WriteGlb(actor, camera, out);
-      } else if (extension == ".fbx") {
-        WriteFbx(actor, out);
-      } else if (extension == ".csv") {
-        WriteJointCsv(actor, out);
-      } else {
-        WriteBvh(actor.clip, out);
-      }
-    } catch (const std::runtime_error& error) {
-      throw InputError(fmt::format("Cannot write {} ({}); choose another format.", file.path().string(), error.what()));
-    }
-  });
+  if (extension == ".glb") {
+    CheckGlbSize(actor.clip, file.path());
+    file.Write([&](std::ostream& bytes) { WriteGlb(actor, camera, bytes); });
+  } else if (extension == ".csv") {
+    file.Write([&](std::ostream& text) { WriteJointCsv(actor, text); });
+  } else {
+    file.Write([&](std::ostream& text) { WriteBvh(actor.clip, text); });
+  }
 }
 
 }  // namespace driftless

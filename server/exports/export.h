@@ -7,9 +7,9 @@
 namespace driftless {
 
 // With their dots. A file with any other gets BVH.
-inline constexpr std::array<std::string_view, 4> kExportExtensions = {".bvh", ".glb", ".csv", ".fbx"};
+inline constexpr std::array<std::string_view, 3> kExportExtensions = {".bvh", ".glb", ".csv"};
 
-// Throws UsageError for a name that suggests a format which is not written, such as .gltf.
+// Throws UsageError for a name that suggests a format which is not written, such as .gltf or .fbx.
 void CheckExportName(const std::filesystem::path& path);
 
 // Fills `file` in the format that its extension names. The caller commits it. Throws InputError.

@@ -202,10 +202,8 @@ void WriteGlb(const SolvedActor& actor, const Camera& camera, std::ostream& byte
   AddSkinnedMesh(body, model);
   AddAnimation(actor.clip, name, model);
   AddCamera(camera, model);
-  // A stream that failed is for the caller to report, who knows why.
-  if (!tinygltf::TinyGLTF().WriteGltfSceneToStream(&model, bytes, /*prettyPrint=*/false, /*writeBinary=*/true) &&
-      bytes) {
-    throw std::runtime_error("tinygltf refused the scene");
+  if (!tinygltf::TinyGLTF().WriteGltfSceneToStream(&model, bytes, /*prettyPrint=*/false, /*writeBinary=*/true)) {
+    bytes.setstate(std::ios::failbit);
   }
 }
 
