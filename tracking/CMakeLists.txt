@@ -36,6 +36,7 @@ add_library(driftless_tracking
   search/blobs.cc
   search/heading_vote.cc
   search/shape.cc
+  search/shape_index.cc
   search/shape_votes.cc
   search/survey.cc
   segmentation/background_estimator.cc

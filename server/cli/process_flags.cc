@@ -14,24 +14,28 @@ namespace {
 
 namespace fs = std::filesystem;
 
+struct ActorPlace {
+  std::size_t index, count;
+  std::string_view counted;
+};
+
 template <typename Value>
-std::optional<Value> ForActor(std::string_view flag, const std::vector<Value>& values, std::size_t actor,
-                              std::size_t actors) {
+std::optional<Value> ForActor(std::string_view flag, const std::vector<Value>& values, const ActorPlace& actor) {
   if (values.empty()) return std::nullopt;
-  if (values.size() != 1 && values.size() != actors) {
-    throw UsageError(fmt::format("{} is given {} times for {} --suit; give it once for all, or once for each.", flag,
-                                 values.size(), actors));
+  if (values.size() != 1 && values.size() != actor.count) {
+    throw UsageError(fmt::format("{} is given {} times for {} {}; give it once for all, or once for each.", flag,
+                                 values.size(), actor.count, actor.counted));
   }
-  return values[actor % values.size()];
+  return values[actor.index % values.size()];
 }
 
-std::optional<fs::path> OutputForActor(std::string_view flag, const std::vector<fs::path>& paths, std::size_t actor,
-                                       std::size_t actors) {
-  if (!paths.empty() && paths.size() != actors) {
-    throw UsageError(
-        fmt::format("There are {} --suit and {} {}; give one {} for each --suit.", actors, paths.size(), flag, flag));
+std::optional<fs::path> OutputForActor(std::string_view flag, const std::vector<fs::path>& paths,
+                                       const ActorPlace& actor) {
+  if (!paths.empty() && paths.size() != actor.count) {
+    throw UsageError(fmt::format("There are {0} {1} and {2} {3}; give one {3} for each{4}.", actor.count, actor.counted,
+                                 paths.size(), flag, actor.counted == "--suit" ? " --suit" : ", or a folder"));
   }
-  return ForActor(flag, paths, actor, actors);
+  return ForActor(flag, paths, actor);
 }
 
 Cues CuesWithout(const std::vector<std::string>& names) {
@@ -52,6 +56,7 @@ Cues CuesWithout(const std::vector<std::string>& names) {
 
 void CheckFileNames(const ProcessFlags& flags) {
   std::vector<fs::path> taken = {flags.shared.video, flags.shared.camera};
+  taken.insert(taken.end(), flags.takes.begin(), flags.takes.end());
   taken.insert(taken.end(), flags.suits.begin(), flags.suits.end());
   taken.insert(taken.end(), flags.joint_maps.begin(), flags.joint_maps.end());
   if (flags.shared.background) taken.push_back(*flags.shared.background);
@@ -85,26 +90,48 @@ ProcessOptions ToOptions(const ProcessFlags& flags) {
     throw UsageError(
         "--causal cannot look ahead for the time offset; give --time-offset, which a run without --causal prints.");
   }
-  CheckFileNames(flags);
+  ProcessOptions options = SharedOptions(flags);
+  for (std::size_t index = 0; index < count; ++index) {
+    options.actors.push_back(ActorTraits(flags, index, count, "--suit"));
+    options.actors.back().suit = flags.suits[index];
+  }
+  NameOutputs(flags, "--suit", options);
+  return options;
+}
 
+ProcessOptions SharedOptions(const ProcessFlags& flags) {
   ProcessOptions options = flags.shared;
   options.cues = CuesWithout(flags.without);
-  for (std::size_t index = 0; index < count; ++index) {
-    ActorOptions actor{flags.suits[index], *OutputForActor("--out", flags.outs, index, count),
-                       ForActor("--joint-map", flags.joint_maps, index, count)};
-    if (const auto seconds = ForActor("--time-offset", flags.time_offsets_s, index, count)) {
-      actor.offset = TimeOffset{VideoTime(FromSeconds(*seconds))};
-    }
-    if (const auto color = ForActor("--key-color", flags.key_colors, index, count)) {
-      actor.key_color = ParseColor("--key-color", *color);
-    }
-    actor.height_m = ForActor("--height", flags.heights_m, index, count);
-    actor.profile = ForActor("--profile", flags.profiles, index, count);
-    actor.saved_profile = OutputForActor("--save-profile", flags.saved_profiles, index, count);
-    actor.status = OutputForActor("--status", flags.statuses, index, count);
-    options.actors.push_back(std::move(actor));
-  }
   return options;
+}
+
+ActorOptions ActorTraits(const ProcessFlags& flags, std::size_t index, std::size_t count, std::string_view counted) {
+  const ActorPlace place{index, count, counted};
+  ActorOptions actor{.joint_map = ForActor("--joint-map", flags.joint_maps, place)};
+  if (const auto seconds = ForActor("--time-offset", flags.time_offsets_s, place)) {
+    actor.offset = TimeOffset{VideoTime(FromSeconds(*seconds))};
+  }
+  if (const auto color = ForActor("--key-color", flags.key_colors, place)) {
+    actor.key_color = ParseColor("--key-color", *color);
+  }
+  actor.height_m = ForActor("--height", flags.heights_m, place);
+  actor.profile = ForActor("--profile", flags.profiles, place);
+  return actor;
+}
+
+void NameOutputs(const ProcessFlags& flags, std::string_view counted, ProcessOptions& options) {
+  if (flags.extension) {
+    throw UsageError(
+        "--format is for a folder of results; leave it out, as the extension of --out chooses the format.");
+  }
+  CheckFileNames(flags);
+  for (std::size_t index = 0; index < options.actors.size(); ++index) {
+    const ActorPlace place{index, options.actors.size(), counted};
+    ActorOptions& actor = options.actors[index];
+    actor.out = *OutputForActor("--out", flags.outs, place);
+    actor.saved_profile = OutputForActor("--save-profile", flags.saved_profiles, place);
+    actor.status = OutputForActor("--status", flags.statuses, place);
+  }
 }
 
 }  // namespace driftless

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <numbers>
+#include <optional>
 
 namespace driftless {
 namespace {
@@ -54,27 +55,27 @@ class Turntable {
 };
 
 struct Voter {
-  int tick = 0;  // The suit's, if the offset is the range's earliest.
-  std::vector<int> offsets;
+  int tick = 0;                            // The suit's, if the offset is the range's earliest.
+  int least_offset = 0, offset_count = 0;  // Those that it has voted on.
   double sum = 0;
   float best = 0;
 
   float Par() const {
-    const auto mean = static_cast<float>(sum / static_cast<double>(offsets.size() * kHeadings));
+    const auto mean = static_cast<float>(sum / static_cast<double>(offset_count * kHeadings));
     return mean + kParShare * (best - mean);
   }
 };
 
-// For each offset in ticks after the range's earliest that has any overlap.
-std::map<int, PerHeading> CountVotes(std::span<const KeyFrame> key_frames, const Performance& performance,
-                                     const OffsetRange& range) {
+// For each offset in ticks after the range's earliest; none where there is no overlap.
+std::vector<std::optional<PerHeading>> CountVotes(std::span<const KeyFrame> key_frames, const Performance& performance,
+                                                  const SuitSpan& span, const OffsetRange& range) {
   std::vector<Voter> voters;
   for (const KeyFrame& frame : key_frames) voters.push_back({.tick = Ticks(frame.time - range.earliest)});
   const int last_offset = Ticks(range.latest - range.earliest);
-  const int first_tick = std::max(voters.front().tick - last_offset, Ticks(performance.start().time_since_epoch()));
-  const int last_tick = std::min(voters.back().tick, Ticks(performance.end().time_since_epoch()));
+  const int first_tick = std::max(voters.front().tick - last_offset, Ticks(span.start.time_since_epoch()));
+  const int last_tick = std::min(voters.back().tick, Ticks(span.end.time_since_epoch()));
 
-  std::map<int, PerHeading> votes;
+  std::vector<std::optional<PerHeading>> votes(last_offset + 1);
   PosedBody posed;
   for (int tick = first_tick; tick <= last_tick; ++tick) {
     performance.PoseAt(SuitTime(tick * kTick), posed);
@@ -85,18 +86,19 @@ std::map<int, PerHeading> CountVotes(std::span<const KeyFrame> key_frames, const
       if (offset < 0 || offset > last_offset) continue;
       PerHeading similarities{};
       for (const Blob& blob : key_frames[index].blobs) turntable.Compare(blob, similarities);
-      PerHeading& tally = votes[offset];
+      PerHeading& tally = votes[offset] ? *votes[offset] : votes[offset].emplace();
       for (int heading = 0; heading < kHeadings; ++heading) {
         tally[heading] += similarities[heading];
         voter.sum += similarities[heading];
         voter.best = std::max(voter.best, similarities[heading]);
       }
-      voter.offsets.push_back(offset);
+      voter.least_offset = offset;
+      ++voter.offset_count;
     }
   }
   for (const Voter& voter : voters) {
-    for (const int offset : voter.offsets) {
-      for (float& tally : votes[offset]) tally -= voter.Par();
+    for (std::optional<PerHeading>& tallies : std::span(votes).subspan(voter.least_offset, voter.offset_count)) {
+      for (float& tally : *tallies) tally -= voter.Par();
     }
   }
   return votes;
@@ -112,8 +114,10 @@ std::vector<Alignment> ProposeAlignments(std::span<const KeyFrame> key_frames, c
     int offset, heading;
   };
   std::vector<Cell> cells;
-  for (const auto& [offset, tally] : CountVotes(key_frames, performance, range)) {
-    for (int heading = 0; heading < kHeadings; ++heading) cells.push_back({tally[heading], offset, heading});
+  const auto votes = CountVotes(key_frames, performance, {performance.start(), performance.end()}, range);
+  for (int offset = 0; offset < std::ssize(votes); ++offset) {
+    for (int heading = 0; votes[offset] && heading < kHeadings; ++heading)
+      cells.push_back({(*votes[offset])[heading], offset, heading});
   }
 
   std::vector<Alignment> proposals;
@@ -126,6 +130,19 @@ std::vector<Alignment> ProposeAlignments(std::span<const KeyFrame> key_frames, c
     });
   }
   return proposals;
+}
+
+std::vector<OffsetVotes> VoteOnOffsets(std::span<const KeyFrame> key_frames, const Performance& performance,
+                                       const SuitSpan& span) {
+  if (key_frames.empty()) return {};
+  const OffsetRange range{key_frames.front().time - span.end.time_since_epoch(),
+                          key_frames.back().time - span.start.time_since_epoch()};
+  const auto votes = CountVotes(key_frames, performance, span, range);
+  std::vector<OffsetVotes> offsets;
+  for (int offset = 0; offset < std::ssize(votes); ++offset) {
+    if (votes[offset]) offsets.push_back({range.earliest + offset * kTick, std::ranges::max(*votes[offset])});
+  }
+  return offsets;
 }
 
 std::vector<Lookalike> FindLookalikes(std::span<const Blob* const> blobs, const Performance& performance) {

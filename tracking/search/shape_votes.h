@@ -28,6 +28,20 @@ struct OffsetRange {
 std::vector<Alignment> ProposeAlignments(std::span<const KeyFrame> key_frames, const Performance& performance,
                                          const OffsetRange& range);
 
+struct SuitSpan {
+  SuitTime start, end;
+};
+
+struct OffsetVotes {
+  VideoTime suit_start;
+  float votes = 0;  // At the best heading. Above zero, the poses suit the key frames better than most do.
+};
+
+// The same comparison for a part of the performance, at every offset at which that covers a key frame. It needs no
+// blob's surroundings. Time grows with the key frames times the span, and memory with the time that they cover.
+std::vector<OffsetVotes> VoteOnOffsets(std::span<const KeyFrame> key_frames, const Performance& performance,
+                                       const SuitSpan& span);
+
 struct Lookalike {
   SuitTime time;
   double heading_rad = 0;

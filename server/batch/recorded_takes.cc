@@ -1,0 +1,114 @@
+#include "server/batch/recorded_takes.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "motion/line_reader.h"
+#include "server/batch/results_folder.h"
+#include "server/file_name.h"
+#include "server/takes/take_reader.h"
+
+namespace driftless {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool HasPerformed(const ActorSummary& actor) { return actor.last - actor.first >= std::chrono::seconds(1); }
+
+// Those who are passed over keep their places in the flags, which may leave out any at the end.
+std::size_t CountPlaces(const fs::path& path, std::span<const ActorSummary> actors, std::size_t suits) {
+  const auto performers = static_cast<std::size_t>(std::ranges::count_if(actors, HasPerformed));
+  if (performers == 0) {
+    throw InputError(
+        fmt::format("{} has no actor who streamed for a second; record with a suit connected.", path.string()));
+  }
+  if (performers > kMaxActors) {
+    throw InputError(fmt::format("{} has {} actors; at most {} can be solved together, so record fewer at once.",
+                                 path.string(), performers, kMaxActors));
+  }
+  if (suits == 0) return actors.size();
+  if (suits <= actors.size() && std::ranges::none_of(actors.subspan(suits), HasPerformed)) return suits;
+  throw UsageError(
+      fmt::format("There are {} --suit for the {} actors of {}; give one for each, as driftless info lists them.",
+                  suits, actors.size(), path.string()));
+}
+
+// Each once, however often it is named.
+std::vector<fs::path> ListTakes(std::span<const fs::path> named) {
+  std::vector<fs::path> takes;
+  std::set<fs::path> seen;
+  for (const fs::path& path : named) {
+    std::error_code error;
+    for (const fs::path& take : fs::is_directory(path, error) ? FilesIn(path, ".mcap") : std::vector{path}) {
+      if (seen.insert(RealPath(take)).second) takes.push_back(take);
+    }
+  }
+  return takes;
+}
+
+void NameResults(RecordedTake& take, ResultsFolder& folder) {
+  ProcessOptions& options = take.job.options;
+  const std::string stem = folder.Claim(AsFileName(options.video.stem().string()), take.identity);
+  folder.Name(stem, options);
+  for (std::size_t index = 0; index < options.actors.size(); ++index) {
+    ActorOptions& actor = options.actors[index];
+    folder.Name(options.actors.size() == 1 ? stem
+                                           : folder.Claim(AsFileName(stem + "-" + take.actor_names[index]),
+                                                          fmt::format("{} actor {}", take.identity, *actor.take_actor)),
+                actor);
+  }
+}
+
+}  // namespace
+
+RecordedTake ReadRecordedTake(const fs::path& path, const ProcessFlags& flags) {
+  RecordedTake take{{.name = path.string(), .options = SharedOptions(flags)}};
+  take.job.options.video = path;
+  const TakeReader reader(path);
+  const TakeSummary& summary = reader.summary();
+  take.identity = fmt::format("{} {}", summary.header.started.time_since_epoch().count(), Quote(summary.header.name));
+
+  const std::size_t places = CountPlaces(path, summary.actors, flags.suits.size());
+  for (std::size_t index = 0; index < summary.actors.size(); ++index) {
+    const TakeActor& recorded = summary.actors[index].actor;
+    if (!HasPerformed(summary.actors[index])) {
+      take.job.notes.push_back(fmt::format("{} streamed for under a second, and is passed over", Quote(recorded.name)));
+      continue;
+    }
+    ActorOptions& actor = take.job.options.actors.emplace_back(ActorTraits(flags, index, places, "actors in the take"));
+    actor.take_actor = recorded.number;
+    if (!flags.suits.empty()) actor.suit = flags.suits[index];
+    take.actor_names.push_back(recorded.name);
+  }
+  return take;
+}
+
+std::vector<BatchJob> SolveRecordedTakes(const ProcessFlags& flags, Workers& workers) {
+  // A wrong flag is a wrong call, and not each take's failure.
+  SharedOptions(flags);
+  for (const std::string& color : flags.key_colors) ParseColor("--key-color", color);
+  ResultsFolder folder(flags);
+  const std::vector<fs::path> paths = ListTakes(flags.takes);
+  if (paths.size() > 1 && !flags.suits.empty()) {
+    throw UsageError("--suit replaces the motion of one take; process each take with its own in a call of its own.");
+  }
+  folder.Create();
+
+  std::vector<RecordedTake> takes(paths.size());
+  workers.ForEach("Reading the takes", paths.size(), [&](std::size_t index) {
+    takes[index].job = {.name = paths[index].string(), .options = {.video = paths[index]}};
+    takes[index].job.Attempt([&] { takes[index] = ReadRecordedTake(paths[index], flags); });
+  });
+  std::vector<BatchJob> jobs;
+  for (RecordedTake& take : takes) {
+    take.job.Attempt([&] { NameResults(take, folder); });
+    jobs.push_back(std::move(take.job));
+  }
+  RefuseCollisions(jobs);
+  if (!flags.force) SkipFinished(jobs);
+  Solve(jobs, "Solving the takes", workers);
+  return jobs;
+}
+
+}  // namespace driftless
