@@ -7,6 +7,8 @@
 
 #include "motion/line_reader.h"
 #include "server/batch/recorded_takes.h"
+#include "server/batch/results_folder.h"
+#include "server/batch/shoot.h"
 #include "server/batch/table.h"
 #include "server/exports/export.h"
 
@@ -14,13 +16,17 @@ namespace driftless {
 
 std::span<const std::string_view> ResultExtensions() { return kExportExtensions; }
 
-bool IsBatch(const ProcessFlags& flags) { return !flags.takes.empty() && NamesFolder(flags.outs.front()); }
+bool IsBatch(const ProcessFlags& flags) {
+  std::error_code error;
+  return (!flags.takes.empty() || std::filesystem::is_directory(flags.suits.front(), error)) &&
+         NamesFolder(flags.outs.front());
+}
 
 void RunBatch(const ProcessFlags& flags, std::ostream& out) {
   const auto start = std::chrono::steady_clock::now();
   const std::vector<BatchJob> jobs = [&] {
     Workers workers(flags.jobs);
-    return SolveRecordedTakes(flags, workers);
+    return flags.takes.empty() ? SolveShoot(flags, workers) : SolveRecordedTakes(flags, workers);
   }();
   PrintTable(jobs, std::chrono::steady_clock::now() - start, out);
   out.flush();
