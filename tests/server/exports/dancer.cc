@@ -130,8 +130,7 @@ std::vector<std::string> HostileNames() {
           "twin_5",
           "",
           "} End Site {",
-          "H\xfc"
-          "fte",
+          "H\374fte",
           "Schädel",
           "a\"]\\",
           std::string("nul\0l", 5),
