@@ -4,5 +4,5 @@ target_link_libraries(driftless_config
   PUBLIC driftless_net driftless_suits
   PRIVATE fmt::fmt tomlplusplus::tomlplusplus)
 
-add_library(driftless_doctor doctor.cc doctor_camera.cc doctor_ports.cc)
+add_library(driftless_doctor doctor.cc doctor_camera.cc doctor_ports.cc doctor_takes.cc)
 target_link_libraries(driftless_doctor PUBLIC driftless_settings PRIVATE driftless_config driftless_server_files fmt::fmt)

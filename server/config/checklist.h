@@ -50,6 +50,8 @@ class Checklist {
 void ExamineCamera(const CameraConfig& config, bool needs_background, Checklist& list);
 void ExamineVideoDevices(Checklist& list);
 
+void ExamineTakesFolder(const std::filesystem::path& folder, Checklist& list);
+
 // Opens every port as the server would, sends nothing, and listens for the suits.
 void ExaminePorts(const ServerConfig& config, Checklist& list);
 void ExamineUsualPorts(Checklist& list);

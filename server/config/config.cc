@@ -1,6 +1,7 @@
 #include "server/config/config.h"
 
 #include <algorithm>
+#include <sstream>
 
 #include "server/config/tables.h"
 #include "server/config/toml_file.h"
@@ -29,6 +30,23 @@ TrackingConfig ReadTrackingTable(const ConfigTable& table) {
   return tracking;
 }
 
+RecordConfig ReadRecordTable(const ConfigTable& root) {
+  RecordConfig record{root.folder() / "takes"};
+  if (const std::optional<ConfigTable> table = root.Table("record")) {
+    table->AllowOnly({"folder", "pre_roll"});
+    record.folder = table->Path("folder").value_or(record.folder);
+    record.pre_roll_s = table->Number("pre_roll", {0, 30, "seconds"}).value_or(record.pre_roll_s);
+  }
+  return record;
+}
+
+std::string PublicText(toml::table document, const ServerConfig& config) {
+  if (config.camera && IsStreamUrl(config.camera->capture.source)) document["camera"].as_table()->erase("source");
+  std::ostringstream text;
+  text << document << '\n';
+  return text.str();
+}
+
 std::optional<double> HeightFor(const ActorConfig& wearer, const std::vector<ActorConfig>& actors) {
   const auto named = std::ranges::find(actors, wearer.name, &ActorConfig::name);
   return wearer.height_m || named == actors.end() ? wearer.height_m : named->height_m;
@@ -39,7 +57,7 @@ std::optional<double> HeightFor(const ActorConfig& wearer, const std::vector<Act
 ServerConfig ReadConfig(const std::filesystem::path& path) {
   const toml::table document = ReadTomlFile(path);
   const ConfigTable root(document, "", path);
-  root.AllowOnly({"camera", "suit", "actor", "output", "tracking", "console", "log"});
+  root.AllowOnly({"camera", "suit", "actor", "output", "tracking", "record", "console", "log"});
   ServerConfig config;
   if (const std::optional<ConfigTable> camera = root.Table("camera")) config.camera = ReadCameraTable(*camera);
 
@@ -55,6 +73,7 @@ ServerConfig ReadConfig(const std::filesystem::path& path) {
 
   if (const std::optional<ConfigTable> tracking = root.Table("tracking"))
     config.tracking = ReadTrackingTable(*tracking);
+  config.record = ReadRecordTable(root);
   const std::optional<ConfigTable> console = root.Table("console");
   if (console) {
     console->AllowOnly({"listen"});
@@ -68,6 +87,7 @@ ServerConfig ReadConfig(const std::filesystem::path& path) {
   root.Require("suit", "add a [[suit]] table with the suit's protocol");
   CheckActors(config, suits, actors);
   CheckPorts(config, suits, outputs, console);
+  config.public_text = PublicText(document, config);
   return config;
 }
 

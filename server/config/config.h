@@ -48,6 +48,12 @@ struct TrackingConfig {
   bool locks_feet = true;
 };
 
+// [record]
+struct RecordConfig {
+  std::filesystem::path folder;  // By default "takes" beside the configuration.
+  double pre_roll_s = 3;
+};
+
 // Paths are absolute.
 struct ServerConfig {
   std::optional<CameraConfig> camera;
@@ -55,8 +61,11 @@ struct ServerConfig {
   std::vector<ActorConfig> actors;
   std::vector<OutputConfig> outputs;
   TrackingConfig tracking;
+  RecordConfig record;
   std::optional<Address> console;
   std::string log_level = "info";  // As spdlog spells it.
+  // The file as TOML that may be passed on: without a camera's URL, and without comments, which may hold old ones.
+  std::string public_text;
 };
 
 // Throws InputError, which names the file, the line and the key. The files that it names are not opened.

@@ -32,6 +32,7 @@ void ExamineConfigured(const ServerConfig& config, Checklist& list) {
     });
   }
   if (config.camera) ExamineCamera(*config.camera, !has_key_colors, list);
+  ExamineTakesFolder(config.record.folder, list);
   ExaminePorts(config, list);
   ExamineBackend(config.tracking.backend, list);
 }

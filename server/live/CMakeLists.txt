@@ -10,5 +10,5 @@ add_library(driftless_live
   traits.cc
   vision.cc)
 target_link_libraries(driftless_live
-  PUBLIC driftless_config driftless_net driftless_server_files
+  PUBLIC driftless_config driftless_net driftless_record driftless_server_files
   PRIVATE fmt::fmt spdlog::spdlog Threads::Threads)

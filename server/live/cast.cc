@@ -42,8 +42,13 @@ bool IsSeen(TrackingState state) { return state == TrackingState::kTracking; }
 
 }  // namespace
 
-Cast::Cast(const ServerConfig& config, Vision* vision, Sender send, const LogSink& log)
-    : config_(config), traits_(config), vision_(vision), send_(std::move(send)), log_(log, "actors", 30) {
+Cast::Cast(const ServerConfig& config, Vision* vision, Roster& roster, Sender send, const LogSink& log)
+    : config_(config),
+      traits_(config),
+      vision_(vision),
+      roster_(roster),
+      send_(std::move(send)),
+      log_(log, "actors", 30) {
   for (int id = 0; id < kMostLiveActors; ++id) members_[id].status.id = id;
 }
 
@@ -80,11 +85,16 @@ void Cast::Add(const PoseOrigin& origin, VideoTime arrival, ActorPose actor) {
 
   actor.id = id;
   actor.name = member.status.name;
+  std::optional<ActorPose> as_given;
+  if (roster_.is_wanted()) as_given = actor;
   const LiveActor::Intake intake = member.actor->Add(std::move(actor), arrival);
   if (intake == LiveActor::Intake::kTooMany)
     throw InputError(fmt::format("an actor sends more than {} poses a second", kMostPosesPerSecond));
   if (intake == LiveActor::Intake::kOvertaken) ++member.status.overtaken;
+  const PoseTiming timing = member.actor->timing();
   SendDue(member, false);
+  if (as_given && intake == LiveActor::Intake::kTaken)
+    roster_.Add(id, {timing.time, timing.step_s, timing.follows_break, std::move(*as_given)});
 }
 
 std::string Cast::NameFor(const Member& member, const PoseOrigin& origin, const std::string& given_name,
@@ -114,6 +124,13 @@ void Cast::Describe(Member& member, const PoseOrigin& origin, const ActorPose& a
   member.given_name = actor.name;
   const bool is_renamed = std::exchange(member.status.name, name) != name;
   const bool has_same_traits = std::exchange(member.traits, traits) == traits;
+  roster_.Enrol(member.status.id, origin.suit, is_known,
+                {.name = name,
+                 .protocol = std::string(config_.suits[origin.suit].receiver.link.protocol->name),
+                 .height_m = traits->height_m,
+                 .profile = traits->profile_text,
+                 .key_color = traits->key_color},
+                actor.rig);
   has_same_skeleton&& has_same_traits ? member.actor->set_given_rig(actor.rig) : Start(member, actor.rig);
 
   const std::string skeleton = fmt::format("{} joints, {:.2f} m tall", actor.pose.size(), actor.rig->height_m);
@@ -142,7 +159,7 @@ void Cast::Start(Member& member, const SharedRig& rig) {
 }
 
 void Cast::SendDue(Member& member, bool is_silent) {
-  while (const std::optional<ActorPose> actor = member.actor->Take(is_silent)) {
+  while (std::optional<ActorPose> actor = member.actor->Take(is_silent)) {
     if (!CanBeSent(*actor)) {
       Note(LogLevel::kWarning, member, "had a pose that no body can take, and is tracked anew");
       Start(member, SharedRig(member.actor->given_rig()));
@@ -153,6 +170,7 @@ void Cast::SendDue(Member& member, bool is_silent) {
     member.status.rate = member.actor->rate();
     ++member.status.poses;
     send_(*actor);
+    if (roster_.is_wanted()) roster_.Add({VideoTime(FromSeconds(actor->stamp.value)), std::move(*actor)});
   }
 }
 

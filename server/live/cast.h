@@ -3,6 +3,7 @@
 #include "server/live/live_actor.h"
 #include "server/live/log.h"
 #include "server/live/vision.h"
+#include "server/record/roster.h"
 
 namespace driftless {
 
@@ -31,8 +32,9 @@ class Cast {
  public:
   using Sender = std::function<void(const ActorPose&)>;
 
-  // `vision` is null without a camera. It and `config` must outlive this. Throws InputError for a bad profile.
-  Cast(const ServerConfig& config, Vision* vision, Sender send, const LogSink& log);
+  // `vision` is null without a camera. It, `config` and `roster` must outlive this. Throws InputError for a bad
+  // profile.
+  Cast(const ServerConfig& config, Vision* vision, Roster& roster, Sender send, const LogSink& log);
 
   // Sends what is due. Throws InputError, with a clause, if it refuses the pose.
   void Add(const PoseOrigin& origin, VideoTime arrival, ActorPose actor);
@@ -66,6 +68,7 @@ class Cast {
   const ServerConfig& config_;
   TraitBook traits_;
   Vision* vision_;
+  Roster& roster_;
   Sender send_;
   LimitedLog log_;
   int lead_ = 0;

@@ -31,6 +31,7 @@ LiveActor::Intake LiveActor::Add(ActorPose actor, VideoTime arrival) {
   paid_until_ = std::max(paid_until_, arrival) + kPoseCost;
   const std::optional<PoseTiming> timing = clock_.Map(actor.stamp, arrival);
   if (!timing) return Intake::kOvertaken;
+  timing_ = *timing;
 
   actor.rig = rig_;
   actor.stamp = {SenderStamp::Unit::kSeconds, ToSeconds(timing->time.time_since_epoch())};

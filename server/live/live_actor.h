@@ -24,6 +24,7 @@ class LiveActor {
   double rate() const { return 1 / clock_.usual_step_s(); }
 
   Intake Add(ActorPose actor, VideoTime arrival);
+  const PoseTiming& timing() const { return timing_; }  // Of the pose that was taken last.
   // The next pose that is due, stamped with its time on the server's clock. After a silence, all are.
   std::optional<ActorPose> Take(bool is_silent);
 
@@ -33,6 +34,7 @@ class LiveActor {
   SharedRig rig_;
   SuitRecording suit_;
   SuitClockMap clock_;
+  PoseTiming timing_;
   VideoTime paid_until_ = VideoTime::min();  // Each pose costs the time between two at the highest rate.
   std::optional<LivePlacer> placer_;
   PoseSmoother smoother_;

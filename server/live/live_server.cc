@@ -15,10 +15,18 @@ constexpr Duration kReportInterval = std::chrono::seconds(5);
 constexpr Duration kNotableDelayChange = std::chrono::milliseconds(20);
 constexpr int kNoteBurst = 40, kFaultBurst = 3;
 
+RecorderOptions RecorderOptionsOf(const ServerConfig& config, bool expects_take) {
+  return {config.record.folder, FromSeconds(config.record.pre_roll_s), expects_take, config.public_text,
+          config.camera ? TextForTake(config.camera->calibration) : ""};
+}
+
 }  // namespace
 
-LiveServer::LiveServer(ServerConfig config, EventLoop& loop, LogSink log, const BackendMaker& make_gpu)
-    : config_(std::move(config)), log_(std::move(log)) {
+LiveServer::LiveServer(ServerConfig config, EventLoop& loop, LogSink log, const BackendMaker& make_gpu,
+                       const std::filesystem::path& take)
+    : config_(std::move(config)),
+      log_(std::move(log)),
+      recorder_(RecorderOptionsOf(config_, !take.empty()), origin_, NotesTo(log_, "record")) {
   // The ports first: if they are taken, another server has the camera too.
   for (std::size_t suit = 0; suit < config_.suits.size(); ++suit) AddSuit(suit, loop);
   for (const OutputConfig& output : config_.outputs) AddOutput(output, loop);
@@ -26,12 +34,14 @@ LiveServer::LiveServer(ServerConfig config, EventLoop& loop, LogSink log, const 
   if (config_.camera) {
     BackendChoice backend = ChooseBackend(config_.tracking.backend, make_gpu, "tracking.backend");
     log_(LogLevel::kInfo, fmt::format("tracking: On the {}.", backend.description));
-    vision_.emplace(*config_.camera, std::move(backend), origin_, log_);
+    vision_.emplace(*config_.camera, std::move(backend), origin_, log_, recorder_);
   } else {
     log_(LogLevel::kInfo, "tracking: There is no [camera], so suits keep their own root.");
   }
-  cast_.emplace(config_, vision_ ? &*vision_ : nullptr, [this](const ActorPose& actor) { Send(actor); }, log_);
-  loop.Every(kTick, [this] { cast_->Tick(SinceStart(ServerClock::now())); });
+  cast_.emplace(config_, vision_ ? &*vision_ : nullptr, roster_, [this](const ActorPose& actor) { Send(actor); }, log_);
+  // Last, so that a server which cannot start leaves no file in the way of the next attempt.
+  if (!take.empty()) recorder_.Start("", "", [file = CreateTakeFile(take)]() mutable { return std::move(file); });
+  loop.Every(kTick, [this] { Tick(); });
   loop.Every(kReportInterval, [this] { Report(); });
 }
 
@@ -95,6 +105,16 @@ void LiveServer::CaptureBackground() {
   if (vision_) vision_->CaptureBackground();
 }
 
+void LiveServer::Tick() {
+  cast_->Tick(SinceStart(ServerClock::now()));
+  recorder_.Tick();
+  if (!vision_ || !recorder_.is_wanted()) return;
+  const VisionStatus vision = vision_->status();
+  for (int id = 0; id < kMostLiveActors; ++id) {
+    if (vision.delays[id]) roster_.SetCameraDelay(id, *vision.delays[id]);
+  }
+}
+
 void LiveServer::Report() {
   log_(LogLevel::kDebug, Summary());
   const ServerStatus now = status();
@@ -126,6 +146,7 @@ ServerStatus LiveServer::status() const {
   ServerStatus status{poses_in_, faults_, cast_->status()};
   if (vision_) status.vision = vision_->status();
   for (const std::unique_ptr<Output>& output : outputs_) status.outputs.push_back(output->sender->counts());
+  status.recording = recorder_.status();
   return status;
 }
 

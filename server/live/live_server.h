@@ -11,15 +11,23 @@ struct ServerStatus {
   std::vector<ActorStatus> actors;
   std::optional<VisionStatus> vision;
   std::vector<SenderCounts> outputs;
+  RecordingStatus recording;  // Of the latest take.
 };
 
 // Suits in, poses out, on the loop's thread. The loop must not run again once this is gone.
 class LiveServer {
  public:
-  // Takes the ports and starts the camera. Throws InputError.
-  LiveServer(ServerConfig config, EventLoop& loop, LogSink log, const BackendMaker& make_gpu = MakeCudaBackend);
+  // Takes the ports and starts the camera, and records to the new file `take` if that is given. Throws InputError.
+  LiveServer(ServerConfig config, EventLoop& loop, LogSink log, const BackendMaker& make_gpu = MakeCudaBackend,
+             const std::filesystem::path& take = {});
 
   void CaptureBackground();
+  // A numbered take in the configured folder. Neither waits for the disk, whose failures show in the status and the
+  // log. They return false if a take is, or is not, running already. Notes at the end replace those of the start.
+  bool StartRecording(const std::string& name = "", const std::string& notes = "") {
+    return recorder_.Start(name, notes);
+  }
+  bool StopRecording(std::optional<std::string> notes = std::nullopt) { return recorder_.Stop(std::move(notes)); }
   ServerStatus status() const;
   // One line of counts.
   std::string Summary() const;
@@ -44,6 +52,7 @@ class LiveServer {
   void AddSuit(std::size_t index, EventLoop& loop);
   void AddOutput(const OutputConfig& config, EventLoop& loop);
   void Send(const ActorPose& actor);
+  void Tick();
   void Report();
   void ReportAbsences(const std::vector<ActorStatus>& actors);
   VideoTime SinceStart(ServerTime time) const { return VideoTime(time - origin_); }
@@ -51,6 +60,8 @@ class LiveServer {
   const ServerConfig config_;
   const LogSink log_;
   const ServerTime origin_ = ServerClock::now();
+  Recorder recorder_;  // Outlives the camera, whose last frames it takes.
+  Roster roster_{recorder_};
   std::vector<std::unique_ptr<Suit>> suits_;
   std::vector<std::unique_ptr<Output>> outputs_;
   std::optional<Vision> vision_;

@@ -6,6 +6,12 @@
 
 namespace driftless {
 
+std::function<void(const std::string&, bool)> NotesTo(LogSink sink, std::string subject) {
+  return [sink = std::move(sink), subject = std::move(subject)](const std::string& sentence, bool is_trouble) {
+    sink(is_trouble ? LogLevel::kWarning : LogLevel::kInfo, fmt::format("{}: {}", subject, sentence));
+  };
+}
+
 void LimitedLog::Write(LogLevel level, const std::string& sentence, ServerTime now) {
   if (paid_until_ - now > (burst_ - 1) * kInterval) {
     ++withheld_;

@@ -1,11 +1,14 @@
 #include "server/live/serve.h"
 
+#include <fmt/core.h>
 #include <spdlog/async.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 
 #include <csignal>
 
+#include "motion/error.h"
 #include "motion/line_reader.h"
+#include "motion/output_file.h"
 #include "server/live/live_server.h"
 
 namespace driftless {
@@ -37,20 +40,31 @@ class ErrorStreamLog {
 }  // namespace
 
 void Serve(const ServeOptions& options) {
+  if (!options.record.empty() && LowerCaseExtension(options.record) != ".mcap") {
+    throw UsageError(fmt::format("--record {} names no take; end it in .mcap.", Printable(options.record.string())));
+  }
   const ServerConfig config = ReadConfig(options.config);
   std::signal(SIGPIPE, SIG_IGN);  // Whoever reads the log may go away.
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files ends only the take.
   const ErrorStreamLog log(config.log_level);
   EventLoop loop;
   std::optional<LiveServer> server;
   loop.StopOnSignals();
   loop.OnSignal(SIGUSR1, [&] { server->CaptureBackground(); });
+  loop.OnSignal(SIGUSR2, [&] {
+    if (!server->StopRecording()) server->StartRecording();
+  });
 
-  server.emplace(config, loop, [&log](LogLevel level, const std::string& sentence) { log.Write(level, sentence); });
+  server.emplace(
+      config, loop, [&log](LogLevel level, const std::string& sentence) { log.Write(level, sentence); },
+      MakeCudaBackend, options.record);
   if (options.captures_background) server->CaptureBackground();
   if (config.console) log.Write(LogLevel::kWarning, "console: This version has none, so [console] has no effect.");
   log.Write(LogLevel::kInfo, "Running; stop with Ctrl-C.");
   loop.Run();
-  log.Write(LogLevel::kInfo, "Stopped. " + server->Summary());
+  const std::string summary = server->Summary();
+  server.reset();  // Closes the take.
+  log.Write(LogLevel::kInfo, "Stopped. " + summary);
 }
 
 }  // namespace driftless

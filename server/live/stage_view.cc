@@ -27,9 +27,10 @@ void Mirror(Frame& picture) {
 
 }  // namespace
 
-StageView::StageView(CameraConfig config, LogSink log)
+StageView::StageView(CameraConfig config, LogSink log, OnBackground on_background)
     : config_(std::move(config)),
       log_(std::move(log)),
+      on_background_(std::move(on_background)),
       calibrated_(ReadCamera(config_.calibration)),
       knock_log_(log_, "camera", 5) {
   if (std::filesystem::exists(config_.background) || !CanBeCaptured(config_.background))
@@ -61,6 +62,7 @@ void StageView::Adapt(const FrameView& frame) {
   }
   const std::optional<Frame> background = LoadBackground();
   has_own_background_ = background.has_value();
+  if (on_background_) on_background_(background);
   // The camera may have been aimed anew since then, which is no knock to be corrected.
   const bool is_outdated = background && CanBeCaptured(config_.background) &&
                            last_write_time(config_.background) + kSameTime < last_write_time(config_.calibration);
@@ -101,6 +103,7 @@ void StageView::AddToCapture() {
   const bool is_saved = capture_->deadline.has_value();
   has_own_background_ = is_saved;
   capture_.reset();
+  if (is_saved && on_background_) on_background_(background);
   if (is_saved) Save(std::move(background));
 }
 

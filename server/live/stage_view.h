@@ -11,8 +11,11 @@ namespace driftless {
 // The live picture, made ready for tracking: matched with the calibration, steadied, and set against the empty stage.
 class StageView {
  public:
+  // Gets the empty stage whenever it changes, or nullopt if the first frames stand in.
+  using OnBackground = std::function<void(const std::optional<Frame>&)>;
+
   // Reads the calibration and checks the background. Throws InputError.
-  StageView(CameraConfig config, LogSink log);
+  StageView(CameraConfig config, LogSink log, OnBackground on_background = nullptr);
 
   bool is_mirrored() const { return calibrated_.mirrored; }
   // From the next second of frames. It replaces the background, and its file, unless the frames come after the
@@ -41,6 +44,7 @@ class StageView {
 
   CameraConfig config_;
   LogSink log_;
+  OnBackground on_background_;
   Camera calibrated_;
   std::optional<PictureFormat> format_;
   std::optional<Camera> camera_;  // At that size.

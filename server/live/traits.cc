@@ -1,5 +1,6 @@
 #include "server/live/traits.h"
 
+#include "motion/small_file.h"
 #include "server/profile_file.h"
 
 namespace driftless {
@@ -10,10 +11,17 @@ Traits ReadTraits(const ActorConfig& actor, const ActorConfig& suit) {
   const ActorConfig& body = actor.height_m || actor.profile ? actor : suit;
   return {body.height_m,
           body.profile ? std::optional(ReadProfile(*body.profile, body.height_m, "height")) : std::nullopt,
-          actor.key_color ? actor.key_color : suit.key_color};
+          actor.key_color ? actor.key_color : suit.key_color, body.profile ? TextForTake(*body.profile) : ""};
 }
 
 }  // namespace
+
+std::string TextForTake(const std::filesystem::path& path) {
+  constexpr std::size_t kLargestText = 1 << 20;
+  std::string text = ReadSmallFile(path, kLargestText).value_or("");
+  text.shrink_to_fit();
+  return text;
+}
 
 TraitBook::TraitBook(const ServerConfig& config) {
   for (const SuitConfig& suit : config.suits) {

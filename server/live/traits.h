@@ -10,7 +10,11 @@ struct Traits {
   std::optional<double> height_m;
   std::optional<Profile> profile;
   std::optional<Rgb> key_color;
+  std::string profile_text;
 };
+
+// A profile's or a calibration's, or nothing: their own readers say what is wrong with the file.
+std::string TextForTake(const std::filesystem::path& path);
 
 class TraitBook {
  public:

@@ -28,17 +28,19 @@ LiveCameraOptions CaptureOptions(LiveCameraOptions options, const StageView& vie
 
 }  // namespace
 
-Vision::Vision(const CameraConfig& config, BackendChoice backend, ServerTime origin, const LogSink& log)
+Vision::Vision(const CameraConfig& config, BackendChoice backend, ServerTime origin, const LogSink& log,
+               Recorder& recorder)
     : origin_(origin),
       log_(log),
       status_{.backend = backend.description},
       failure_log_(log, "tracking", 5),
       backend_(std::move(backend)),
-      view_(config, log),
-      feed_(CaptureOptions(config.capture, view_), origin,
-            [log](const std::string& sentence, bool is_trouble) {
-              log(is_trouble ? LogLevel::kWarning : LogLevel::kInfo, "camera: " + sentence);
+      view_(config, log,
+            [this, &recorder](const std::optional<Frame>& background) {
+              recorder.SetBackground(
+                  background ? std::make_shared<const Backdrop>(Backdrop{*background, view_.is_mirrored()}) : nullptr);
             }),
+      feed_(CaptureOptions(config.capture, view_), origin, NotesTo(log, "camera"), recorder.Tap()),
       delay_(FromSeconds(config.delay_s)),
       thread_([this](const std::stop_token& stop) { Run(stop); }) {}
 

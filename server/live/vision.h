@@ -5,6 +5,7 @@
 
 #include "drivers/cameras/camera_feed.h"
 #include "server/live/stage_view.h"
+#include "server/record/recorder.h"
 #include "tracking/live/live_tracker.h"
 #include "tracking/segmentation/key_segmenter.h"
 
@@ -27,8 +28,9 @@ struct VisionStatus {
 // The slow halves of all actors, on a thread that yields to the one that sends poses. Its calls never wait for it.
 class Vision {
  public:
-  // Frames are timed from `origin`. Throws InputError for a bad calibration or background.
-  Vision(const CameraConfig& config, BackendChoice backend, ServerTime origin, const LogSink& log);
+  // Frames are timed from `origin`. `recorder` gets them and the background, and must outlive this. Throws InputError
+  // for a bad calibration or background.
+  Vision(const CameraConfig& config, BackendChoice backend, ServerTime origin, const LogSink& log, Recorder& recorder);
 
   // Replaces whoever had this id.
   void Enrol(int id, Enrolment enrolment);

@@ -9,6 +9,7 @@ void AddServe(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("serve", "Place live suits on the stage, and stream them to engines");
   AddValue(command, "--config", options->config, "FILE", "The configuration, in TOML")->required();
   command.add_flag("--capture-background", options->captures_background, "Capture the empty stage at the start");
+  AddValue(command, "--record", options->record, "TAKE.mcap", "Record a take from the start, to a new file");
   command.footer("Example:\n  driftless serve --config studio.toml --capture-background");
   command.callback([options] { Serve(*options); });
 }
