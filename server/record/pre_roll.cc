@@ -33,10 +33,12 @@ void PreRoll::DropFirstGroup() {
 VideoTime PreRoll::Trim(VideoTime now) {
   const VideoTime wanted = now - span_;
   const std::size_t for_poses = most_bytes_ / 4;
-  while (!keyframes_.empty() && ((keyframes_.size() > 1 && keyframes_[1] <= wanted) ||
-                                 keyframes_[0] < wanted - kLongestRunUp || video_.bytes > most_bytes_ - for_poses)) {
-    DropFirstGroup();
-  }
+  const auto is_first_group_needless = [&] {
+    const bool has_camera_gone = video_.entries.back()->time() < wanted - std::chrono::seconds(1);
+    return has_camera_gone || (keyframes_.size() > 1 && keyframes_[1] <= wanted) ||
+           keyframes_[0] < wanted - kLongestRunUp;
+  };
+  while (!keyframes_.empty() && (is_first_group_needless() || video_.bytes > most_bytes_ - for_poses)) DropFirstGroup();
   const VideoTime start = keyframes_.empty() ? wanted : std::min(wanted, keyframes_[0]);
   while (!poses_.entries.empty() && (poses_.entries.front()->time() < start || poses_.bytes > for_poses))
     poses_.PopFront();
