@@ -146,13 +146,18 @@ void Write(const LensModel& lens, bool with_pose, const FileNotes& notes, std::o
   text << storage.releaseAndGetString();
 }
 
-}  // namespace
-
-Camera ReadCamera(const std::filesystem::path& path) {
-  const StorageFile file(path);
+Camera ReadPlacedCamera(const StorageFile& file) {
   Camera camera = ReadOptics(file);
   camera.camera_from_stage = ReadStagePose(file);
   return camera;
+}
+
+}  // namespace
+
+Camera ReadCamera(const std::filesystem::path& path) { return ReadPlacedCamera(StorageFile(path)); }
+
+Camera ParseCamera(const std::string& text, const std::string& name) {
+  return ReadPlacedCamera(StorageFile(text, name));
 }
 
 LensModel ReadLens(const std::filesystem::path& path) {

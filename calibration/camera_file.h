@@ -14,6 +14,8 @@ using FileNotes = std::map<std::string, double>;
 
 // Reads a camera.yml. Throws InputError, also for a lens calibration that has no stage pose.
 Camera ReadCamera(const std::filesystem::path& path);
+// The same of such a file's text, which messages call `name`.
+Camera ParseCamera(const std::string& text, const std::string& name);
 // Reads a lens.yml, the lens of a camera.yml, or the result of OpenCV's samples. Throws InputError.
 LensModel ReadLens(const std::filesystem::path& path);
 

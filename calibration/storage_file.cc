@@ -59,7 +59,18 @@ std::string DescribePlace(const cv::Exception& error) {
 }  // namespace
 
 StorageFile::StorageFile(std::filesystem::path path) : path_(std::move(path)) {
-  const std::string text = ReadText();
+  std::optional<std::string> text = ReadSmallFile(path_, kMaxBytes);
+  if (!text) Refuse(fmt::format("cannot be read ({}); check the path", std::strerror(errno)));
+  Parse(std::move(*text));
+}
+
+StorageFile::StorageFile(std::string text, std::filesystem::path name) : path_(std::move(name)) {
+  Parse(std::move(text));
+}
+
+void StorageFile::Parse(std::string text) {
+  if (text.size() > kMaxBytes) Refuse("is larger than 1 MiB, so it is no calibration; check the path");
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   CheckSafeToParse(text);
   std::string place;
   try {
@@ -70,15 +81,6 @@ StorageFile::StorageFile(std::filesystem::path path) : path_(std::move(path)) {
     place = " where a key is empty";
   }
   Refuse(fmt::format("is not valid OpenCV YAML{}; correct it, or write it again with cv::FileStorage", place));
-}
-
-std::string StorageFile::ReadText() const {
-  std::optional<std::string> read = ReadSmallFile(path_, kMaxBytes);
-  if (!read) Refuse(fmt::format("cannot be read ({}); check the path", std::strerror(errno)));
-  std::string text = std::move(*read);
-  if (text.size() > kMaxBytes) Refuse("is larger than 1 MiB, so it is no calibration; check the path");
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
-  return text;
 }
 
 void StorageFile::CheckSafeToParse(std::string_view text) const {

@@ -12,6 +12,8 @@ namespace driftless {
 class StorageFile {
  public:
   explicit StorageFile(std::filesystem::path path);
+  // Of a file's text, which messages call `name`.
+  StorageFile(std::string text, std::filesystem::path name);
 
   bool Has(const std::string& key) const;
   // The finite numbers of a scalar, a list or a matrix, row by row.
@@ -23,7 +25,7 @@ class StorageFile {
   [[noreturn]] void Refuse(std::string_view problem) const;
 
  private:
-  std::string ReadText() const;
+  void Parse(std::string text);
   void CheckSafeToParse(std::string_view text) const;
 
   std::filesystem::path path_;

@@ -34,11 +34,14 @@ add_library(driftless_server
   cli/progress_bar.cc
   drawing.cc
   offline/actor.cc
+  offline/actor_input.cc
   offline/diagnosis.cc
   offline/findings.cc
   offline/footage.cc
+  offline/footage_source.cc
   offline/overlay.cc
   offline/process.cc
+  offline/recorded_suit.cc
   offline/report/actor_story.cc
   offline/report/markup.cc
   offline/report/path_plot.cc
@@ -51,6 +54,7 @@ add_library(driftless_server
 )
 target_link_libraries(driftless_server
   PUBLIC driftless_calibration driftless_exports driftless_server_files driftless_simulation driftless_status_summary
+    driftless_takes
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json opencv::core opencv::imgproc)
 
 # Only this folder includes CLI11, so that it is compiled once.

@@ -8,6 +8,10 @@
 
 namespace driftless {
 
+PictureOpener FileOpener(const std::filesystem::path& path) {
+  return [path](const VideoReaderOptions& options) { return std::make_unique<VideoReader>(path, options); };
+}
+
 Camera FitCalibration(const Camera& calibrated, const std::filesystem::path& camera_file, ImageSize size,
                       std::string_view source) {
   if (const std::optional<Camera> scaled = calibrated.ScaledTo(size)) return *scaled;
@@ -18,17 +22,22 @@ Camera FitCalibration(const Camera& calibrated, const std::filesystem::path& cam
 
 Frame ReadBackground(const std::filesystem::path& path, const Camera& camera, PictureFormat format,
                      std::string_view source) {
+  return ReadBackground(FileOpener(path), path.string(), camera, format, source);
+}
+
+Frame ReadBackground(const PictureOpener& open, std::string_view name, const Camera& camera, PictureFormat format,
+                     std::string_view source) {
   constexpr VideoTime kEnough{std::chrono::seconds(20)};  // More of an empty stage adds nothing.
-  const ImageSize size = VideoReader(path).format().size;
+  const ImageSize size = open({})->format().size;
   if (!camera.ScaledTo(size)) {
     throw InputError(
-        fmt::format("{} is {}x{}, which does not fit the {}x{} of {}; film the empty stage in the same mode.",
-                    path.string(), size.width, size.height, format.size.width, format.size.height, source));
+        fmt::format("{} is {}x{}, which does not fit the {}x{} of {}; film the empty stage in the same mode.", name,
+                    size.width, size.height, format.size.width, format.size.height, source));
   }
-  VideoReader reader(path, {.convert_to = format, .mirrored = camera.mirrored});
+  const std::unique_ptr<VideoReader> reader = open({.convert_to = format, .mirrored = camera.mirrored});
   Steadier steadier(camera);
   BackgroundEstimator estimator;
-  for (auto frame = reader.Next(); frame && frame->time < kEnough; frame = reader.Next())
+  for (auto frame = reader->Next(); frame && frame->time < kEnough; frame = reader->Next())
     estimator.Add(steadier.Steady(*frame));
   return estimator.Estimate();
 }

@@ -24,8 +24,14 @@ class ProfileReader {
  public:
   explicit ProfileReader(const std::filesystem::path& path) : path_(path) {}
 
-  Profile Read() const {
-    const Json root = Parse();
+  Profile ReadFile() const {
+    const std::optional<std::string> text = ReadSmallFile(path_, kMaxBytes);
+    if (!text) Refuse(fmt::format("cannot be read ({})", std::strerror(errno)));
+    return Read(*text);
+  }
+
+  Profile Read(const std::string& text) const {
+    const Json root = Parse(text);
     if (!root.is_object() || !root.contains("driftless_profile")) Refuse("is not an actor profile");
     if (Number(root, "driftless_profile", 1, 1e6) > kVersion) Refuse("is from a later release of Driftless");
     Profile profile{Number(root, "height_m", kLeastHeightM, kMostHeightM), Number(root, "height_sigma_m", 0, 0.2),
@@ -46,10 +52,7 @@ class ProfileReader {
   }
 
  private:
-  Json Parse() const {
-    const std::optional<std::string> read = ReadSmallFile(path_, kMaxBytes);
-    if (!read) Refuse(fmt::format("cannot be read ({})", std::strerror(errno)));
-    const std::string& text = *read;
+  Json Parse(const std::string& text) const {
     if (text.size() > kMaxBytes) Refuse("is larger than 64 KiB");
     const auto limit_depth = [&](int depth, Json::parse_event_t, Json&) {
       if (depth > kMaxDepth) Refuse("is nested too deeply");
@@ -89,7 +92,9 @@ class ProfileReader {
 
 }  // namespace
 
-Profile ReadProfile(const std::filesystem::path& path) { return ProfileReader(path).Read(); }
+Profile ReadProfile(const std::filesystem::path& path) { return ProfileReader(path).ReadFile(); }
+
+Profile ParseProfile(const std::string& text, const std::string& name) { return ProfileReader(name).Read(text); }
 
 Profile ReadProfile(const std::filesystem::path& path, std::optional<double> height_m, std::string_view height_name) {
   Profile profile = ReadProfile(path);

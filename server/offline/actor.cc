@@ -2,41 +2,16 @@
 
 #include <fmt/core.h>
 
-#include "motion/bvh.h"
 #include "motion/error.h"
 #include "motion/feet/foot_lock.h"
 #include "motion/feet/live_foot_lock.h"
+#include "server/exports/export.h"
 #include "server/offline/findings.h"
 #include "server/offline/status_file.h"
 #include "server/profile_file.h"
 
 namespace driftless {
 namespace {
-
-// A file with no upright rest pose has its straightest frame taken for one, which must not lie far in the future.
-void MeasureFromFirstSecond(const ActorOptions& options, SuitRecording& suit) {
-  std::vector<double> values;
-  for (int frame = 0; frame < suit.clip.frame_count() && frame * suit.clip.frame_time_s() <= 1; ++frame) {
-    std::ranges::copy(suit.clip.Values(frame), std::back_inserter(values));
-  }
-  SuitRecording start = MakeSuitRecording({suit.clip.skeleton(), suit.clip.frame_time_s(), std::move(values)},
-                                          suit.humanoid, options.suit);
-  // A first second that is spent lying down looks like a file with Z up.
-  if (start.file_is_z_up) return;
-  suit.standing_pose = std::move(start.standing_pose);
-  suit.height_m = start.height_m;
-}
-
-SuitRecording LoadMotion(const ActorOptions& options, const std::optional<Profile>& profile, bool causal) {
-  SuitRecording suit = LoadSuitRecording(options.suit, options.joint_map);
-  if (suit.clip.frame_count() <= suit.first_motion_frame) {
-    throw InputError(
-        fmt::format("{} has a skeleton but no motion; export the recorded frames too.", options.suit.string()));
-  }
-  if (causal) MeasureFromFirstSecond(options, suit);
-  ResizeRecording(profile, options.height_m, suit);
-  return suit;
-}
 
 Performance MakePerformance(const SuitRecording& suit, const ActorOptions& options) {
   try {
@@ -65,12 +40,9 @@ std::vector<Contacts> PlantFeetCausally(Clip& clip, const SuitRecording& suit, b
 
 }  // namespace
 
-Actor::Actor(const ActorOptions& actor_options, std::size_t actor_index, const ProcessOptions& shared)
-    : options(actor_options),
+Actor::Actor(ActorInput input, std::size_t actor_index, const ProcessOptions& shared)
+    : ActorInput(std::move(input)),
       index(actor_index),
-      profile(options.profile ? std::optional(ReadProfile(*options.profile, options.height_m, "--height"))
-                              : std::nullopt),
-      suit(LoadMotion(options, profile, shared.causal)),
       performance(MakePerformance(suit, options)),
       belief(UsualBelief(performance.body(), shared.cues, options.offset.has_value())),
       out(options.out) {
@@ -87,13 +59,36 @@ SolvedActor Actor::Finish(const ProcessOptions& shared) {
                                          : shared.locks_feet ? LockFeet(motion.clip, suit)
                                                              : FindContacts(motion.clip, suit);
   for (std::size_t frame = 0; frame < contacts.size(); ++frame) motion.statuses[frame].contacts = contacts[frame];
-  return {options.suit.filename(),    &solution->performance, solution->offset,   std::move(motion.path),
-          std::move(motion.statuses), std::move(motion.clip), std::move(findings)};
+  return {name,
+          &solution->performance,
+          solution->offset,
+          std::move(motion.path),
+          std::move(motion.statuses),
+          std::move(motion.clip),
+          std::move(findings)};
 }
 
-void Actor::Write(const SolvedActor& solved) {
-  out.Write([&](std::ostream& text) { WriteBvh(solved.clip, text); });
+SolvedActor Actor::FinishUnplaced(const std::string& why) const {
+  SolvedActor solved{name,
+                     &performance,
+                     options.offset.value_or(live_offset.value_or(TimeOffset())),
+                     {},
+                     {},
+                     suit.clip,
+                     {{"Warning", fmt::format("this is the suit's own motion, and not on the stage. {}", why)}}};
+  PosedBody posed;
+  for (const Contacts& contacts : FindContacts(suit.clip, suit)) {
+    performance.PoseAt(suit.clip.TimeOf(suit.first_motion_frame + static_cast<int>(solved.path.size())), posed);
+    solved.path.push_back({posed.centre_in_suit});
+    solved.statuses.push_back({.contacts = contacts});
+  }
+  return solved;
+}
+
+void Actor::Write(const SolvedActor& solved, const std::optional<Camera>& camera) {
+  Export(solved, camera.value_or(Camera()), out);
   if (status_file) status_file->Write([&](std::ostream& text) { WriteStatus(solved, text); });
+  if (!solution) profile_file.reset();  // Nothing was learnt.
   if (!profile_file) return;
   const Profile learnt = MakeProfile(solution->performance, solution->sigmas[Corrections::kScale]);
   profile_file->Write([&](std::ostream& text) { WriteProfile(learnt, text); });

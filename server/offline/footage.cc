@@ -1,28 +1,26 @@
 #include "server/offline/footage.h"
 
-#include "calibration/camera_file.h"
-#include "server/background_file.h"
 #include "tracking/segmentation/knocks/steadier.h"
 
 namespace driftless {
 
-Footage::Footage(std::filesystem::path video, const std::filesystem::path& camera_file, ProgressCallback on_progress)
-    : path_(std::move(video)), on_progress_(std::move(on_progress)) {
-  const Camera calibrated = ReadCamera(camera_file);
-  const VideoReader reader(path_);
-  format_ = reader.format();
-  nominal_duration_ = reader.nominal_duration();
-  nominal_frame_rate_ = reader.nominal_frame_rate();
-  camera_ = FitCalibration(calibrated, camera_file, format_.size, path_.string());
+Footage::Footage(FootageSource source, ProgressCallback on_progress)
+    : source_(std::move(source)), on_progress_(std::move(on_progress)) {
+  const std::unique_ptr<VideoReader> reader = source_.open({});
+  format_ = reader->format();
+  const VideoTime end(source_.duration.value_or(reader->nominal_duration()));
+  nominal_duration_ = std::min(end, source_.end.value_or(end)) - source_.start;
+  nominal_frame_rate_ = reader->nominal_frame_rate();
+  camera_ = FitCalibration(source_.calibrated, source_.calibration_name, format_.size, path().string());
 }
 
 void Footage::Stream(std::string_view task, const std::function<bool(const FrameView&)>& take) {
-  VideoReader reader(path_, {.mirrored = camera_.mirrored});
+  const std::unique_ptr<VideoReader> reader = source_.open({.mirrored = camera_.mirrored, .start = source_.start});
   Steadier steadier(camera_, calibrated_view_);
   Duration time{};
   std::optional<FrameView> frame;
-  while ((frame = reader.Next())) {
-    time = frame->time.time_since_epoch();
+  while ((frame = reader->Next()) && frame->time <= source_.end.value_or(frame->time)) {
+    time = frame->time - source_.start;
     streamed_ = std::max(streamed_, time);
     if (!take(steadier.Steady(*frame))) break;
     on_progress_(task, std::min(ToSeconds(time) / std::max(ToSeconds(nominal_duration_), 1e-3), 1.0));
@@ -30,7 +28,7 @@ void Footage::Stream(std::string_view task, const std::function<bool(const Frame
   if (time == streamed_) knocks_ = steadier.knocks();  // Those of the pass that got furthest.
   // Some containers lose their end without a damaged packet. The slack allows for sound that runs on.
   if (!frame) ends_early_ = nominal_duration_ - streamed_ > std::chrono::seconds(1);
-  damaged_packets_ = std::max(damaged_packets_, reader.damaged_packet_count());
+  damaged_packets_ = std::max(damaged_packets_, reader->damaged_packet_count());
 }
 
 }  // namespace driftless

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "calibration/camera.h"
-#include "drivers/cameras/video_reader.h"
-#include "server/offline/process.h"
+#include "server/offline/footage_source.h"
 #include "tracking/segmentation/knocks/knock.h"
 
 namespace driftless {
@@ -10,17 +8,18 @@ namespace driftless {
 // A video with its calibration, to be streamed as often as needed.
 class Footage {
  public:
-  // Throws InputError if either file is bad, or the calibration is for pictures of another shape.
-  Footage(std::filesystem::path video, const std::filesystem::path& camera_file, ProgressCallback on_progress);
+  // Throws InputError if the video is bad, or the calibration is for pictures of another shape.
+  Footage(FootageSource source, ProgressCallback on_progress);
 
-  const std::filesystem::path& path() const { return path_; }
+  const std::filesystem::path& path() const { return source_.path; }
+  VideoTime start() const { return source_.start; }
   const Camera& camera() const { return camera_; }  // At the video's resolution.
   PictureFormat format() const { return format_; }
-  Duration nominal_duration() const { return nominal_duration_; }
+  Duration nominal_duration() const { return nominal_duration_; }  // From the start.
   double nominal_frame_rate() const { return nominal_frame_rate_; }
 
   // What streaming has shown so far.
-  Duration streamed() const { return streamed_; }
+  Duration streamed() const { return streamed_; }  // From the start.
   int damaged_packets() const { return damaged_packets_; }
   bool ends_early() const { return ends_early_; }  // Well before the file says it does.
   const std::vector<Knock>& knocks() const { return knocks_; }
@@ -32,7 +31,7 @@ class Footage {
   void Stream(std::string_view task, const std::function<bool(const FrameView&)>& take);
 
  private:
-  std::filesystem::path path_;
+  FootageSource source_;
   ProgressCallback on_progress_;
   Camera camera_;
   PictureFormat format_;

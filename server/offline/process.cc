@@ -1,5 +1,7 @@
 #include "server/offline/process.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <list>
 
@@ -18,33 +20,55 @@ bool IsPlainlyTracked(const TrackingSummary& summary) {
   return summary.mean_agreement > 0.58 && 3 * summary.fixes > summary.frames;
 }
 
+// Its actors' options are those that were read.
+struct Troupe {
+  Troupe(ProcessOptions given, const TakeReader* take) : options(std::move(given)) {
+    for (const ActorOptions& actor : options.actors)
+      actors.emplace_back(ReadActorInput(actor, options, take), actors.size(), options);
+    for (const Actor& actor : actors) options.actors[actor.index] = actor.options;
+    summary.actors.resize(actors.size());
+    summary.offsets.resize(actors.size());
+  }
+
+  void Write(Actor& actor, const SolvedActor& solved, const std::optional<Camera>& camera) {
+    actor.Write(solved, camera);
+    summary.actors[actor.index] = solved.findings;
+    summary.offsets[actor.index] = solved.offset;
+  }
+
+  ProcessOptions options;
+  std::list<Actor> actors;
+  ProcessSummary summary;
+};
+
 class Job {
  public:
-  Job(const ProcessOptions& options, const ProgressCallback& on_progress)
-      : options_(options),
-        on_progress_(on_progress),
+  Job(const ProcessOptions& options, const TakeReader* take, const ProgressCallback& on_progress)
+      : on_progress_(on_progress),
         backend_(ChooseBackend(options.backend)),
-        footage_(options.video, options.camera, on_progress) {
-    for (const ActorOptions& actor : options.actors) actors_.emplace_back(actor, actors_.size(), options);
+        footage_(SourceFor(options, take), on_progress),
+        troupe_(options, take) {
     if (options.report) report_.emplace(*options.report);
     if (options.overlay) {  // Opened now, so that a bad name is reported before the long work.
       overlay_.emplace(*options.overlay);
       overlay_writer_.emplace(*overlay_, footage_.format(), footage_.nominal_frame_rate());
     }
-    segmentation_.emplace(options, footage_);
+    segmentation_.emplace(options_, footage_, take != nullptr ? take->summary().background : "");
   }
 
   ProcessSummary Run() {
     options_.causal ? TrackCausally() : TrackOffline();
 
-    ProcessSummary summary{.backend = backend_.description, .footage = DescribeFootage(footage_)};
+    SetAside([&](const Actor& actor) {
+      const bool is_wrong = actor.aligned->verdict == Verdict::kMismatch && !IsPlainlyTracked(actor.solution->summary);
+      return is_wrong ? std::optional(Diagnose(actor).Mismatch()) : std::nullopt;
+    });
+
+    ProcessSummary& summary = troupe_.summary;
+    summary.backend = backend_.description;
+    summary.footage = DescribeFootage(footage_);
     std::vector<SolvedActor> solved;
-    for (Actor& actor : actors_) {
-      if (actor.aligned->verdict == Verdict::kMismatch && !IsPlainlyTracked(actor.solution->summary))
-        throw Diagnose(actor).Mismatch();
-      actor.Write(solved.emplace_back(actor.Finish(options_)));
-      summary.actors.push_back(solved.back().findings);
-    }
+    for (Actor& actor : actors_) troupe_.Write(actor, solved.emplace_back(actor.Finish(options_)), footage_.camera());
     if (report_)
       report_->Write([&](std::ostream& html) { WriteReport(footage_, solved, backend_.make, summary.footage, html); });
     if (overlay_) {
@@ -52,6 +76,7 @@ class Job {
       overlay_->Commit();
     }
     if (report_) report_->Commit();
+    actors_.splice(actors_.end(), unplaced_);
     for (Actor& actor : actors_) actor.Commit();
     return summary;
   }
@@ -61,13 +86,28 @@ class Job {
     return {footage_.camera(), actor.performance.body(), backend_.make()};
   }
 
-  void StartSurveys() {
-    for (Actor& actor : actors_) {
-      const std::optional<TimeOffset>& given = actor.options.offset;
-      actor.survey.emplace(actor.performance,
-                           given ? OffsetRange{given->suit_start, given->suit_start} : kSearchedOffsets,
-                           footage_.nominal_duration(), FitterFor(actor));
+  // Throws the objection to an actor. But of those who streamed during a take, some may have been off the stage.
+  void SetAside(const std::function<std::optional<InputError>(const Actor&)>& objection_to) {
+    for (auto next = actors_.begin(); next != actors_.end();) {
+      const auto actor = next++;
+      const std::optional<InputError> objection = objection_to(*actor);
+      if (!objection) continue;
+      if (!actor->live_offset || actors_.size() == 1) throw InputError(*objection);
+      actor->solution.reset();
+      troupe_.Write(*actor, actor->FinishUnplaced(objection->what()), footage_.camera());
+      unplaced_.splice(unplaced_.end(), actors_, actor);
     }
+  }
+
+  static OffsetRange RangeFor(const ActorOptions& actor) {
+    if (actor.offset) return {actor.offset->suit_start, actor.offset->suit_start};
+    return actor.searched_offsets ? OffsetRange{actor.searched_offsets->first, actor.searched_offsets->second}
+                                  : kSearchedOffsets;
+  }
+
+  void StartSurveys() {
+    for (Actor& actor : actors_)
+      actor.survey.emplace(actor.performance, RangeFor(actor.options), footage_.nominal_duration(), FitterFor(actor));
   }
 
   // Returns whether any survey needs later frames.
@@ -79,13 +119,19 @@ class Job {
   }
 
   void FinishSurveys() {
-    for (Actor& actor : actors_) {
-      actor.aligned = actor.survey->Finish();
-      if (!actor.survey->saw_frames()) throw Diagnose(actor).NoOverlap();
-      if (!actor.aligned) throw Diagnose(actor).NeverAppears();
+    for (Actor& actor : actors_) actor.aligned = actor.survey->Finish();
+    SetAside([&](const Actor& actor) -> std::optional<InputError> {
+      if (!actor.survey->saw_frames()) return Diagnose(actor).NoOverlap();
+      if (!actor.aligned) return Diagnose(actor).NeverAppears();
       // Among others an actor may seldom stand alone, as the survey needs. Tracking, which knows of them, will tell.
-      if (actor.aligned->verdict == Verdict::kMismatch && actors_.size() == 1) throw Diagnose(actor).Mismatch();
+      const bool is_alone = options_.actors.size() == 1 && !actor.live_offset;
+      if (actor.aligned->verdict == Verdict::kMismatch && is_alone) return Diagnose(actor).Mismatch();
+      return std::nullopt;
+    });
+    for (Actor& actor : actors_) {
       actor.survey.reset();
+      if (actor.aligned->verdict == Verdict::kMismatch && actor.live_offset && !actor.options.offset)
+        actor.aligned->alignment.offset = *actor.live_offset;
     }
   }
 
@@ -113,10 +159,10 @@ class Job {
     return std::ranges::any_of(actors_, [&](const Actor& actor) { return actor.tracker->WantsFrameAt(time); });
   }
 
-  void RequireFixes() const {
-    for (const Actor& actor : actors_) {
-      if (!actor.tracker->has_fix()) throw Diagnose(actor).NeverAppears();
-    }
+  void RequireFixes() {
+    SetAside([&](const Actor& actor) {
+      return actor.tracker->has_fix() ? std::nullopt : std::optional(Diagnose(actor).NeverAppears());
+    });
   }
 
   void SolveWholeTakes() {
@@ -130,8 +176,9 @@ class Job {
           if (&other != &actor && options_.cues.occlusion) other.solver->AddSpheres(time, spheres);
         }
       };
-      actor.solver->Refine(add_others, backend_.make(),
-                           [&](double done) { on_progress_("Refining", (actor.index + done) / actors_.size()); });
+      actor.solver->Refine(add_others, backend_.make(), [&](double done) {
+        on_progress_("Refining", (actor.index + done) / options_.actors.size());
+      });
     }
     for (Actor& actor : actors_)
       actor.solution = std::move(*actor.solver).Finish(options_.smoothing_s.value_or(kOfflineSmoothingS));
@@ -169,21 +216,39 @@ class Job {
 
   Diagnosis Diagnose(const Actor& actor) const { return {actor.options, actor.performance, footage_, *segmentation_}; }
 
-  const ProcessOptions& options_;
   const ProgressCallback& on_progress_;
   BackendChoice backend_;
   Footage footage_;
-  std::list<Actor> actors_;
+  Troupe troupe_;
+  const ProcessOptions& options_ = troupe_.options;
+  std::list<Actor>& actors_ = troupe_.actors;
+  std::list<Actor> unplaced_;
   std::optional<OutputFile> overlay_, report_;
   std::optional<VideoWriter> overlay_writer_;
   std::optional<Segmentation> segmentation_;
   std::vector<Sphere> others_;
 };
 
+ProcessSummary ExportSuits(const ProcessOptions& options, const TakeReader& take) {
+  const std::string why = fmt::format("{} has no camera frames", options.video.string());
+  if (options.overlay || options.report) throw InputError(why + "; leave out --overlay and --report.");
+  Troupe troupe(options, &take);
+  for (Actor& actor : troupe.actors) troupe.Write(actor, actor.FinishUnplaced(why + "."), std::nullopt);
+  for (Actor& actor : troupe.actors) actor.Commit();
+  troupe.summary.backend = "none";
+  return troupe.summary;
+}
+
 }  // namespace
 
 ProcessSummary Process(const ProcessOptions& options, const ProgressCallback& on_progress) {
-  return Job(options, on_progress).Run();
+  if (!options.actors.front().take_actor) return Job(options, nullptr, on_progress).Run();
+  const TakeReader take(options.video);
+  ProcessSummary summary =
+      take.summary().camera_frames > 0 ? Job(options, &take, on_progress).Run() : ExportSuits(options, take);
+  for (const std::string& loss : take.summary().losses)
+    summary.footage.emplace_back("Warning", fmt::format("{}: {}", options.video.string(), loss));
+  return summary;
 }
 
 }  // namespace driftless

@@ -13,21 +13,27 @@ namespace {
 
 // By then a camera has settled. A longer median would take in an actor who stands still, and the segmenter mends the
 // background by itself.
-constexpr VideoTime kEnoughPast{std::chrono::seconds(1)};
+constexpr Duration kEnoughPast = std::chrono::seconds(1);
 
 }  // namespace
 
-Segmentation::Segmentation(const ProcessOptions& options, Footage& footage)
+Segmentation::Segmentation(const ProcessOptions& options, Footage& footage, std::string_view recorded_background)
     : footage_(footage), actor_count_(options.actors.size()) {
   if (options.actors.front().key_color) {
     for (const ActorOptions& actor : options.actors)
       segmenters_.push_back(std::make_unique<KeySegmenter>(*actor.key_color));
     remedy_ = "check that --key-color is the suit's colour as the video shows it";
-  } else if (options.background) {
-    Frame background = ReadBackground(*options.background, footage.camera(), footage.format(), footage.path().string());
+  } else if (options.background || !recorded_background.empty()) {
+    const std::string name = options.background ? options.background->string() : "the take's background";
+    const PictureOpener open_recorded = [&](const VideoReaderOptions& reading) {
+      return std::make_unique<VideoReader>("The background in " + footage.path().string(), recorded_background,
+                                           reading);
+    };
+    Frame background = ReadBackground(options.background ? FileOpener(*options.background) : open_recorded, name,
+                                      footage.camera(), footage.format(), footage.path().string());
     footage.SetCalibratedView(background);
     UseBackground(std::move(background));
-    remedy_ = fmt::format("check that {} shows the same view, empty", options.background->string());
+    remedy_ = fmt::format("check that {} shows the same view, empty", name);
   } else {
     remedy_ = "give --background or --key-color if the actor stays in one place";
     if (options.causal) {
@@ -54,7 +60,8 @@ void Segmentation::SetFrame(const FrameView& frame) {
   if (background_ && frame.time < time_ && !std::ranges::all_of(footage_.knocks(), &Knock::is_corrected))
     UseBackground(*background_);
   time_ = frame.time;
-  if (background_ && frame.time > kEnoughPast) past_frames_.reset();
+  first_time_ = std::min(first_time_, frame.time);
+  if (background_ && frame.time > first_time_ + kEnoughPast) past_frames_.reset();
   if (past_frames_ && past_frames_->Add(frame)) UseBackground(past_frames_->Estimate());
   for (const auto& segmenter : segmenters_) segmenter->SetFrame(frame);
 }

@@ -11,8 +11,9 @@ namespace driftless {
 // The segmenters that the options ask for: one for each suit colour, or one background for all actors.
 class Segmentation {
  public:
-  // May stream the footage to estimate the background, and refers to it afterwards. Throws InputError.
-  Segmentation(const ProcessOptions& options, Footage& footage);
+  // May stream the footage to estimate the background, and refers to it afterwards. `recorded_background` is a
+  // take's PNG, or empty. Throws InputError.
+  Segmentation(const ProcessOptions& options, Footage& footage, std::string_view recorded_background = {});
 
   void SetFrame(const FrameView& frame);
   // Says where an actor is in the current frame; once for each actor who is being tracked. Furniture in a new place
@@ -29,7 +30,7 @@ class Segmentation {
   const Footage& footage_;
   std::size_t actor_count_;
   std::optional<Frame> background_;  // Before any mending.
-  VideoTime time_;
+  VideoTime time_, first_time_ = VideoTime::max();
   std::vector<std::unique_ptr<Segmenter>> segmenters_;
   std::optional<BackgroundEstimator> past_frames_;  // Causal processing may not look ahead for a background.
   std::string remedy_;

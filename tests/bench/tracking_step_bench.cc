@@ -18,7 +18,7 @@ constexpr int kFrames = 840;  // 14 s, nearly all of the take.
 
 struct Take {
   explicit Take(const std::filesystem::path& folder)
-      : footage(folder / "video.mp4", folder / "camera.yml", [](std::string_view, double) {}),
+      : footage(VideoSource(folder / "video.mp4", folder / "camera.yml"), [](std::string_view, double) {}),
         background(folder / "background.mp4"),
         segmentation({.actors = {{}}, .background = background}, footage),
         suit(LoadSuitRecording(folder / "suit.bvh")),

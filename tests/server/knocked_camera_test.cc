@@ -16,7 +16,7 @@ TEST_F(KnockedCameraTest, ASmallTurnIsReportedAndCostsLittleAccuracy) {
   EXPECT_LT(RootError({{"--video", knocked}, {"--background", kOmit}}), RootError({{"--background", kOmit}}) + 0.02);
 
   for (const auto& [video, time_s] : {std::pair(knocked, 2.0), std::pair(rolled_from("0"), 0.0)}) {
-    Footage footage(video, File("camera.yml"), [](std::string_view, double) {});
+    Footage footage(VideoSource(video, File("camera.yml")), [](std::string_view, double) {});
     const Segmentation segmentation({.actors = {{}}, .background = File("background.mp4")}, footage);
     for (int pass = 0; pass < 2; ++pass)
       footage.Stream("", [](const FrameView& frame) { return frame.time < VideoTime(FromSeconds(2.2)); });

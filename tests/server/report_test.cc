@@ -69,7 +69,7 @@ class ReportTest : public testing::Test {
     RunProgram({"ffmpeg", "-f", "lavfi", "-i", "color=gray:640x360:10:3", "-c:v", "mjpeg", video});
     std::ostringstream camera, html;
     WriteCamera(WideCamera(), camera);
-    Footage footage(video, scratch_.Write("camera.yml", camera.str()), [](std::string_view, double) {});
+    Footage footage(VideoSource(video, scratch_.Write("camera.yml", camera.str())), [](std::string_view, double) {});
     WriteReport(footage, actors, ChooseBackend(BackendRequest::kCpu).make, about_take, html);
     json page = Read(scratch_.Write("report.html", html.str()));
     EXPECT_THAT(Texts(page["paths"]), Each(Not(testing::ContainsRegex("nan|inf"))));

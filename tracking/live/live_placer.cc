@@ -1,5 +1,7 @@
 #include "tracking/live/live_placer.h"
 
+#include "tracking/live/root_leap.h"
+
 namespace driftless {
 namespace {
 
@@ -7,8 +9,6 @@ namespace {
 constexpr Duration kOldestPlacing = std::chrono::milliseconds(100);
 // No real root keeps every digit for this long.
 constexpr double kPinnedAfterS = 0.2;
-// Beyond both, the operator has reset the suit's position.
-constexpr double kLongestStepM = 0.2, kFastestMPerS = 12;
 
 }  // namespace
 
@@ -21,7 +21,7 @@ SharedPose LivePlacer::Report(const PoseTiming& timing, const Pose& pose) {
   root_still_s_ = moved.x() == 0 && moved.z() == 0 ? root_still_s_ + timing.step_s : 0;
   ComputeWorldPoses(skeleton_, pose, suit_from_joint_);
 
-  const bool has_leapt = moved.norm() > std::max(kLongestStepM, kFastestMPerS * timing.step_s);
+  const bool has_leapt = HasLeapt(moved, timing.step_s);
   if (timing.follows_break) epochs_.Interrupt();
   const bool begins_epoch = epochs_.Add(suit_from_joint_, timing.step_s) || timing.follows_break;
   ReportedPose reported{timing.time, timing.step_s, begins_epoch, root_still_s_ < kPinnedAfterS && !has_leapt, pose};

@@ -46,7 +46,8 @@ PoseLookup PoseHistory::Keep(VideoTime time) {
   while (index > 0 && !poses_[index]->begins_epoch && poses_[index]->time > time - kExcerptReach) --index;
   const Excerpt excerpt{std::make_shared<PoseHistory>(), time + kExcerptReach};
   excerpt.history->poses_.push_back(poses_[index]);
-  while (++index < poses_.size() && Extend(excerpt, poses_[index])) continue;
+  ++index;
+  while (index < poses_.size() && Extend(excerpt, poses_[index])) ++index;
   if (index == poses_.size()) growing_.push_back(excerpt);
   return [history = excerpt.history](SuitTime at, Pose& pose) { history->PoseAt(kSameClock.ToVideo(at), pose); };
 }

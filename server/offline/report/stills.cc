@@ -13,9 +13,9 @@ constexpr int kLongestSidePx = 480;
 constexpr double kMargin = 1.25;
 constexpr double kLeastCropPx = 64;
 
-std::vector<Still> ChooseStills(const ActorStory& story, double video_length_s) {
+std::vector<Still> ChooseStills(const ActorStory& story, double start_s, double end_s) {
   const auto is_filmed = [&](int at) {
-    return story.records[at].video_time_s >= 0 && story.records[at].video_time_s <= video_length_s;
+    return story.records[at].video_time_s >= start_s && story.records[at].video_time_s <= end_s;
   };
   std::vector<Still> stills;
   const Stretch* worst = nullptr;
@@ -64,9 +64,11 @@ std::vector<std::vector<Still>> TakeStills(Footage& footage, std::span<const Sol
                                            std::span<const ActorStory> stories, const BackendMaker& make_backend) {
   // A header may misstate the length, so what tracking has streamed counts first.
   const Duration length = footage.streamed() > Duration::zero() ? footage.streamed() : footage.nominal_duration();
+  const double start_s = ToSeconds(footage.start().time_since_epoch());
   std::vector<std::vector<Still>> stills;
   std::size_t missing = 0;
-  for (const ActorStory& story : stories) missing += stills.emplace_back(ChooseStills(story, ToSeconds(length))).size();
+  for (const ActorStory& story : stories)
+    missing += stills.emplace_back(ChooseStills(story, start_s, start_s + ToSeconds(length))).size();
 
   OutlinePainter painter(footage.camera(), actors, make_backend);
   const double half_frame_s = 0.5 / std::max(footage.nominal_frame_rate(), 1.0);

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "motion/suit_recording.h"
+#include "server/offline/process.h"
+#include "server/takes/take_reader.h"
+#include "tracking/learning/profile.h"
+
+namespace driftless {
+
+// What is known of one actor before any frame, from files or from a take.
+struct ActorInput {
+  ActorOptions options;  // Completed from the take. Its `suit` is what messages call the motion.
+  std::string name;
+  std::optional<Profile> profile;
+  SuitRecording suit;                     // At the size of the profile or the height.
+  std::optional<TimeOffset> live_offset;  // As the server believed, if these are the samples that it recorded.
+};
+
+// `take` may be null. Throws InputError.
+ActorInput ReadActorInput(const ActorOptions& given, const ProcessOptions& shared, const TakeReader* take);
+
+}  // namespace driftless
