@@ -39,6 +39,7 @@ enum class Op : std::uint8_t {
 struct Channel {
   std::string topic;
   std::map<std::string, std::string> metadata;
+  std::uint64_t first_chunk = 0;  // When read: the offset of the chunk that introduced it.
 };
 
 struct Message {

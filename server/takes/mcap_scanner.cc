@@ -147,9 +147,9 @@ std::optional<Piece> ReadPiece(const File& file, std::uint64_t offset) {
   return piece;
 }
 
-std::vector<Message> ReadMessages(std::string_view records, std::map<std::uint16_t, Channel>& channels) {
+std::vector<Message> ReadMessages(const Piece& chunk, std::map<std::uint16_t, Channel>& channels) {
   std::vector<Message> messages;
-  for (LittleEndianReader reader(records); !reader.empty();) {
+  for (LittleEndianReader reader(chunk.content); !reader.empty();) {
     const auto op = static_cast<Op>(reader.Read<std::uint8_t>());
     LittleEndianReader fields(reader.Take(reader.Read<std::uint64_t>()));
     if (op == Op::kMessage) {
@@ -160,7 +160,7 @@ std::vector<Message> ReadMessages(std::string_view records, std::map<std::uint16
     } else if (op == Op::kChannel) {
       const auto id = fields.Read<std::uint16_t>();
       fields.Read<std::uint16_t>();  // The schema.
-      Channel channel{std::string(TakeText(fields))};
+      Channel channel{.topic = std::string(TakeText(fields)), .first_chunk = chunk.offset};
       TakeText(fields);  // The encoding.
       for (LittleEndianReader entries(TakeText(fields)); !entries.empty();) {
         const std::string key(TakeText(entries));

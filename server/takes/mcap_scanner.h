@@ -41,8 +41,8 @@ struct Piece {
 // The chunk or attachment at this place, if one starts there, has lengths that agree, and ends within the file.
 std::optional<Piece> ReadPiece(const File& file, std::uint64_t offset);
 
-// The messages among a chunk's records, into which they point. Throws InputError if the records are malformed.
-std::vector<Message> ReadMessages(std::string_view records, std::map<std::uint16_t, Channel>& channels);
+// The messages of a whole chunk, into which they point. Adds its new channels. Throws InputError if it is malformed.
+std::vector<Message> ReadMessages(const Piece& chunk, std::map<std::uint16_t, Channel>& channels);
 
 // Walks the data section without the index. It follows a length only where the record's other fields bear it out, and
 // elsewhere searches for the next whole piece.

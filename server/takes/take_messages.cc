@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <google/protobuf/descriptor.pb.h>
+#include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/stubs/logging.h>
 
 #include <boost/locale/encoding_utf.hpp>
@@ -80,6 +81,16 @@ VideoTime ReadTime(std::int64_t time_ns) {
   return VideoTime(Duration(Within(time_ns, -kLongestNs, kLongestNs, "a time")));
 }
 
+int ReadVersion(std::string_view payload) {
+  google::protobuf::io::CodedInputStream input(reinterpret_cast<const std::uint8_t*>(payload.data()), payload.size());
+  constexpr std::uint32_t kVersionTag = v1::TakeInfo::kFormatVersionFieldNumber << 3;
+  int version = 0;
+  if (input.ReadTag() != kVersionTag || !input.ReadVarintSizeAsInt(&version) || version < 1) {
+    throw InputError("the description has no format version");
+  }
+  return version;
+}
+
 v1::TakeInfo WriteHeader(const TakeHeader& header) {
   v1::TakeInfo message;
   message.set_format_version(kTakeFormatVersion);
@@ -90,7 +101,7 @@ v1::TakeInfo WriteHeader(const TakeHeader& header) {
       std::clamp<std::int64_t>(Duration(header.started.time_since_epoch()).count(), 0, kLatestDateS * kNsInSecond));
   message.set_pre_roll_ns(header.pre_roll.count());
   message.set_configuration(Utf8(header.configuration));
-  message.set_calibration(Utf8(header.calibration));
+  message.set_calibration(header.calibration);
   return message;
 }
 

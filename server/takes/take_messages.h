@@ -27,6 +27,8 @@ std::string DescriptorSet(const google::protobuf::Descriptor& type);
 void Parse(std::string_view payload, google::protobuf::Message& message);
 VideoTime ReadTime(std::int64_t time_ns);
 
+// Reads only the first field of a TakeInfo, as in a later version the others may mean anything.
+int ReadVersion(std::string_view payload);
 v1::TakeInfo WriteHeader(const TakeHeader& header);
 TakeHeader ReadHeader(const v1::TakeInfo& message);
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <fstream>
-#include <limits>
 
 #include "motion/error.h"
 #include "motion/line_reader.h"
@@ -28,7 +27,7 @@ struct Contents {
 
 // Calls `take` with each message's topic, channel and self, and `refuse` with the clause of each that is bad.
 template <typename Take, typename Refuse>
-void ForEachMessage(std::string_view records, std::map<std::uint16_t, mcap::Channel>& channels, Take take,
+void ForEachMessage(const mcap::Piece& chunk, std::map<std::uint16_t, mcap::Channel>& channels, Take take,
                     Refuse refuse) {
   const auto attempt = [&](const auto& action) {
     try {
@@ -38,10 +37,10 @@ void ForEachMessage(std::string_view records, std::map<std::uint16_t, mcap::Chan
     }
   };
   std::vector<mcap::Message> messages;
-  attempt([&] { messages = mcap::ReadMessages(records, channels); });
+  attempt([&] { messages = mcap::ReadMessages(chunk, channels); });
   for (const mcap::Message& message : messages) {
     const auto channel = channels.find(message.channel);
-    if (channel == channels.end()) {
+    if (channel == channels.end() || channel->second.first_chunk > chunk.offset) {
       refuse("a message has no channel");
     } else if (const std::optional<Topic> topic = FindTopic(channel->second.topic)) {
       attempt([&] { take(*topic, channel->second, message); });
@@ -96,7 +95,7 @@ class Survey {
       losses_.AddDamage(piece, summary_.duration);
     } else if (piece.kind == mcap::Piece::Kind::kChunk) {
       ForEachMessage(
-          piece.content, contents_.channels,
+          piece, contents_.channels,
           [&](Topic topic, const mcap::Channel& channel, const mcap::Message& message) {
             TakeMessage(piece.offset, topic, channel, message);
           },
@@ -139,12 +138,12 @@ class Survey {
   }
 
   void TakeInfo(std::string_view payload) {
+    const int version = ReadVersion(payload);
+    summary_.format_version = std::max(summary_.format_version, version);
     v1::TakeInfo message;
     Parse(payload, message);
-    const int version = std::min<std::uint32_t>(message.format_version(), std::numeric_limits<int>::max());
-    summary_.format_version = std::max(summary_.format_version, version);
-    has_header_ = true;
     summary_.header = ReadHeader(message);
+    has_header_ = true;
   }
 
   ActorSummary& Actor(int number) {
@@ -203,7 +202,7 @@ class Cursor {
       }
       records_.push_back(std::move(*record));
     };
-    ForEachMessage(piece->content, channels_, take, [](std::string_view /*already_among_the_losses*/) {});
+    ForEachMessage(*piece, channels_, take, [](std::string_view /*already_among_the_losses*/) {});
   }
 
   std::shared_ptr<const Contents> contents_;
