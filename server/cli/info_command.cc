@@ -1,10 +1,13 @@
 #include "server/cli/info_command.h"
 
+#include <fmt/chrono.h>
 #include <fmt/core.h>
 
+#include <array>
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <ostream>
+#include <sstream>
 #include <string>
 #include <utility>
 
@@ -13,6 +16,7 @@
 #include "motion/joint_map.h"
 #include "motion/line_reader.h"
 #include "motion/suit_recording.h"
+#include "server/takes/take_reader.h"
 
 namespace driftless {
 namespace {
@@ -68,8 +72,12 @@ void PrintJson(const Description& description, std::ostream& out) {
   out << json.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';  // Joint names need not be UTF-8.
 }
 
+auto RowPrinter(std::ostream& out) {
+  return [&out](std::string_view label, const auto& value) { out << fmt::format("{:<19}{}\n", label, value); };
+}
+
 void PrintText(const Description& description, std::ostream& out) {
-  const auto print = [&](std::string_view label, const auto& value) { out << fmt::format("{:<19}{}\n", label, value); };
+  const auto print = RowPrinter(out);
   print("Joints", description.skeleton.joints.size());
   print("Frames", description.frames);
   print("Frame rate", fmt::format("{:g} Hz", description.frame_rate()));
@@ -89,14 +97,110 @@ void PrintText(const Description& description, std::ostream& out) {
   if (!description.person) out << description.problem << '\n';
 }
 
+std::string_view TakeCodecName(VideoCodec codec) {
+  constexpr std::array<std::string_view, 3> kNames{"jpeg", "h264", "hevc"};
+  return kNames[static_cast<int>(codec)];
+}
+
+std::string StartOf(const TakeSummary& take) {
+  return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::chrono::system_clock::to_time_t(take.header.started)));
+}
+
+long Total(const TakeSummary& take, long ActorSummary::* count) {
+  long total = 0;
+  for (const ActorSummary& actor : take.actors) total += actor.*count;
+  return total;
+}
+
+// The mean, to hundredths. Zero if it is unknown.
+double RateOf(long count, VideoTime first, VideoTime last) {
+  return last > first ? std::round(100 * static_cast<double>(count - 1) / ToSeconds(last - first)) / 100 : 0;
+}
+
+void PrintJson(const TakeSummary& take, std::ostream& out) {
+  using Json = nlohmann::ordered_json;
+  const auto seconds = [](Duration duration) { return RoundToThousandths(ToSeconds(duration)); };
+  const auto unless_zero = [](double rate) { return rate > 0 ? Json(rate) : Json(); };
+  const bool has_header = take.format_version > 0;
+  Json json;
+  json["format_version"] = has_header ? Json(take.format_version) : Json();
+  json["name"] = take.header.name;
+  json["notes"] = take.header.notes;
+  json["started"] = has_header ? Json(StartOf(take)) : Json();
+  json["duration_s"] = seconds(take.duration);
+  json["pre_roll_s"] = seconds(take.header.pre_roll);
+  json["suit_samples"] = Total(take, &ActorSummary::suit_samples);
+  json["live_poses"] = Total(take, &ActorSummary::live_poses);
+  json["camera_frames"] = take.camera_frames;
+  json["codec"] = take.codec ? Json(TakeCodecName(*take.codec)) : Json();
+  json["frame_rate"] = unless_zero(RateOf(take.camera_frames, take.first_frame, take.last_frame));
+  json["has_background"] = !take.background.empty();
+  json["actors"] = Json::array();
+  for (const ActorSummary& actor : take.actors) {
+    Json& entry = json["actors"].emplace_back();
+    entry["name"] = actor.actor.name;
+    entry["protocol"] = actor.actor.protocol;
+    entry["suit_samples"] = actor.suit_samples;
+    entry["live_poses"] = actor.live_poses;
+    entry["sample_rate"] = unless_zero(RateOf(actor.suit_samples, actor.first, actor.last));
+    entry["first_s"] = actor.suit_samples > 0 ? Json(seconds(actor.first.time_since_epoch())) : Json();
+    entry["last_s"] = actor.suit_samples > 0 ? Json(seconds(actor.last.time_since_epoch())) : Json();
+    entry["has_profile"] = !actor.actor.profile.empty();
+  }
+  json["losses"] = take.losses;
+  json["calibration"] = take.header.calibration;
+  json["configuration"] = take.header.configuration;
+  out << json.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+}
+
+void PrintText(const TakeSummary& take, std::ostream& out) {
+  const auto print = RowPrinter(out);
+  if (take.format_version > 0) {
+    print("Name", Printable(take.header.name));
+    std::istringstream notes(take.header.notes);
+    for (std::string line; std::getline(notes, line);) {
+      if (line.ends_with('\r')) line.pop_back();
+      print("Notes", Printable(line));
+    }
+    print("Started", StartOf(take));
+    print("Format version", take.format_version);
+  }
+  print("Duration",
+        fmt::format("{:.2f} s, with {:.2f} s of pre-roll", ToSeconds(take.duration), ToSeconds(take.header.pre_roll)));
+  print("Suit samples", Total(take, &ActorSummary::suit_samples));
+  print("Live poses", Total(take, &ActorSummary::live_poses));
+  print("Camera frames", take.codec ? fmt::format("{} ({}, {:g} Hz)", take.camera_frames, TakeCodecName(*take.codec),
+                                                  RateOf(take.camera_frames, take.first_frame, take.last_frame))
+                                    : "0");
+  print("Calibration", take.header.calibration.empty() ? "no" : "yes");
+  print("Background", take.background.empty() ? "no" : "yes");
+  for (const ActorSummary& actor : take.actors) {
+    print("Actor", fmt::format("{} ({}): {} samples, from {:.2f} to {:.2f} s", Printable(actor.actor.name),
+                               Printable(actor.actor.protocol), actor.suit_samples,
+                               ToSeconds(actor.first.time_since_epoch()), ToSeconds(actor.last.time_since_epoch())));
+  }
+  if (take.losses.empty()) print("Losses", "none");
+  for (const std::string& loss : take.losses) print("Loss", Printable(loss));
+}
+
+template <typename Described>
+void PrintInfo(const Described& described, bool as_json, std::ostream& out) {
+  if (as_json) {
+    PrintJson(described, out);
+  } else {
+    PrintText(described, out);
+  }
+}
+
 }  // namespace
 
 void RunInfo(const InfoOptions& options, std::ostream& out) {
-  const Description description = Describe(options);
-  if (options.json) {
-    PrintJson(description, out);
+  if (!IsTake(options.file)) {
+    PrintInfo(Describe(options), options.json, out);
+  } else if (options.joint_map) {
+    throw UsageError("--joint-map is for a BVH file, as a take knows its joints' roles; leave it out.");
   } else {
-    PrintText(description, out);
+    PrintInfo(TakeReader(options.file).summary(), options.json, out);
   }
 }
 

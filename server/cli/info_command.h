@@ -12,7 +12,8 @@ struct InfoOptions {
   std::optional<std::filesystem::path> joint_map;
 };
 
-// Describes a BVH file, also one that holds no person. Throws InputError if it or the joint map cannot be read.
+// Describes a take or a BVH file, also one that holds no person. Throws InputError if it or the joint map cannot be
+// read.
 void RunInfo(const InfoOptions& options, std::ostream& out);
 
 }  // namespace driftless

@@ -7,12 +7,14 @@
 namespace driftless {
 
 struct ReplayOptions {
-  std::vector<std::filesystem::path> files;  // A BVH for each actor.
-  // None, one for all, or one for each file. A name is by default the file's, and is numbered if it repeats.
+  std::vector<std::filesystem::path> files;  // Takes, and a BVH for each further actor.
+  // None, one for all, or one for each file. A name is by default the actor's or file's, and is numbered if it repeats.
   std::vector<std::string> names;
   std::vector<std::filesystem::path> joint_maps;
   std::optional<double> rate_hz;  // By default each file's own.
   bool loops = false;
+  std::vector<std::string> actors;  // Those of the takes to play. By default all.
+  bool plays_live = false;          // A take's live poses, instead of its suits' samples.
   PlaybackOptions playback;
 };
 

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "tests/motion/sample_clips.h"
+#include "tests/server/takes/sample_take.h"
 #include "tests/support/files.h"
 
 namespace driftless {
@@ -48,6 +49,30 @@ TEST(InfoCommandTest, RefusesWhatItCannotRead) {
   const auto file = scratch.Write("walk.bvh", BvhText(WalkingClip()));
   EXPECT_THAT([&] { Info({.file = scratch.Write("notes.txt", "hello")}); }, IsRefusedWith("notes.txt", "not a BVH"));
   EXPECT_THAT([&] { Info({.file = file, .joint_map = scratch / "absent.txt"}); }, IsRefusedWith("absent.txt"));
+}
+
+TEST(InfoCommandTest, DescribesATake) {
+  const ScratchFolder scratch;
+  const auto file = scratch.Write("no extension", WriteSampleTake().bytes);
+  EXPECT_EQ(json::parse(Info({.file = file, .json = true})), json::parse(R"({"format_version": 1, "name": "Leap",
+      "notes": "Good.", "started": "2026-01-02T03:04:05Z", "duration_s": 1.1, "pre_roll_s": 0.25, "suit_samples": 12,
+      "live_poses": 12, "camera_frames": 12, "codec": "jpeg", "frame_rate": 10, "has_background": true,
+      "actors": [{"name": "Ada", "protocol": "xsens", "suit_samples": 12, "live_poses": 12, "sample_rate": 10,
+                  "first_s": 0, "last_s": 1.1, "has_profile": true}],
+      "losses": [], "calibration": "image_width: 64\n", "configuration": "[[suit]]\n"})"));
+  EXPECT_THAT(Info({.file = file}), ContainsRegex("Camera frames +12 .jpeg, 10 Hz.*Actor +Ada .xsens.*Losses +none"));
+  EXPECT_THAT([&] { Info({.file = file, .joint_map = "map.txt"}); }, IsRefusedWith("--joint-map"));
+}
+
+TEST(InfoCommandTest, KeepsATakesWordsTextAndTellsItsLosses) {
+  const ScratchFolder scratch;
+  MemorySink sink;
+  TakeWriter writer({.name = "\x1B[2Jx", .notes = "one\r\nLosses\a"}, sink);
+  writer.Write(TakeActor{.name = "A\nB"});
+  writer.Flush();
+  EXPECT_THAT(Info({.file = scratch.Write("cut.mcap", sink.bytes)}),
+              ContainsRegex("Name +\\?\\[2Jx\nNotes +one\nNotes +Losses\\?\n.*Actor +A\\?B.*Loss +it was not closed"));
+  EXPECT_TRUE(json::parse(Info({.file = scratch.Write("empty.mcap", ""), .json = true})).at("started").is_null());
 }
 
 }  // namespace

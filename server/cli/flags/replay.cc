@@ -36,19 +36,22 @@ void RunReplay(ReplayFlags& flags) {
 
 void AddReplay(CLI::App& app) {
   const auto flags = std::make_shared<ReplayFlags>();
-  CLI::App& command = *app.add_subcommand("replay", "Play a BVH file as a suit would stream it");
+  CLI::App& command = *app.add_subcommand("replay", "Play a BVH file or a take as a suit would stream it");
   ReplayOptions& options = flags->options;
   Impairments& impairments = options.playback.impairments;
   const auto add = [&](const std::string& flag, auto& value, const std::string& type, const std::string& help) {
     return AddValue(command, flag, value, type, help);
   };
-  command.add_option("files", options.files, "A BVH for each actor")->type_name("FILE")->required();
+  command.add_option("files", options.files, "A take, or a BVH for each actor")->type_name("FILE")->required();
   add("--as", flags->link.protocol, "PROTOCOL", fmt::format("One of {} (default: driftless)", ListProtocols()));
   CLI::Option* send_to = add("--send-to", flags->link.udp, "HOST:PORT",
                              "Send datagrams there (default: 127.0.0.1, at the protocol's usual port)");
   add("--listen", flags->link.tcp, "HOST:PORT", "Serve TCP clients, starting with the first")->excludes(send_to);
   add("--set", flags->link.settings, "KEY=VALUE", "A setting of the protocol");
-  add("--name", options.names, "NAME", "The actor's; once, or once for each file (default: the file's)");
+  add("--name", options.names, "NAME",
+      "The actor's; once, or once for each file (default: as recorded, or the file's)");
+  add("--actor", options.actors, "NAME", "One of a take's actors to play; may be repeated (default: all)");
+  command.add_flag("--live", options.plays_live, "Play a take's live poses instead of its suits' samples");
   add("--joint-map", options.joint_maps, "FILE", "The roles of joints whose names are not recognised");
   add("--rate", options.rate_hz, "HZ", "Poses a second, resampled (default: the file's)")
       ->check(NumberBetween(1, 1000));

@@ -1,5 +1,5 @@
 driftless_add_tests(replay_tests
-  SOURCES bvh_source_test.cc impairments_test.cc link_flags_test.cc replay_test.cc watch_test.cc
+  SOURCES bvh_source_test.cc impairments_test.cc link_flags_test.cc replay_test.cc take_source_test.cc watch_test.cc
   LINK driftless_link_flags driftless_replay driftless_sample_rigs driftless_watch nlohmann_json::nlohmann_json)
 
 # Apart, so that the tests above need not wait for the whole program.

@@ -7,6 +7,7 @@
 #include "server/link_flags.h"
 #include "server/watch/watch.h"
 #include "tests/motion/sample_clips.h"
+#include "tests/server/takes/sample_take.h"
 #include "tests/support/files.h"
 #include "tests/support/ports.h"
 
@@ -79,6 +80,48 @@ TEST_F(ReplayTest, DeliversEveryDatagramWithItsTrueStampDespiteJitterAndReorderi
   EXPECT_FALSE(std::ranges::is_sorted(times_s));
   std::ranges::sort(times_s);
   for (int pose = 0; pose < 30; ++pose) EXPECT_NEAR(times_s[pose], pose / 100.0, 1e-5);
+}
+
+TEST_F(ReplayTest, PlaysATakeAsAnotherSuitBesideABvh) {
+  const std::string take = WriteSampleTake().bytes;
+  replay.files.push_back(scratch.Write("take.mcap", take.substr(0, take.size() - 1)));
+  replay.playback.link = ToSendingLink({.protocol = "rokoko", .udp = port});
+  watch.link = ToReceivingLink({.protocol = "rokoko", .udp = port});
+  replay.rate_hz = 20;
+  replay.playback.seconds = 0.12;
+  std::string said;
+  replay.playback.on_note = [&](const std::string& note) { said += note; };
+  watch.count = 6;
+  ReplayIntoWatch();
+  EXPECT_THAT(Column<std::string>("name"), testing::ElementsAre("walk", "Ada", "walk", "Ada", "walk", "Ada"));
+  EXPECT_THAT(said, testing::HasSubstr("take.mcap: it was not closed, and ends at 1.1 s."));
+}
+
+TEST_F(ReplayTest, ChoosesAmongATakesActors) {
+  const auto play = [this] { return Replay(replay).poses; };
+  replay.plays_live = true;
+  EXPECT_THAT(play, IsRefusedWith("--live", "no take"));
+  MemorySink sink;
+  TakeWriter writer({}, sink);
+  for (int number = 0; number < 3; ++number) {
+    writer.Write(TakeActor{.number = number, .name = number == 1 ? "Bo" : "Ada"});
+    SuitRecord sample{.actor = SampleActor()};
+    sample.actor.id = number;
+    writer.Write(sample);
+  }
+  writer.Finish();
+  replay.files = {scratch.Write("pair.mcap", sink.bytes)};
+  EXPECT_THAT(play, IsRefusedWith("pair.mcap holds no live poses"));
+  replay.plays_live = false;
+  EXPECT_EQ(play(), 3);
+  replay.playback.link = ToSendingLink({.protocol = "vmc", .udp = port});
+  EXPECT_THAT(play, IsRefusedWith("room for", "--actor"));
+  replay.actors = {"Ada"};
+  EXPECT_EQ(play(), 2);
+  replay.actors = {"Cy"};
+  EXPECT_THAT(play, IsRefusedWith("--actor \"Cy\""));
+  replay.joint_maps = {"map.txt"};
+  EXPECT_THAT(play, IsRefusedWith("--joint-map"));
 }
 
 TEST_F(ReplayTest, LosesDatagrams) {
