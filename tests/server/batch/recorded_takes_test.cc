@@ -1,0 +1,143 @@
+#include "server/batch/recorded_takes.h"
+
+#include "drivers/cameras/image_writer.h"
+#include "drivers/cameras/video_reader.h"
+#include "motion/bvh.h"
+#include "server/replay/bvh_source.h"
+#include "server/takes/take_writer.h"
+#include "tests/motion/sample_clips.h"
+#include "tests/server/batch/batch_fixture.h"
+#include "tests/support/running_program.h"
+
+namespace driftless {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+class RecordedTakesTest : public BatchFixture {
+ protected:
+  struct Streamer {
+    std::string name;
+    double seconds;
+  };
+  struct BytesSink : TakeSink {
+    void Append(std::string_view more) override { bytes += more; }
+    void Sync() override {}
+    std::string bytes;
+  };
+
+  void SetUp() override { Simulate("sim", 2, 3); }
+
+  // Each has a later start than the one before.
+  std::string Record(const std::string& name, const std::vector<Streamer>& streamers = {{"Ada", 3}}) {
+    BytesSink sink;
+    started_ += std::chrono::minutes(1);
+    TakeWriter writer({.name = "take", .started = started_, .calibration = ReadBytes(File("sim/camera.yml"))}, sink);
+    writer.WriteBackground(EncodeImage(*VideoReader(File("sim/background.mp4")).Next(), ImageCodec::kPng));
+    std::vector<SuitRecord> records;
+    for (int number = 0; number < std::ssize(streamers); ++number) {
+      writer.Write(TakeActor{.number = number, .name = streamers[number].name, .protocol = "driftless"});
+      BvhSource source({.file = File("sim/suit.bvh"), .id = number});
+      for (auto pose = source.Next(); pose && ToSeconds(pose->time) < streamers[number].seconds; pose = source.Next())
+        records.push_back({VideoTime(FromSeconds(kSuitStartS)) + pose->time, 1.0 / kSuitRate, false, pose->actor});
+    }
+    std::ranges::stable_sort(records, {}, &SuitRecord::time);
+    for (const SuitRecord& record : records) writer.Write(record);
+    VideoReader video(File("sim/video.mp4"));
+    while (const auto frame = video.Next())
+      writer.Write(VideoPacket{.time = frame->time, .bytes = EncodeImage(*frame, ImageCodec::kJpeg)});
+    writer.Finish();
+    fs::create_directories((scratch_ / name).parent_path());
+    return scratch_.Write(name, sink.bytes);
+  }
+
+  std::chrono::system_clock::time_point started_;
+};
+
+TEST_F(RecordedTakesTest, OneTakeGoesToAFileAndAGlimpseOfAnActorKeepsItsPlace) {
+  const std::string take = Record("take.mcap", {{"Glimpse", 0.5}, {"Ada", 3}});
+  const ProgramRun run = Process({take, "--causal", "--out", File("one.bvh")});
+  ASSERT_EQ(run.exit_code, 0) << run.err;
+  EXPECT_THAT(run.out, AllOf(HasSubstr("\"Glimpse\" streamed for under a second"), HasSubstr("Time offset")));
+  EXPECT_NEAR(ReadBvh(File("one.bvh")).frame_count(), 3 * kSuitRate, 2);
+
+  const ProcessOptions options = ReadRecordedTake(take, {.suits = {"unread.bvh", "ada.bvh"}}).job.options;
+  ASSERT_EQ(options.actors.size(), 1U);
+  EXPECT_EQ(options.actors[0].suit, "ada.bvh");
+  EXPECT_EQ(options.actors[0].take_actor, 1);
+  ExpectWrongCall({take, "--suit", "ada.bvh", "--out", File("two.bvh")}, "1 --suit for the 2 actors");
+}
+
+TEST_F(RecordedTakesTest, ABadTakeStopsNoOtherAndFinishedOnesAreSkipped) {
+  const std::string first = Record("takes/a.mcap");
+  const std::string second = Record("takes/b.MCAP");
+  scratch_.Write("takes/bad\x1b[2J.mcap", "no take");
+  scratch_.Write("takes/._a.mcap", "what macOS leaves on a card");
+  Arguments call = {File("takes"), first,      "--out",     File("out"), "--format",
+                    "csv",         "--status", File("out"), "--jobs",    "2"};
+  ProgramRun run = Process(call);
+  EXPECT_EQ(run.exit_code, 1);
+  EXPECT_THAT(run.err, HasSubstr("1 of 3 takes failed"));
+  EXPECT_THAT(Row(run, File("takes/bad?[2J.mcap")), HasSubstr("failed"));
+  EXPECT_EQ(run.out.find('\x1b'), std::string::npos);
+  EXPECT_NEAR(OffsetIn(Row(run, first)), kSuitStartS, 0.03);
+  ASSERT_THAT(NamesIn("out"), ElementsAre("a.csv", "a.status.csv", "b.csv", "b.status.csv"));
+  EXPECT_EQ(ReadBytes(File("out/a.csv")), ReadBytes(File("out/b.csv")));  // Though they were solved at once.
+
+  fs::last_write_time(File("out/b.status.csv"), fs::last_write_time(second) - std::chrono::seconds(1));
+  run = Process(call);
+  EXPECT_THAT(Row(run, first), HasSubstr("skipped"));
+  EXPECT_NEAR(OffsetIn(Row(run, first)), kSuitStartS, 0.03);
+  EXPECT_THAT(Row(run, second), HasSubstr("done"));
+
+  call[0] = "--force";
+  run = Process(call);
+  EXPECT_EQ(run.exit_code, 0);
+  EXPECT_THAT(Row(run, first), HasSubstr("done"));
+}
+
+TEST_F(RecordedTakesTest, JobsAtOnceNeitherSpoilNorMistakeEachOthersResults) {
+  const std::string monday = Record("monday/take.mcap");
+  const std::string tuesday = Record("tuesday/take.mcap");
+  RunningProgram twin({DRIFTLESS_PROGRAM, "process", monday, "--out", File("out")});
+  EXPECT_EQ(Process({monday, "--out", File("out")}).exit_code, 0);
+  EXPECT_EQ(twin.Wait(std::chrono::minutes(5)).exit_code, 0);
+  ASSERT_THAT(NamesIn("out"), ElementsAre("take.bvh"));
+  EXPECT_NEAR(ReadBvh(File("out/take.bvh")).frame_count(), 3 * kSuitRate, 2);
+
+  EXPECT_THAT(Row(Process({tuesday, "--out", File("out")}), tuesday),
+              AllOf(HasSubstr("done"), HasSubstr("take~2.bvh")));
+  const ProgramRun both = Process({tuesday, monday, "--out", File("out")});
+  EXPECT_THAT(Row(both, tuesday), AllOf(HasSubstr("skipped"), HasSubstr("take~2.bvh")));
+  EXPECT_THAT(Row(both, monday), AllOf(HasSubstr("skipped"), HasSubstr("take.bvh")));
+}
+
+TEST_F(RecordedTakesTest, ActorsNamesStayInTheFolderAndApart) {
+  const std::string take = Record("duet.mcap", {{"../Ada", 3}, {"../ada", 3}});
+  fs::create_directory(File("out"));
+  scratch_.Write("out/duet-.._Ada.bvh", "finished");
+  scratch_.Write("out/duet-.._ada~2.bvh", "finished");
+  EXPECT_THAT(Row(Process({take, "--out", File("out")}), take), HasSubstr("skipped"));
+  ExpectWrongCall({take, "--out", File("one.bvh")}, "2 actors in the take and 1 --out");
+}
+
+TEST_F(RecordedTakesTest, WrongCalls) {
+  const std::string take = Record("suit.mcap");
+  const std::string other = scratch_.Write("other.mcap", "");
+  ExpectWrongCall({take}, "--out is required");
+  ExpectWrongCall({take, "--out", take}, "overwritten");
+  ExpectWrongCall({take, "--suit", File("sim/suit.bvh"), "--out", File("sim")}, "overwritten");
+  ExpectWrongCall({take, other, "--out", File("all.bvh")}, "one file for many takes");
+  ExpectWrongCall({take, other, "--out", File("out"), "--report", File("all.html")}, "--report");
+  ExpectWrongCall({take, other, "--out", File("out"), "--suit", File("sim/suit.bvh")}, "--suit");
+  ExpectWrongCall({take, "--out", File("one.bvh"), "--format", "glb"}, "--format");
+  ExpectWrongCall({take, "--out", File("out"), "--jobs", "0"}, "--jobs");
+  ExpectWrongCall({take, "--out", File("out"), "--without", "gravity"}, "gravity");
+  EXPECT_FALSE(fs::exists(File("out")));
+}
+
+}  // namespace
+}  // namespace driftless
