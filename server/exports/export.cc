@@ -35,7 +35,7 @@ void CheckExportName(const std::filesystem::path& path) {
       fmt::format("Cannot write {}, as Driftless has no {} export; {}.", path.string(), extension, remedy));
 }
 
-void Export(const SolvedActor& actor, const Camera& camera, OutputFile& file) {
+void Export(const SolvedActor& actor, const std::optional<Camera>& camera, OutputFile& file) {
   const std::string extension = LowerCaseExtension(file.path());
   if (extension == ".glb") {
     CheckGlbSize(actor.clip, file.path());

@@ -10,6 +10,6 @@
 namespace driftless {
 
 void WriteJointCsv(const SolvedActor& actor, std::ostream& csv);
-void WriteGlb(const SolvedActor& actor, const Camera& camera, std::ostream& bytes);
+void WriteGlb(const SolvedActor& actor, const std::optional<Camera>& camera, std::ostream& bytes);
 
 }  // namespace driftless

@@ -186,7 +186,7 @@ void AddCamera(const Camera& camera, tinygltf::Model& model) {
 
 }  // namespace
 
-void WriteGlb(const SolvedActor& actor, const Camera& camera, std::ostream& bytes) {
+void WriteGlb(const SolvedActor& actor, const std::optional<Camera>& camera, std::ostream& bytes) {
   using tinygltf::Value;
   tinygltf::Model model;
   model.asset.generator = "Driftless";
@@ -201,7 +201,7 @@ void WriteGlb(const SolvedActor& actor, const Camera& camera, std::ostream& byte
   AddSkeleton(actor.clip.skeleton(), body, name, model);
   AddSkinnedMesh(body, model);
   AddAnimation(actor.clip, name, model);
-  AddCamera(camera, model);
+  if (camera) AddCamera(*camera, model);
   if (!tinygltf::TinyGLTF().WriteGltfSceneToStream(&model, bytes, /*prettyPrint=*/false, /*writeBinary=*/true)) {
     bytes.setstate(std::ios::failbit);
   }

@@ -86,7 +86,7 @@ SolvedActor Actor::FinishUnplaced(const std::string& why) const {
 }
 
 void Actor::Write(const SolvedActor& solved, const std::optional<Camera>& camera) {
-  Export(solved, camera.value_or(Camera()), out);
+  Export(solved, camera, out);
   if (status_file) status_file->Write([&](std::ostream& text) { WriteStatus(solved, text); });
   if (!solution) profile_file.reset();  // Nothing was learnt.
   if (!profile_file) return;

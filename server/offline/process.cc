@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <list>
 
+#include "server/exports/export.h"
 #include "server/offline/actor.h"
 #include "server/offline/diagnosis.h"
 #include "server/offline/findings.h"
@@ -242,6 +243,7 @@ ProcessSummary ExportSuits(const ProcessOptions& options, const TakeReader& take
 }  // namespace
 
 ProcessSummary Process(const ProcessOptions& options, const ProgressCallback& on_progress) {
+  for (const ActorOptions& actor : options.actors) CheckExportName(actor.out);
   if (!options.actors.front().take_actor) return Job(options, nullptr, on_progress).Run();
   const TakeReader take(options.video);
   ProcessSummary summary =

@@ -9,6 +9,7 @@
 #include "motion/error.h"
 #include "motion/median.h"
 #include "motion/pose_blend.h"
+#include "motion/unique_names.h"
 #include "tracking/live/root_leap.h"
 
 namespace driftless {
@@ -78,6 +79,7 @@ double FrameTimeS(const std::vector<double>& times_s) {
 
 Skeleton ClipSkeleton(const SampleSurvey& survey) {
   Skeleton skeleton = survey.rig->skeleton;
+  MakeNamesWords(skeleton);
   for (std::size_t index = 1; index < skeleton.joints.size(); ++index) {
     Joint& joint = skeleton.joints[index];
     const Eigen::AlignedBox3d range = survey.translations[index].merged(Eigen::AlignedBox3d(joint.offset));

@@ -105,9 +105,6 @@ TEST(ImportersTest, BlenderFindsTheJointsOfBvh) {
   const Dancer dancer;
   const std::string file = dancer.ExportTo(folder / "take.bvh");
   const ProgramRun run = ImportInBlender({file});
-  if (run.err.find("ValueError: invalid mode: 'rU'") != std::string::npos) {
-    GTEST_SKIP() << "this Blender's BVH importer opens no file under Python 3.11; see docs/exports.md";
-  }
   ASSERT_EQ(run.exit_code, 0) << run.out << run.err;
   ExpectSameJoints(dancer, NamesOf(dancer), ParseReadings(ReadBytes(file + ".txt")));
 }

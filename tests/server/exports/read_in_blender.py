@@ -10,7 +10,11 @@ from pathlib import Path
 
 import bpy
 from bpy_extras.object_utils import world_to_camera_view
+from io_anim_bvh import import_bvh
 from mathutils import Vector
+
+# Blender 3.4's importer opens its file in the mode "rU", which Python 3.11 no longer has. It means "r".
+import_bvh.open = lambda path, mode: open(path, mode.replace("U", ""))
 
 
 def import_file(path: Path) -> None:

@@ -33,6 +33,7 @@ def parse_flags():
     parser.add_argument("--known-delay", action="store_true", help="give the server that delay to start from")
     parser.add_argument("--look-ahead", type=float, default=0)
     parser.add_argument("--smooth", type=float)
+    parser.add_argument("--reprocess", action="store_true", help="record a take, and give what `process` makes of it")
     parser.add_argument("--as", dest="protocol", default="driftless", help="the suit to imitate, of those with TCP")
     return parser.parse_args()
 
@@ -97,13 +98,14 @@ def main():
                             actor=suit.stem if len(flags.suit) > 1 else None)
             watchers.append(start("watch", "--listen", address, "--out", out))
             wait_for(watchers[-1], address)
-        config_file = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "live.toml"
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        config_file, take = scratch / "live.toml", scratch / "take.mcap"
         config_file.write_text(config)
 
         # A replay that listens begins when someone connects, which can be timed as the start of a program cannot.
         replay_port = free_port(socket.SOCK_STREAM)
         wait_for(start("replay", *flags.suit, "--as", flags.protocol, "--listen", replay_port), str(replay_port))
-        server = start("serve", "--config", config_file)
+        server = start("serve", "--config", config_file, *(["--record", take] if flags.reprocess else []))
         wait_for(server, "has opened")
         time.sleep(max(flags.time_offset - flags.delay, 0))
         relay(replay_port, suit_port)
@@ -113,6 +115,9 @@ def main():
             sys.stderr.write(program.stderr.read())
             if program.wait() != 0:
                 sys.exit(f"{program.args[1]} failed")
+        if flags.reprocess:
+            outs = [word for out in flags.out for word in ("--out", out)]
+            subprocess.run([PROGRAM, "process", take, *outs], check=True, stdout=sys.stderr)
     for suit, out in zip(flags.suit, flags.out):
         match_frames(out, suit)
 
