@@ -6,5 +6,6 @@ driftless_add_tests(replay_tests
 driftless_add_tests(replay_command_tests
   SOURCES command_line_test.cc
   LINK driftless_sample_clips driftless_suits)
-target_compile_definitions(replay_command_tests PRIVATE DRIFTLESS_PROGRAM="$<TARGET_FILE:driftless>")
+target_compile_definitions(replay_command_tests PRIVATE DRIFTLESS_PROGRAM="$<TARGET_FILE:driftless>"
+  DRIFTLESS_FIRST_TAKE="${PROJECT_SOURCE_DIR}/tests/server/takes/fixtures/version-1.mcap")
 add_dependencies(replay_command_tests driftless)

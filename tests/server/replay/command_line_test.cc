@@ -121,6 +121,15 @@ TEST_F(StreamCommandTest, FailsOnSilenceAndOnATakenPort) {
   EXPECT_THAT(first.err(), HasSubstr("start the sender"));
 }
 
+TEST_F(StreamCommandTest, ReplaysATakesLivePoses) {
+  RunningProgram watch(Command({"watch", "--listen", udp, "--count", "14", "--json"}));
+  ASSERT_TRUE(watch.WaitFor("Watching"));
+  const ProgramRun replay = RunProgram(Command({"replay", "--live", "--actor", "Ada", DRIFTLESS_FIRST_TAKE, "--send-to",
+                                                udp, "--rate", "8", "--seconds", "2.2"}));
+  EXPECT_EQ(replay.out, "Played 14 poses.\n") << replay.err;
+  EXPECT_THAT(watch.Wait().out, testing::AllOf(HasSubstr("Ada"), HasSubstr("tracking")));
+}
+
 TEST_F(StreamCommandTest, RefusesWrongCalls) {
   for (const Words& call : std::vector<Words>{{"replay", walk, "--send-to", udp, "--loss", "20"},
                                               {"replay", walk, "--send-to", udp, "--rate", "nan"},

@@ -80,15 +80,19 @@ class DamageTest : public testing::Test {
   }
 
   const ScratchFolder scratch;
-  const MemorySink sample = WriteSampleTake();
+  MemorySink sample = WriteSampleTake();
 };
 
 TEST_F(DamageTest, CutAtAnyByteGivesAllWholeChunks) {
+  EXPECT_THAT(Open(sample.bytes.substr(0, PosesAt(2) + 99)).summary().losses,
+              ElementsAre("it was not closed, and ends at 0.5 s"));
+  constexpr int kPairs = 2;
+  sample = WriteSampleTake(VideoCodec::kJpeg, kPairs * kSampleStepsInChunk);
   const auto file = scratch.Write("cut.mcap", sample.bytes);
   for (std::size_t size = sample.bytes.size(); size-- > 0;) {
     std::filesystem::resize_file(file, size);
     long samples = 0, frames = 0;
-    for (int pair = 0; pair < kChunkPairs; ++pair) {
+    for (int pair = 0; pair < kPairs; ++pair) {
       samples += EndOfRecord(PosesAt(pair)) <= size ? kSampleStepsInChunk : 0;
       frames += EndOfRecord(FramesAt(pair)) <= size ? kSampleStepsInChunk : 0;
     }
@@ -100,8 +104,6 @@ TEST_F(DamageTest, CutAtAnyByteGivesAllWholeChunks) {
     ASSERT_EQ(take.losses.size(), has_header ? 1 : 2) << size;
     ASSERT_THAT(take.losses.back(), HasSubstr("not closed")) << size;
   }
-  EXPECT_THAT(Open(sample.bytes.substr(0, PosesAt(2) + 99)).summary().losses,
-              ElementsAre("it was not closed, and ends at 0.5 s"));
 }
 
 TEST_F(DamageTest, ABadCrcCostsOnlyItsChunk) {

@@ -32,7 +32,7 @@ inline ActorPose SamplePose(int place, SharedRig rig) {
 
 // The sink gets: the opening, the description, the background, then in turn a chunk of poses and one of frames, the
 // closing chunk and the index. Video has a keyframe every four steps.
-inline MemorySink WriteSampleTake(VideoCodec codec = VideoCodec::kJpeg) {
+inline MemorySink WriteSampleTake(VideoCodec codec = VideoCodec::kJpeg, int steps = kSampleSteps) {
   const SharedRig rig = SampleRig(1, false);
   MemorySink sink;
   TakeWriter writer({.name = "Leap",
@@ -44,7 +44,7 @@ inline MemorySink WriteSampleTake(VideoCodec codec = VideoCodec::kJpeg) {
                     sink);
   writer.WriteBackground("a stage");
   writer.Write(TakeActor{0, "Ada", "xsens", 1.7, "{}", Rgb{1, 2, 250}, std::chrono::milliseconds(-40)});
-  for (int step = 0; step < kSampleSteps; ++step) {
+  for (int step = 0; step < steps; ++step) {
     SuitRecord sample{SampleTime(step), 0.099, step == 1, SamplePose(step, rig)};
     sample.actor.stamp = {SenderStamp::Unit::kFrames, 1000.0 + step, 65536};
     writer.Write(sample);
