@@ -26,7 +26,7 @@ LiveServer::LiveServer(ServerConfig config, EventLoop& loop, LogSink log, const 
                        const std::filesystem::path& take)
     : config_(std::move(config)),
       log_(std::move(log)),
-      recorder_(RecorderOptionsOf(config_, !take.empty()), origin_, NotesTo(log_, "record")) {
+      recorder_(RecorderOptionsOf(config_, !take.empty()), origin_, NotesTo(log_, "record", LogLevel::kError)) {
   // The ports first: if they are taken, another server has the camera too.
   for (std::size_t suit = 0; suit < config_.suits.size(); ++suit) AddSuit(suit, loop);
   for (const OutputConfig& output : config_.outputs) AddOutput(output, loop);

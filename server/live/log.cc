@@ -6,9 +6,9 @@
 
 namespace driftless {
 
-std::function<void(const std::string&, bool)> NotesTo(LogSink sink, std::string subject) {
-  return [sink = std::move(sink), subject = std::move(subject)](const std::string& sentence, bool is_trouble) {
-    sink(is_trouble ? LogLevel::kWarning : LogLevel::kInfo, fmt::format("{}: {}", subject, sentence));
+std::function<void(const std::string&, bool)> NotesTo(LogSink sink, std::string subject, LogLevel trouble) {
+  return [sink = std::move(sink), subject = std::move(subject), trouble](const std::string& sentence, bool is_trouble) {
+    sink(is_trouble ? trouble : LogLevel::kInfo, fmt::format("{}: {}", subject, sentence));
   };
 }
 

@@ -12,8 +12,9 @@ enum class LogLevel { kDebug, kInfo, kWarning, kError };
 // Takes a sentence from any thread, and never waits. It may hold a sender's text as it came.
 using LogSink = std::function<void(LogLevel, const std::string&)>;
 
-// For a part that knows no levels: its troubles are warnings, and `subject` begins each line.
-std::function<void(const std::string& sentence, bool is_trouble)> NotesTo(LogSink sink, std::string subject);
+// For a part that knows no levels: its troubles get the level `trouble`, and `subject` begins each line.
+std::function<void(const std::string& sentence, bool is_trouble)> NotesTo(LogSink sink, std::string subject,
+                                                                          LogLevel trouble);
 
 // For what a sender or a client can cause at will: after `burst` lines, one gets through each kInterval, and says how
 // many did not. For one thread.

@@ -40,7 +40,7 @@ Vision::Vision(const CameraConfig& config, BackendChoice backend, ServerTime ori
               recorder.SetBackground(
                   background ? std::make_shared<const Backdrop>(Backdrop{*background, view_.is_mirrored()}) : nullptr);
             }),
-      feed_(CaptureOptions(config.capture, view_), origin, NotesTo(log, "camera"), recorder.Tap()),
+      feed_(CaptureOptions(config.capture, view_), origin, NotesTo(log, "camera", LogLevel::kWarning), recorder.Tap()),
       delay_(FromSeconds(config.delay_s)),
       thread_([this](const std::stop_token& stop) { Run(stop); }) {}
 

@@ -7,7 +7,8 @@ set_target_properties(driftless_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJ
 
 add_executable(driftless_live_bench live_bench.cc)
 target_link_libraries(driftless_live_bench PRIVATE
-  driftless_drivers driftless_raw_socket driftless_suits driftless_test_support fmt::fmt nlohmann_json::nlohmann_json)
+  driftless_drivers driftless_raw_socket driftless_suits driftless_takes driftless_test_support
+  fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(driftless_live_bench PRIVATE DRIFTLESS_PROGRAM="$<TARGET_FILE:driftless>")
 add_dependencies(driftless_live_bench driftless)
 set_target_properties(driftless_live_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

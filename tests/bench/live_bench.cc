@@ -1,6 +1,7 @@
 // The real server, with its camera running, timed from outside: a suit's datagram in to the pose's datagram out.
 //   driftless_live_bench                    latency for each suit, then four actors at 240 Hz to 32 clients
 //   driftless_live_bench MINUTES [TAKE]     the latter for that long, with the server's memory each minute
+//   driftless_live_bench record [TAKE]      one actor, recorded with a 1080p30 camera: MJPEG, then H.264
 
 #include <fmt/core.h>
 #include <sys/socket.h>
@@ -13,6 +14,7 @@
 #include "drivers/cameras/video_reader.h"
 #include "motion/pose_blend.h"
 #include "motion/rig/rigged_clip.h"
+#include "server/takes/take_reader.h"
 #include "tests/support/ports.h"
 #include "tests/support/raw_socket.h"
 #include "tests/support/running_program.h"
@@ -29,6 +31,7 @@ struct Scenario {
   double rate = 240;
   int clients = 0;
   double seconds = 15;
+  std::filesystem::path recorded_video;  // If given, it is played in place of the take's, and the server records.
 };
 
 // A take's suit, in step with its video, which the server plays in a loop.
@@ -134,21 +137,34 @@ void PrintLatency(const std::vector<WallClock::time_point>& sent, const std::vec
              ms[ms.size() / 2], ms[ms.size() * 99 / 100], ms.back());
 }
 
+void PrintTake(const std::filesystem::path& path, std::size_t samples_sent) {
+  const TakeSummary take = TakeReader(path).summary();
+  const double filmed_s = ToSeconds(take.last_frame - take.first_frame);
+  fmt::print(
+      "  the take has {} of {} suit samples, {} live poses, and {} frames in {:.2f} s ({:.2f} a second)\n"
+      "  {:.1f} MB a minute\n",
+      take.actors.at(0).suit_samples, samples_sent, take.actors.at(0).live_poses, take.camera_frames, filmed_s,
+      (take.camera_frames - 1) / filmed_s, file_size(path) / 1e6 * 60 / ToSeconds(take.duration));
+}
+
 void Run(const Scenario& scenario, const std::filesystem::path& take) {
   fmt::print("{}: {} at {} Hz, {} TCP clients\n", scenario.protocol, scenario.actors, scenario.rate, scenario.clients);
   const LoopedSuit suit(take);
   const ScratchFolder folder;
   StampedReceiver receiver;
   const Address suit_address{.port = FreeUdpPort()}, client_address{.port = FreeTcpPort()};
+  const bool records = !scenario.recorded_video.empty();
   // The timed output is the last to be served.
   const std::string config = fmt::format(
-      "[camera]\nsource = '{0}/video.mp4'\nloop = true\ncalibration = '{0}/camera.yml'\nbackground = "
+      "[camera]\nsource = '{5}'\nloop = true\ncalibration = '{0}/camera.yml'\nbackground = "
       "'{0}/background.mp4'\n"
       "[[suit]]\nprotocol = '{1}'\nlisten = {2}\n[[output]]\nprotocol = 'driftless'\nlisten = {3}\n"
       "[[output]]\nprotocol = 'driftless'\nsend_to = {4}\n",
       std::filesystem::absolute(take).string(), scenario.protocol, suit_address.port, client_address.port,
-      receiver.port());
-  RunningProgram server({DRIFTLESS_PROGRAM, "serve", "--config", folder.Write("bench.toml", config)});
+      receiver.port(), absolute(records ? scenario.recorded_video : take / "video.mp4").string());
+  std::vector<std::string> command = {DRIFTLESS_PROGRAM, "serve", "--config", folder.Write("bench.toml", config)};
+  if (records) command.insert(command.end(), {"--record", folder / "bench.mcap"});
+  RunningProgram server(command);
   if (!server.WaitFor("has opened")) throw std::runtime_error(server.err());
   const ServerTime start = ServerClock::now();
   std::vector<CountingClient> clients;
@@ -193,6 +209,23 @@ void Run(const Scenario& scenario, const std::filesystem::path& take) {
   for (const CountingClient& client : clients) lost += std::ssize(sent) - client.poses;
   fmt::print("  clients lack {} poses; the first actor was tracked in {:.0f} % of theirs\n  {}", lost,
              100.0 * receiver.tracked * scenario.actors / sent.size(), log.substr(log.rfind("Poses:")));
+  if (records) PrintTake(folder / "bench.mcap", sent.size());
+}
+
+// With a sensor's noise, which scaling up would lack, and at about the bit rates of webcams and network cameras.
+void RunRecording(const std::filesystem::path& take) {
+  const ScratchFolder folder;
+  for (const std::vector<std::string>& codec : {std::vector<std::string>{"mjpeg", "-q:v", "4", "-pix_fmt", "yuvj422p"},
+                                                {"libx264", "-preset", "veryfast", "-b:v", "8M", "-g", "60"}}) {
+    const std::filesystem::path video = folder / (codec[0] + ".mov");
+    std::vector<std::string> command = {
+        "ffmpeg", "-i", take / "video.mp4", "-vf", "fps=30,scale=1920:1080,noise=c0s=4:c0f=t", "-c:v"};
+    command.insert(command.end(), codec.begin(), codec.end());
+    command.push_back(video);
+    if (const ProgramRun run = RunProgram(command); run.exit_code != 0) throw std::runtime_error(run.err);
+    fmt::print("Recording 1080p30 from {}, with ", codec[0]);
+    Run({.seconds = 30, .recorded_video = video}, take);
+  }
 }
 
 }  // namespace
@@ -202,6 +235,10 @@ int main(int argc, char** argv) try {
   using namespace driftless;
   setvbuf(stdout, nullptr, _IOLBF, 0);
   const std::filesystem::path take = argc > 2 ? argv[2] : SharedPath("takes/walk");
+  if (argc > 1 && std::string_view(argv[1]) == "record") {
+    RunRecording(take);
+    return 0;
+  }
   if (argc == 1) {
     for (const Protocol& protocol : AllProtocols()) Run({.protocol = std::string(protocol.name)}, take);
   }

@@ -62,6 +62,23 @@ class ConfigTest : public testing::Test {
   ScratchFolder scratch_;
 };
 
+TEST_F(ConfigTest, ReadsWhereAndHowTakesAreRecorded) {
+  EXPECT_THAT(Read(kSuit).record, FieldsAre(scratch_ / "takes", 3));
+  EXPECT_THAT(Read(std::string(kSuit) + "[record]\nfolder = 'day 1'\npre_roll = 0").record,
+              FieldsAre(scratch_ / "day 1", 0));
+  ExpectRefusals(kSuit, {{"[record]\npre_roll = 31", "4: record.pre_roll is 31; give 0 to 30 seconds"},
+                         {"[record]\npreroll = 1", "4: record.preroll is an unknown key; write pre_roll"}});
+}
+
+TEST_F(ConfigTest, ItsPublicTextHasNoUrlOrComment) {
+  const std::string text = Read(std::string("camera = {source = 'RTSP://me:secret@cam/secret', calibration = 'a.yml'}"
+                                            " # Was rtsp://me:secret@old\n") +
+                                kSuit)
+                               .public_text;
+  EXPECT_THAT(text, testing::AllOf(HasSubstr("a.yml"), HasSubstr("xsens"), testing::Not(HasSubstr("secret"))));
+  EXPECT_EQ(Read(Read(std::string(kCamera) + kSuit).public_text).camera->capture.source, "/dev/video0");
+}
+
 TEST_F(ConfigTest, ReadsTheBasicExampleWithItsDefaults) {
   const ServerConfig config =
       Read(R"([camera]                      # optional: without it, suits pass through on their own root

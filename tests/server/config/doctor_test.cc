@@ -86,9 +86,15 @@ TEST_F(DoctorTest, FindsNothingWrongWithASoundStudio) {
         "ok +camera .*has opened: 64x48", "ok +camera +It gives 25.0 frames a second",
         "ok +calibration .*128x96, which fits the camera's 64x48", "ok +background .*64x48",
         "ok +suit 1 +UDP 127.0.0.1:[0-9]+ is free", "ok +suit 1 +It is heard: \"Ada\" from 127.0.0.1",
-        "ok +output 1 +TCP", "ok +GPU +Tracking runs on ", "\n0 failures and 0 warnings.\n$"}) {
+        "ok +output 1 +TCP", "ok +takes +They go to .*/takes, which has [0-9.]+ GB free", "ok +GPU +Tracking runs on ",
+        "\n0 failures and 0 warnings.\n$"}) {
     EXPECT_THAT(report, ContainsRegex(line));
   }
+}
+
+TEST_F(DoctorTest, WarnsOfAFolderThatCannotHoldTakes) {
+  EXPECT_THAT(ExamineWithSuit("[record]\nfolder = 'camera.yml/takes'", true),
+              ContainsRegex("warning +takes +Takes cannot be written to .*Not a directory"));
 }
 
 TEST_F(DoctorTest, GoesOnAfterEachFailure) {

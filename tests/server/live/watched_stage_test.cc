@@ -7,6 +7,7 @@
 #include "calibration/camera_file.h"
 #include "drivers/cameras/image_writer.h"
 #include "tests/server/live/studio.h"
+#include "tests/server/record/take_contents.h"
 #include "tests/tracking/pretend_gpu.h"
 #include "tests/tracking/stage.h"
 
@@ -183,6 +184,60 @@ TEST_F(WatchedStage, KeepsACapturedBackgroundAcrossARestart) {
   Start("driftless", CameraTable("stage.png"));
   peers_.Stream(0, Drifting());
   EXPECT_TRUE(ComesIntoPlace());
+}
+
+TEST_F(WatchedStage, RecordsAllThatWentInAndOut) {
+  const std::string profile = R"({"driftless_profile": 1, "height_m": 1.5, "height_sigma_m": 0.01,
+                                  "frame_height_m": 1.5, "girth_m": 0, "shapes_m": {}, "bone_lengths_m": {}})";
+  folder_.Write("ada.json", profile);
+  Film("actor.jpg");
+  Start("driftless", "profile = 'ada.json'\n[record]\npre_roll = 30\n" + CameraTable());
+  peers_.Stream(0, Drifting());
+  ASSERT_TRUE(Eventually([&] { return peers_.ReceivedCount() > 5; }));
+  thread_->Do([&] { EXPECT_TRUE(server_->StartRecording("Jump", "Windy")); });
+  ASSERT_TRUE(Eventually([&] {
+    return Status().recording.written.frames > 5 && !TakeReader(Status().recording.path).summary().background.empty();
+  }));
+  const long frames = Status().vision->feed.frames;
+  thread_->Stop();
+  const ServerStatus last = server_->status();
+  Stop();
+
+  const TakeReader take(folder_ / "takes/Jump-001.mcap");
+  const TakeSummary& summary = take.summary();
+  EXPECT_THAT(summary.losses, testing::IsEmpty());
+  EXPECT_EQ(summary.header.calibration, ReadBytes(folder_ / "camera.yml"));
+  EXPECT_THAT(summary.header.configuration, testing::HasSubstr("ada.json"));
+  EXPECT_THAT(ReadBytes(last.recording.path), testing::Not(testing::HasSubstr(film_->address())));
+  EXPECT_GE(summary.camera_frames, frames);
+  EXPECT_EQ(take.Packets()().value().bytes, ReadBytes(folder_ / "actor.jpg"));
+  ASSERT_EQ(summary.actors.size(), 1);
+  EXPECT_THAT(summary.actors[0].actor,
+              testing::FieldsAre(0, "Ada", "driftless", std::nullopt, profile, testing::_, testing::_));
+  EXPECT_EQ(summary.actors[0].suit_samples, last.poses_in);
+  EXPECT_EQ(summary.actors[0].live_poses, last.actors[0].poses);
+  const SuitRecord sample = take.SuitRecords()().value();
+  const LiveRecord pose = take.LiveRecords()().value();
+  EXPECT_EQ(pose.time, sample.time);
+  EXPECT_NEAR(sample.actor.rig->height_m, actor_.rig->height_m, 0.01);
+  EXPECT_NEAR(pose.actor.rig->height_m, 1.5, 0.01);
+  ExpectSameBody(pose.actor, peers_.Received()[0]);
+}
+
+TEST_F(WatchedStage, RecordsNoBackgroundUntilOneIsCaptured) {
+  Film("empty.jpg");
+  Start("driftless", CameraTable("stage.png"));
+  const auto record = [&](const std::function<bool()>& until) {
+    thread_->Do([&] { server_->StartRecording(); });
+    EXPECT_TRUE(Eventually(until));
+    thread_->Do([&] { server_->StopRecording(); });
+    EXPECT_TRUE(Eventually([&] { return Status().recording.state == RecordingStatus::State::kIdle; }));
+    return TakeReader(Status().recording.path).summary().background;
+  };
+  EXPECT_EQ(record([&] { return Status().vision->feed.frames > 30; }), "");
+  thread_->Do([&] { server_->CaptureBackground(); });
+  const std::string captured = record([&] { return Logs("Captured the empty stage"); });
+  EXPECT_EQ(captured, ReadBytes(folder_ / "stage.png"));
 }
 
 TEST_F(WatchedStage, TakesNoBackgroundFromBeforeTheCalibrationForTheCamerasAim) {
