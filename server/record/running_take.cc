@@ -26,14 +26,25 @@ class RunningTake::CountingSink : public TakeSink {
   CountingSink(TakeSink& sink, std::atomic<long>& bytes) : sink_(sink), bytes_(bytes) {}
 
   void Append(std::string_view bytes) override {
+    if (!has_begun_) {
+      start_.append(bytes);
+      return;
+    }
     sink_.Append(bytes);
     bytes_ += std::ssize(bytes);
+  }
+  // What came before goes in one piece, so that a file either has its header or is removed.
+  void Begin() {
+    has_begun_ = true;
+    Append(start_);
   }
   void Sync() override {}  // WriteAll() sees to that, beside the writing.
 
  private:
   TakeSink& sink_;
   std::atomic<long>& bytes_;
+  std::string start_;
+  bool has_begun_ = false;
 };
 
 std::string Describe(const RecordCounts& counts) {
@@ -116,6 +127,7 @@ void RunningTake::Run(const std::function<TakeFile()>& create) {
 void RunningTake::WriteAll(TakeSink& sink) {
   CountingSink counting(sink, bytes_);
   TakeWriter writer(header_, counting);
+  counting.Begin();
   std::future<void> syncing;
   ServerTime synced_at;
   for (bool is_last = false; !is_last;) {

@@ -1,5 +1,7 @@
 #include "server/record/recorder.h"
 
+#include <fstream>
+
 #include "drivers/cameras/video_reader.h"
 #include "motion/error.h"
 #include "server/record/roster.h"
@@ -74,10 +76,12 @@ class TroubledDisk : public TakeSink {
  public:
   void Append(std::string_view bytes) override {
     stalls_writing.wait(true);
-    const std::string_view fitting = bytes.substr(0, room);
-    room -= fitting.size();
-    if (!fitting.empty()) file->Append(fitting);
-    if (fitting.size() < bytes.size()) throw InputError("The disk is full.");
+    if (bytes.size() > room) {
+      std::ofstream(path, std::ios::app) << bytes.substr(0, room);
+      throw InputError("The disk is full.");
+    }
+    room -= bytes.size();
+    file->Append(bytes);
   }
   void Sync() override {
     ++syncs;
@@ -90,6 +94,7 @@ class TroubledDisk : public TakeSink {
     stalls_syncing.notify_all();
   }
 
+  std::filesystem::path path;
   std::shared_ptr<TakeSink> file;
   std::atomic<bool> stalls_writing = false, stalls_syncing = false, fails_to_sync = false;
   std::atomic<std::size_t> room = SIZE_MAX;
@@ -110,6 +115,7 @@ class RecorderTest : public testing::Test {
   }
   void StartOnTroubledDisk() {
     ASSERT_TRUE(recorder_->Start("", "", [this] {
+      disk_->path = path_;
       disk_->file = CreateTakeFile(path_).sink;
       return TakeFile{path_, disk_};
     }));
@@ -258,9 +264,9 @@ TEST_F(RecorderTest, AFullDiskEndsTheTakeButNotTheNext) {
   EXPECT_EQ(recorder_->status().error, "");
 }
 
-TEST_F(RecorderTest, ADiskThatIsFullAtTheStartKeepsNoEmptyFile) {
+TEST_F(RecorderTest, ADiskThatIsFullAtTheStartKeepsNoFileThatWouldNotOpen) {
   Make();
-  disk_->room = 0;
+  disk_->room = 300;
   StartOnTroubledDisk();
   EXPECT_EQ(AwaitEnd().error, "The disk is full.");
   disk_->file.reset();
