@@ -53,8 +53,7 @@ void AddRecordedTraits(const ProcessOptions& shared, const TakeSummary& take, co
   if (!options.height_m && !options.profile) {
     options.height_m = actor.height_m;
     if (!actor.profile.empty())
-      input.profile =
-          ParseProfile(actor.profile, fmt::format("of {} in {}", actor.name, shared.video.string()));
+      input.profile = ParseProfile(actor.profile, fmt::format("of {} in {}", actor.name, shared.video.string()));
   }
   const auto is_keyed = [&](const ActorOptions& other) {
     return take.actors.at(*other.take_actor).actor.key_color.has_value();

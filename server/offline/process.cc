@@ -3,14 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <list>
 
 #include "server/exports/export.h"
-#include "server/offline/actor.h"
 #include "server/offline/diagnosis.h"
 #include "server/offline/findings.h"
 #include "server/offline/overlay.h"
 #include "server/offline/report/report.h"
+#include "server/offline/troupe.h"
 
 namespace driftless {
 namespace {
@@ -20,27 +19,6 @@ constexpr double kOfflineSmoothingS = 0.02;
 bool IsPlainlyTracked(const TrackingSummary& summary) {
   return summary.mean_agreement > 0.58 && 3 * summary.fixes > summary.frames;
 }
-
-// Its actors' options are those that were read.
-struct Troupe {
-  Troupe(ProcessOptions given, const TakeReader* take) : options(std::move(given)) {
-    for (const ActorOptions& actor : options.actors)
-      actors.emplace_back(ReadActorInput(actor, options, take), actors.size(), options);
-    for (const Actor& actor : actors) options.actors[actor.index] = actor.options;
-    summary.actors.resize(actors.size());
-    summary.offsets.resize(actors.size());
-  }
-
-  void Write(Actor& actor, const SolvedActor& solved, const std::optional<Camera>& camera) {
-    actor.Write(solved, camera);
-    summary.actors[actor.index] = solved.findings;
-    summary.offsets[actor.index] = solved.offset;
-  }
-
-  ProcessOptions options;
-  std::list<Actor> actors;
-  ProcessSummary summary;
-};
 
 class Job {
  public:
