@@ -22,14 +22,21 @@ void AddNamed(std::initializer_list<std::optional<fs::path>> paths, std::vector<
   }
 }
 
-bool IsFinished(const ProcessOptions& options) {
-  std::error_code error;
-  fs::file_time_type newest_input = fs::file_time_type::min();
+// No output is as new as an input that is missing.
+fs::file_time_type NewestInput(const ProcessOptions& options) {
+  fs::file_time_type newest = fs::file_time_type::min();
   for (const fs::path& input : InputsOf(options)) {
-    newest_input = std::max(newest_input, fs::last_write_time(input, error));
-    if (error) return false;
+    std::error_code error;
+    newest = std::max(newest, fs::last_write_time(input, error));
+    if (error) return fs::file_time_type::max();
   }
+  return newest;
+}
+
+bool IsFinished(const ProcessOptions& options) {
+  const fs::file_time_type newest_input = NewestInput(options);
   return std::ranges::all_of(OutputsOf(options), [&](const fs::path& output) {
+    std::error_code error;
     return fs::is_regular_file(output, error) && fs::last_write_time(output, error) >= newest_input;
   });
 }
@@ -60,7 +67,12 @@ void RecallRow(BatchJob& job) {
 }
 
 void SolveOne(BatchJob& job) {
+  const fs::file_time_type read_at = NewestInput(job.options);
   const ProcessSummary summary = Process(job.options, [](std::string_view, double) {});
+  if (NewestInput(job.options) > read_at) {  // As a take does that is still being recorded.
+    fs::last_write_time(job.options.actors.front().out, read_at);
+    job.notes.emplace_back("an input changed meanwhile, so the next call will solve this take again");
+  }
   for (const TimeOffset& offset : summary.offsets)
     job.offsets_s.push_back(ToSeconds(offset.suit_start.time_since_epoch()));
   const auto note_warnings = [&](const std::vector<Finding>& findings) {

@@ -65,7 +65,6 @@ std::vector<Place> FindPlaces(const Performance& performance, const ShapeIndex& 
           {offset->suit_start, offset->suit_start + length, result->agreement, result->verdict == Verdict::kDoubtful});
     }
   }
-  std::ranges::stable_sort(places, std::greater(), &Place::agreement);
   return places;
 }
 

@@ -20,6 +20,7 @@ TableRow RowOf(const BatchJob& job) {
   std::string result = job.outcome == Outcome::kSkipped ? "skipped" : "done";
   if (job.is_ambiguous) result += ", ambiguous";
   std::vector<std::string> files;
+  files.reserve(job.options.actors.size());
   for (const ActorOptions& actor : job.options.actors) files.push_back(Printable(actor.out.string()));
   return {Printable(job.name), result,
           job.offsets_s.empty() ? "-" : fmt::format("{:.3f}", fmt::join(job.offsets_s, ", ")),

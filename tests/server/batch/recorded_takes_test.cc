@@ -1,5 +1,7 @@
 #include "server/batch/recorded_takes.h"
 
+#include <thread>
+
 #include "drivers/cameras/image_writer.h"
 #include "drivers/cameras/video_reader.h"
 #include "motion/bvh.h"
@@ -113,6 +115,17 @@ TEST_F(RecordedTakesTest, JobsAtOnceNeitherSpoilNorMistakeEachOthersResults) {
   const ProgramRun both = Process({tuesday, monday, "--out", File("out")});
   EXPECT_THAT(Row(both, tuesday), AllOf(HasSubstr("skipped"), HasSubstr("take~2.bvh")));
   EXPECT_THAT(Row(both, monday), AllOf(HasSubstr("skipped"), HasSubstr("take.bvh")));
+}
+
+TEST_F(RecordedTakesTest, ATakeThatGrowsWhileItIsSolvedIsNotFinished) {
+  const std::string take = Record("take.mcap");
+  fs::file_time_type changed = fs::last_write_time(take) - std::chrono::hours(1);
+  fs::last_write_time(take, changed);
+  RunningProgram solving({DRIFTLESS_PROGRAM, "process", take, "--causal", "--out", File("out")});
+  for (; !solving.HasEnded(); std::this_thread::sleep_for(std::chrono::milliseconds(1)))
+    fs::last_write_time(take, changed += std::chrono::milliseconds(1));
+  EXPECT_THAT(solving.out(), HasSubstr("an input changed"));
+  EXPECT_LT(fs::last_write_time(File("out/take.bvh")), fs::last_write_time(take));
 }
 
 TEST_F(RecordedTakesTest, ActorsNamesStayInTheFolderAndApart) {
