@@ -1,5 +1,7 @@
 #include "drivers/cameras/packet_collector.h"
 
+#include <algorithm>
+
 #include "drivers/cameras/frame_clock.h"
 #include "drivers/cameras/frame_converter.h"
 
@@ -91,16 +93,27 @@ void PacketCollector::Stamp(VideoTime time) {
       waiting.is_timed = true;
     }
   }
-  for (; !waiting_.empty() && (waiting_.front().is_timed || WillGiveNoFrame(waiting_.front())); waiting_.pop_front()) {
-    Waiting& next = waiting_.front();
-    if (!next.is_timed) {
-      if (codec_ == VideoCodec::kJpeg) continue;  // No other picture needs it.
-      const Duration ahead = next.timestamp && decoded_.timestamp ? *next.timestamp - *decoded_.timestamp : Duration();
-      next.packet.time = time + std::clamp<Duration>(ahead, -std::chrono::seconds(10), -std::chrono::microseconds(1));
-    }
-    next.packet.quarter_turns = *quarter_turns_;
-    tap_.on_packet(std::move(next.packet));
+  stamped_ = decoded_;
+  stamped_time_ = time;
+  while (!waiting_.empty() && (waiting_.front().is_timed || WillGiveNoFrame(waiting_.front()))) PassOnOldest();
+}
+
+PacketCollector::~PacketCollector() {
+  while (std::ranges::any_of(waiting_, &Waiting::is_timed)) PassOnOldest();
+}
+
+void PacketCollector::PassOnOldest() {
+  Waiting oldest = std::move(waiting_.front());
+  waiting_.pop_front();
+  if (!oldest.is_timed) {
+    if (codec_ == VideoCodec::kJpeg) return;  // No other picture needs it.
+    constexpr Duration kFarthest = std::chrono::seconds(10), kJustBefore = std::chrono::microseconds(-1);
+    const Duration ahead =
+        oldest.timestamp && stamped_.timestamp ? *oldest.timestamp - *stamped_.timestamp : kJustBefore;
+    oldest.packet.time = stamped_time_ + std::clamp(ahead, -kFarthest, kFarthest);
   }
+  oldest.packet.quarter_turns = *quarter_turns_;
+  tap_.on_packet(std::move(oldest.packet));
 }
 
 }  // namespace driftless

@@ -18,6 +18,8 @@ namespace driftless {
 class PacketCollector {
  public:
   explicit PacketCollector(const PacketTap& tap) : tap_(tap) {}
+  // Passes on those that have been timed, with the later pictures that they need.
+  ~PacketCollector();
 
   // The decoder calls these. Add() marks the packet, so that its frame is known again.
   void Open(const AVStream& stream);
@@ -44,6 +46,7 @@ class PacketCollector {
   std::optional<Duration> AsDuration(std::int64_t timestamp) const;
   std::optional<std::string> AnnexBOf(const AVPacket& packet, bool is_keyframe);
   bool WillGiveNoFrame(const Waiting& waiting) const;
+  void PassOnOldest();
 
   const PacketTap& tap_;
   std::optional<VideoCodec> codec_;
@@ -54,7 +57,8 @@ class PacketCollector {
   std::int64_t serial_ = 0;
   bool awaits_keyframe_ = true;
   std::deque<Waiting> waiting_;
-  Decoded decoded_;
+  Decoded decoded_, stamped_;
+  VideoTime stamped_time_;
 };
 
 }  // namespace driftless

@@ -137,14 +137,14 @@ void PrintLatency(const std::vector<WallClock::time_point>& sent, const std::vec
              ms[ms.size() / 2], ms[ms.size() * 99 / 100], ms.back());
 }
 
-void PrintTake(const std::filesystem::path& path, std::size_t samples_sent) {
+void PrintTake(const std::filesystem::path& path, std::size_t samples_sent, double seconds) {
   const TakeSummary take = TakeReader(path).summary();
   const double filmed_s = ToSeconds(take.last_frame - take.first_frame);
   fmt::print(
-      "  the take has {} of {} suit samples, {} live poses, and {} frames in {:.2f} s ({:.2f} a second)\n"
+      "  the take has {} of {} suit samples, {} live poses, and {} frames, which cover {:.2f} of {:g} s\n"
       "  {:.1f} MB a minute\n",
-      take.actors.at(0).suit_samples, samples_sent, take.actors.at(0).live_poses, take.camera_frames, filmed_s,
-      (take.camera_frames - 1) / filmed_s, file_size(path) / 1e6 * 60 / ToSeconds(take.duration));
+      take.actors.at(0).suit_samples, samples_sent, take.actors.at(0).live_poses, take.camera_frames, filmed_s, seconds,
+      file_size(path) / 1e6 * 60 / filmed_s);
 }
 
 void Run(const Scenario& scenario, const std::filesystem::path& take) {
@@ -209,7 +209,7 @@ void Run(const Scenario& scenario, const std::filesystem::path& take) {
   for (const CountingClient& client : clients) lost += std::ssize(sent) - client.poses;
   fmt::print("  clients lack {} poses; the first actor was tracked in {:.0f} % of theirs\n  {}", lost,
              100.0 * receiver.tracked * scenario.actors / sent.size(), log.substr(log.rfind("Poses:")));
-  if (records) PrintTake(folder / "bench.mcap", sent.size());
+  if (records) PrintTake(folder / "bench.mcap", sent.size(), scenario.seconds);
 }
 
 // With a sensor's noise, which scaling up would lack, and at about the bit rates of webcams and network cameras.

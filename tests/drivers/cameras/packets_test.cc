@@ -116,6 +116,20 @@ TEST_F(PacketsTest, ALoopedFileGivesEveryPacketWithItsFramesTime) {
   }
 }
 
+TEST_F(PacketsTest, AStopAmongBFramesLosesNoneThatWasShown) {
+  // The second frame is due at once, and the others in ten minutes.
+  const std::string path = Clip(kQuickH264 + std::string("-vf setpts=PTS+gte(N\\,2)*600/TB -vsync vfr"), "a.mp4");
+  Packets packets;
+  {
+    const CameraFeed feed({path}, ServerClock::now(), [](const std::string&, bool) {},
+                          {[] { return true; }, [&](VideoPacket packet) { packets.push_back(std::move(packet)); }});
+    while (feed.status().frames < 2 && !feed.status().has_ended) std::this_thread::sleep_for(1ms);
+  }
+  const std::vector<double> times_s = ReadPackets(packets).times_s;
+  ASSERT_GE(times_s.size(), 3);
+  EXPECT_NEAR(times_s[1] - times_s[0], 0.005, 1e-6);
+}
+
 TEST_F(PacketsTest, AStreamsLaterKeyframesGetTheParameterSetsThatCameOnlyOnce) {
   const std::string first = ReadBytes(Clip("-c:v libx264 -preset ultrafast -threads 1 -frames 1", "a.h264"));
   const auto rest = Ffmpeg(
