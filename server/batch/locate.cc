@@ -61,7 +61,8 @@ std::vector<Place> FindPlaces(const Performance& performance, const ShapeIndex& 
     if (!result || result->verdict == Verdict::kMismatch) continue;
     for (const std::optional<TimeOffset>& offset : {std::optional(result->alignment.offset), result->rival}) {
       if (!offset) continue;
-      places.push_back(
+      places.insert(
+          std::ranges::upper_bound(places, result->agreement, std::greater(), &Place::agreement),
           {offset->suit_start, offset->suit_start + length, result->agreement, result->verdict == Verdict::kDoubtful});
     }
   }

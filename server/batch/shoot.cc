@@ -143,7 +143,7 @@ class Shoot {
     std::vector<std::size_t> order(jobs_.size());
     std::iota(order.begin(), order.end(), 0);
     std::erase_if(order, [&](std::size_t index) { return !jobs_[index].is_waiting(); });
-    std::ranges::stable_sort(order, std::greater(), [&](std::size_t index) {
+    std::ranges::sort(order, std::greater(), [&](std::size_t index) {
       const Place& place = *choices[index].place;
       return std::tuple(!jobs_[index].is_ambiguous, place.end - place.start >= kLongEnoughToLearn, place.agreement);
     });

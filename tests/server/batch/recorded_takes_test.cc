@@ -46,7 +46,7 @@ class RecordedTakesTest : public BatchFixture {
       for (auto pose = source.Next(); pose && ToSeconds(pose->time) < streamers[number].seconds; pose = source.Next())
         records.push_back({VideoTime(FromSeconds(kSuitStartS)) + pose->time, 1.0 / kSuitRate, false, pose->actor});
     }
-    std::ranges::stable_sort(records, {}, &SuitRecord::time);
+    std::ranges::sort(records, {}, &SuitRecord::time);
     for (const SuitRecord& record : records) writer.Write(record);
     VideoReader video(File("sim/video.mp4"));
     while (const auto frame = video.Next())

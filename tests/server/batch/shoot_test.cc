@@ -33,18 +33,16 @@ TEST_F(ShootTest, LocatesTakesOfOneChoreographyAndResumes) {
   Simulate("day", 5, 40);
   Simulate("elsewhere", 6, 5);
   Cut("day", 34, 4, "a late.bvh");
-  Cut("day", 1, 4, "b.early.BVH");
-  Cut("elsewhere", 0, 4, "stranger.bvh");
+  Cut("elsewhere", 0, 3, "stranger.bvh");
   scratch_.Write("suits/0 broken.bvh", "HIERARCHY");
   const Arguments call = Call("day/video.mp4", {"--out", File("out"), "--save-profile", File("actor.json")});
   ProgramRun run = Process(call);
   EXPECT_EQ(run.exit_code, 1);
   EXPECT_NEAR(OffsetIn(Row(run, "a late.bvh")), 34 + kSuitStartS, 0.03);
-  EXPECT_NEAR(OffsetIn(Row(run, "b.early.BVH")), 1 + kSuitStartS, 0.03);
   EXPECT_THAT(Row(run, "stranger.bvh"), HasSubstr("Not found in"));
   EXPECT_THAT(Row(run, "0 broken.bvh"), HasSubstr("failed"));
   EXPECT_THAT(run.out, AllOf(Not(HasSubstr("ambiguous")), HasSubstr("profile was learnt")));
-  ASSERT_THAT(NamesIn("out"), ElementsAre("a late.bvh", "b.early.bvh"));
+  ASSERT_THAT(NamesIn("out"), ElementsAre("a late.bvh"));
   EXPECT_EQ(ReadBvh(File("out/a late.bvh")).frame_count(), 4 * kSuitRate);
   const std::string profile = ReadBytes(File("actor.json"));
   EXPECT_THAT(profile, HasSubstr("driftless_profile"));
@@ -52,12 +50,13 @@ TEST_F(ShootTest, LocatesTakesOfOneChoreographyAndResumes) {
   // A take that is added later gets the same body.
   std::filesystem::remove(File("suits/stranger.bvh"));
   std::filesystem::remove(File("suits/0 broken.bvh"));
-  Cut("day", 12, 4, "c.bvh");
+  Cut("day", 1, 3, "b.early.BVH");
   run = Process(call);
   EXPECT_EQ(run.exit_code, 0) << run.err;
   EXPECT_THAT(Row(run, "a late.bvh"), HasSubstr("skipped"));
-  EXPECT_NEAR(OffsetIn(Row(run, "c.bvh")), 12 + kSuitStartS, 0.03);
-  EXPECT_THAT(Row(run, "c.bvh"), Not(HasSubstr("learnt")));
+  EXPECT_NEAR(OffsetIn(Row(run, "b.early.BVH")), 1 + kSuitStartS, 0.03);
+  EXPECT_THAT(Row(run, "b.early.BVH"), Not(HasSubstr("learnt")));
+  EXPECT_THAT(NamesIn("out"), ElementsAre("a late.bvh", "b.early.bvh"));
   EXPECT_EQ(ReadBytes(File("actor.json")), profile);
 }
 
