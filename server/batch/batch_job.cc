@@ -33,7 +33,25 @@ fs::file_time_type NewestInput(const ProcessOptions& options) {
   return newest;
 }
 
+// It exists from before a batch writes `out`, and afterwards holds the sizes of what that was made from.
+fs::path SourcesFile(const fs::path& out) {
+  return NotesFolder(out.parent_path()) / (out.filename().string() + ".from");
+}
+
+// Copying a file again, whole this time, may leave its date as it was.
+std::string SizesOfSources(const ProcessOptions& options) {
+  std::error_code missing;
+  std::string sizes = std::to_string(fs::file_size(options.video, missing));
+  for (const ActorOptions& actor : options.actors) {
+    if (!actor.suit.empty()) sizes += fmt::format(" {}", fs::file_size(actor.suit, missing));
+  }
+  return sizes;
+}
+
 bool IsFinished(const ProcessOptions& options) {
+  std::string sizes;
+  std::getline(std::ifstream(SourcesFile(options.actors.front().out)), sizes);
+  if (sizes != SizesOfSources(options)) return false;
   const fs::file_time_type newest_input = NewestInput(options);
   return std::ranges::all_of(OutputsOf(options), [&](const fs::path& output) {
     std::error_code error;
@@ -68,6 +86,8 @@ void RecallRow(BatchJob& job) {
 
 void SolveOne(BatchJob& job) {
   const fs::file_time_type read_at = NewestInput(job.options);
+  const std::string sizes = SizesOfSources(job.options);
+  for (const ActorOptions& actor : job.options.actors) std::ofstream(SourcesFile(actor.out), std::ios::app).flush();
   const ProcessSummary summary = Process(job.options, [](std::string_view, double) {});
   if (NewestInput(job.options) > read_at) {  // As a take does that is still being recorded.
     fs::last_write_time(job.options.actors.front().out, read_at);
@@ -83,6 +103,7 @@ void SolveOne(BatchJob& job) {
   std::ranges::for_each(summary.actors, note_warnings);
   note_warnings(summary.footage);
   KeepRow(job);
+  std::ofstream(SourcesFile(job.options.actors.front().out)) << sizes;
   job.outcome = Outcome::kDone;
 }
 
@@ -127,6 +148,18 @@ void RefuseCollisions(std::span<const BatchJob> jobs) {
       throw UsageError(fmt::format("{} is an input or another result, and would be overwritten; choose another folder.",
                                    output.string()));
     }
+  }
+}
+
+void SpareForeignFiles(std::span<BatchJob> jobs) {
+  for (BatchJob& job : jobs) {
+    job.Attempt([&] {
+      for (const ActorOptions& actor : job.options.actors) {
+        if (fs::exists(actor.out) && !fs::exists(SourcesFile(actor.out)))
+          throw InputError(fmt::format("{} is there already, and no batch wrote it; move it, or choose another folder.",
+                                       actor.out.string()));
+      }
+    });
   }
 }
 

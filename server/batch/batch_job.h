@@ -30,7 +30,11 @@ std::vector<std::filesystem::path> OutputsOf(const ProcessOptions& options);
 // Throws UsageError if a job would write over an input of any job, or over another output.
 void RefuseCollisions(std::span<const BatchJob> jobs);
 
-// Skips the jobs whose outputs all exist and are no older than their inputs. They get the row that they had then.
+// Fails the jobs whose result would replace a file that no batch wrote, such as a suit's own export.
+void SpareForeignFiles(std::span<BatchJob> jobs);
+
+// Skips the jobs whose outputs all exist, and whose inputs are neither newer nor of another size. They get the row that
+// they had then.
 void SkipFinished(std::span<BatchJob> jobs);
 
 // Solves those that are waiting.

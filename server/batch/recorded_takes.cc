@@ -1,6 +1,6 @@
 #include "server/batch/recorded_takes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -19,12 +19,8 @@ bool HasPerformed(const ActorSummary& actor) { return actor.last - actor.first >
 // Those who are passed over keep their places in the flags, which may leave out any at the end.
 std::size_t CountPlaces(const fs::path& path, std::span<const ActorSummary> actors, std::size_t suits) {
   const auto performers = static_cast<std::size_t>(std::ranges::count_if(actors, HasPerformed));
-  if (performers == 0) {
-    throw InputError(
-        fmt::format("{} has no actor who streamed for a second; record with a suit connected.", path.string()));
-  }
   if (performers > kMaxActors) {
-    throw InputError(fmt::format("{} has {} actors; at most {} can be solved together, so record fewer at once.",
+    throw InputError(fmt::format("{} has {} actors; at most {} can be solved together, so choose some with --actor.",
                                  path.string(), performers, kMaxActors));
   }
   if (suits == 0) return actors.size();
@@ -32,6 +28,31 @@ std::size_t CountPlaces(const fs::path& path, std::span<const ActorSummary> acto
   throw UsageError(
       fmt::format("There are {} --suit for the {} actors of {}; give one for each, as driftless info lists them.",
                   suits, actors.size(), path.string()));
+}
+
+std::vector<ActorSummary> ChosenActors(const fs::path& path, std::vector<ActorSummary> actors,
+                                       const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    if (std::ranges::none_of(actors, [&](const ActorSummary& other) { return other.actor.name == name; }))
+      throw InputError(fmt::format("{} has no actor {}; driftless info lists them.", path.string(), Quote(name)));
+  }
+  if (!names.empty())
+    std::erase_if(actors, [&](const ActorSummary& other) { return std::ranges::count(names, other.actor.name) == 0; });
+  return actors;
+}
+
+// Where no suit streamed, the take is only a video for the suits' own files.
+void AddActorsOfFiles(const TakeSummary& summary, const ProcessFlags& flags, RecordedTake& take) {
+  if (flags.suits.empty() || flags.suits.size() > kMaxActors) {
+    throw InputError(fmt::format("{} has no actor who streamed for a second{}{}; give up to {} BVH files with --suit.",
+                                 take.job.name, summary.losses.empty() ? "" : ", and ",
+                                 fmt::join(summary.losses, ", and "), kMaxActors));
+  }
+  for (std::size_t index = 0; index < flags.suits.size(); ++index) {
+    take.job.options.actors.push_back(ActorTraits(flags, index, flags.suits.size(), "--suit"));
+    take.job.options.actors.back().suit = flags.suits[index];
+    take.actor_names.push_back(flags.suits[index].stem());
+  }
 }
 
 // Each once, however often it is named.
@@ -47,15 +68,17 @@ std::vector<fs::path> ListTakes(std::span<const fs::path> named) {
   return takes;
 }
 
-void NameResults(RecordedTake& take, ResultsFolder& folder) {
+void NameResults(RecordedTake& take, bool names_actors, ResultsFolder& folder) {
   ProcessOptions& options = take.job.options;
   const std::string stem = folder.Claim(AsFileName(options.video.stem().string()), take.identity);
   folder.Name(stem, options);
   for (std::size_t index = 0; index < options.actors.size(); ++index) {
     ActorOptions& actor = options.actors[index];
-    folder.Name(options.actors.size() == 1 ? stem
-                                           : folder.Claim(AsFileName(stem + "-" + take.actor_names[index]),
-                                                          fmt::format("{} actor {}", take.identity, *actor.take_actor)),
+    // An actor who is chosen alone must not stand in for the others.
+    folder.Name(options.actors.size() == 1 && !names_actors
+                    ? stem
+                    : folder.Claim(AsFileName(stem + "-" + take.actor_names[index]),
+                                   fmt::format("{} actor {}", take.identity, actor.take_actor.value_or(index))),
                 actor);
   }
 }
@@ -69,10 +92,15 @@ RecordedTake ReadRecordedTake(const fs::path& path, const ProcessFlags& flags) {
   const TakeSummary& summary = reader.summary();
   take.identity = fmt::format("{} {}", summary.header.started.time_since_epoch().count(), Quote(summary.header.name));
 
-  const std::size_t places = CountPlaces(path, summary.actors, flags.suits.size());
-  for (std::size_t index = 0; index < summary.actors.size(); ++index) {
-    const TakeActor& recorded = summary.actors[index].actor;
-    if (!HasPerformed(summary.actors[index])) {
+  const std::vector<ActorSummary> actors = ChosenActors(path, summary.actors, flags.actor_names);
+  if (std::ranges::none_of(actors, HasPerformed)) {
+    AddActorsOfFiles(summary, flags, take);
+    return take;
+  }
+  const std::size_t places = CountPlaces(path, actors, flags.suits.size());
+  for (std::size_t index = 0; index < actors.size(); ++index) {
+    const TakeActor& recorded = actors[index].actor;
+    if (!HasPerformed(actors[index])) {
       take.job.notes.push_back(fmt::format("{} streamed for under a second, and is passed over", Quote(recorded.name)));
       continue;
     }
@@ -102,10 +130,11 @@ std::vector<BatchJob> SolveRecordedTakes(const ProcessFlags& flags, Workers& wor
   });
   std::vector<BatchJob> jobs;
   for (RecordedTake& take : takes) {
-    take.job.Attempt([&] { NameResults(take, folder); });
+    take.job.Attempt([&] { NameResults(take, !flags.actor_names.empty(), folder); });
     jobs.push_back(std::move(take.job));
   }
   RefuseCollisions(jobs);
+  SpareForeignFiles(jobs);
   if (!flags.force) SkipFinished(jobs);
   Solve(jobs, "Solving the takes", workers);
   return jobs;

@@ -58,12 +58,6 @@ bool NamesFolder(const fs::path& path) {
   return !path.empty() && !path.has_extension();
 }
 
-fs::path RealPath(const fs::path& path) {
-  std::error_code error;  // A path that cannot be resolved is reported when it is opened.
-  const fs::path real = fs::weakly_canonical(fs::current_path() / path, error);
-  return error ? path : real;
-}
-
 std::vector<fs::path> FilesIn(const fs::path& folder, std::string_view extension) {
   std::vector<fs::path> files;
   std::error_code error;

@@ -2,14 +2,13 @@
 
 #include <set>
 
+#include "server/cli/distinct_files.h"
 #include "server/cli/process_flags.h"
 
 namespace driftless {
 
 // A folder that exists, a name that ends in a slash, or a new name without an extension.
 bool NamesFolder(const std::filesystem::path& path);
-// Without links and dots, so that two names of one file are equal.
-std::filesystem::path RealPath(const std::filesystem::path& path);
 // Those with this extension in any case, in order, without hidden ones. Throws InputError if there are none.
 std::vector<std::filesystem::path> FilesIn(const std::filesystem::path& folder, std::string_view extension);
 // Where batches keep what later calls need to know of the results in a folder.

@@ -57,6 +57,7 @@ class Shoot {
              folder_.Claim(".shoot", AsOwner(shared_.video) + " " + AsOwner(flags.suits.front() / ""));
     for (const fs::path& suit : suits) AddJob(suit);
     RefuseCollisions(jobs_);
+    SpareForeignFiles(jobs_);
     if (!flags.saved_profiles.empty()) OpenSavedProfile(flags.saved_profiles.front());
   }
 

@@ -8,6 +8,7 @@
 
 #include "server/cli/distinct_files.h"
 #include "server/hex_color.h"
+#include "server/takes/take_reader.h"
 
 namespace driftless {
 namespace {
@@ -74,6 +75,11 @@ void CheckFileNames(const ProcessFlags& flags) {
   if (flags.shared.report) outputs.push_back(*flags.shared.report);
   if (flags.shared.overlay) outputs.push_back(*flags.shared.overlay);
   RefuseOverwriting(std::move(taken), outputs);
+  for (const fs::path& output : outputs) {
+    if (IsTake(output))
+      throw UsageError(
+          fmt::format("{} names a take, which is never overwritten; give the result another name.", output.string()));
+  }
 }
 
 }  // namespace

@@ -10,6 +10,7 @@ struct ProcessFlags {
   ProcessOptions shared;                     // With no actors.
   std::vector<std::filesystem::path> takes;  // Recorded ones, or folders of them.
   std::vector<std::filesystem::path> suits;
+  std::vector<std::string> actor_names;  // Of a take's actors, the only ones to solve.
   std::vector<std::filesystem::path> outs;
   std::vector<std::filesystem::path> joint_maps, profiles, saved_profiles, statuses;
   std::vector<double> heights_m;

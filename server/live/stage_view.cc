@@ -62,7 +62,6 @@ void StageView::Adapt(const FrameView& frame) {
   }
   const std::optional<Frame> background = LoadBackground();
   has_own_background_ = background.has_value();
-  if (on_background_) on_background_(background);
   // The camera may have been aimed anew since then, which is no knock to be corrected.
   const bool is_outdated = background && CanBeCaptured(config_.background) &&
                            last_write_time(config_.background) + kSameTime < last_write_time(config_.calibration);
@@ -76,7 +75,10 @@ void StageView::Adapt(const FrameView& frame) {
   segmenter_.emplace(background ? *background : Frame(frame));
   const std::optional<VideoTime> deadline = capture_ ? capture_->deadline : std::nullopt;
   capture_.reset();
-  if (deadline || !background) capture_.emplace(Capture{deadline});
+  // A take treats its background as the calibrated view, and keeps only the first.
+  const std::optional<Frame> trusted = is_outdated ? std::nullopt : background;
+  if (on_background_) on_background_(deadline ? std::nullopt : trusted);
+  if (deadline || !background) capture_.emplace(Capture{.deadline = deadline, .withheld = trusted});
 }
 
 std::optional<Frame> StageView::LoadBackground() const {
@@ -92,6 +94,7 @@ std::optional<Frame> StageView::LoadBackground() const {
 void StageView::AddToCapture() {
   if (capture_->deadline && frame_.time > *capture_->deadline) {
     log_(LogLevel::kWarning, "camera: The empty stage was not captured, as the camera was away; ask again.");
+    if (capture_->withheld && on_background_) on_background_(capture_->withheld);
     capture_.reset();
     return;
   }

@@ -34,6 +34,7 @@ class StageView {
     std::optional<VideoTime> deadline;  // Only one that was asked for has this, and is saved.
     std::optional<VideoTime> end;
     BackgroundEstimator estimator;
+    std::optional<Frame> withheld;  // From takes, unless this capture lapses.
   };
 
   void Adapt(const FrameView& frame);

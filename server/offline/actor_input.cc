@@ -63,14 +63,14 @@ void AddRecordedTraits(const ProcessOptions& shared, const TakeSummary& take, co
 }
 
 ActorInput ReadTakeInput(const ActorOptions& given, const ProcessOptions& shared, const TakeReader& take) {
-  const ActorSummary& recorded = take.summary().actors.at(given.take_actor.value());
-  ActorInput input =
-      given.suit.empty() ? ReadRecordedInput(given, shared, take, recorded.actor) : ReadBvhInput(given, shared.causal);
+  const TakeActor* recorded = given.take_actor ? &take.summary().actors.at(*given.take_actor).actor : nullptr;
+  ActorInput input = recorded != nullptr && given.suit.empty() ? ReadRecordedInput(given, shared, take, *recorded)
+                                                               : ReadBvhInput(given, shared.causal);
   if (shared.causal && !input.options.offset) {
     throw UsageError(fmt::format("--causal cannot search for where {} begins in the take; give --time-offset.",
                                  given.suit.string()));
   }
-  AddRecordedTraits(shared, take.summary(), recorded.actor, input);
+  if (recorded != nullptr) AddRecordedTraits(shared, take.summary(), *recorded, input);
   return input;
 }
 

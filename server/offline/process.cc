@@ -222,7 +222,7 @@ ProcessSummary ExportSuits(const ProcessOptions& options, const TakeReader& take
 
 ProcessSummary Process(const ProcessOptions& options, const ProgressCallback& on_progress) {
   for (const ActorOptions& actor : options.actors) CheckExportName(actor.out);
-  if (!options.actors.front().take_actor) return Job(options, nullptr, on_progress).Run();
+  if (!IsTake(options.video)) return Job(options, nullptr, on_progress).Run();
   const TakeReader take(options.video);
   ProcessSummary summary =
       take.summary().camera_frames > 0 ? Job(options, &take, on_progress).Run() : ExportSuits(options, take);

@@ -18,9 +18,10 @@ inline constexpr double kLeastHeightM = 0.8;
 inline constexpr double kMostHeightM = 2.6;
 
 struct ActorOptions {
-  std::filesystem::path suit;     // With a take, empty for the samples that it holds.
-  std::optional<int> take_actor;  // With a take: the number of the actor, whose recorded traits fill in those below.
-  std::filesystem::path out;      // Its extension chooses the format.
+  std::filesystem::path suit;  // With a take, empty for the samples that it holds.
+  std::optional<int>
+      take_actor;  // In a take, unless no suit streamed: the actor whose recorded traits fill in those below.
+  std::filesystem::path out;  // Its extension chooses the format.
   std::optional<std::filesystem::path> joint_map;
   std::optional<TimeOffset> offset;  // Searched for if absent. Causal processing needs it, or a take.
   // Where to search: by default 30 s either way of the video's start, or in a take around the samples' own time.

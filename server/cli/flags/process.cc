@@ -18,6 +18,7 @@ void RequireProcessFlags(const CLI::App& command, const ProcessFlags& flags) {
     }
     if (!flags.takes.empty()) throw CLI::ExtrasError({flags.takes.begin(), flags.takes.end()});
   }
+  if (flags.takes.empty() && !flags.actor_names.empty()) throw CLI::RequiresError("--actor", "a recorded take");
   if (flags.outs.empty()) throw CLI::RequiredError("--out");
 }
 
@@ -36,6 +37,7 @@ void AddProcess(CLI::App& app) {
       ->type_name("TAKE.mcap");
   add("--video", shared.video, "FILE", "The take or the day's shoot, from a fixed camera");
   add("--suit", flags.suits, "FILE", "The suit's BVH, one for each actor; or a folder of takes to locate in the video");
+  add("--actor", flags.actor_names, "NAME", "Of a recorded take, solve only this actor; may be repeated");
   add("--camera", shared.camera, "FILE", "The calibration, camera.yml (default: a recorded take's own)");
   add("--out", flags.outs, "FILE", "The file to write, one for each actor; or a folder for many takes");
   std::map<std::string, std::string> formats;

@@ -131,10 +131,28 @@ TEST_F(RecordedTakesTest, ATakeThatGrowsWhileItIsSolvedIsNotFinished) {
 TEST_F(RecordedTakesTest, ActorsNamesStayInTheFolderAndApart) {
   const std::string take = Record("duet.mcap", {{"../Ada", 3}, {"../ada", 3}});
   fs::create_directory(File("out"));
-  scratch_.Write("out/duet-.._Ada.bvh", "finished");
-  scratch_.Write("out/duet-.._ada~2.bvh", "finished");
-  EXPECT_THAT(Row(Process({take, "--out", File("out")}), take), HasSubstr("skipped"));
+  scratch_.Write("out/duet-.._ada~2.bvh", "the user's own");
+  EXPECT_THAT(Row(Process({take, "--force", "--out", File("out")}), take), HasSubstr("ada~2.bvh is there already"));
+  EXPECT_EQ(ReadBytes(File("out/duet-.._ada~2.bvh")), "the user's own");
+  EXPECT_THAT(Row(Process({take, "--actor", "../Ada", "--out", File("out")}), take), HasSubstr("out/duet-.._Ada.bvh"));
+  EXPECT_THAT(Process({take, "--actor", "Cy", "--out", File("cy.bvh")}).err, HasSubstr("no actor \"Cy\""));
   ExpectWrongCall({take, "--out", File("one.bvh")}, "2 actors in the take and 1 --out");
+}
+
+TEST_F(RecordedTakesTest, ATakeThatIsCopiedAgainWholeIsSolvedAgain) {
+  const std::string whole = ReadBytes(Record("take.mcap"));
+  const std::string take = scratch_.Write("take.mcap", whole.substr(0, whole.size() - 50));
+  const fs::file_time_type date = fs::last_write_time(take);
+  EXPECT_THAT(Row(Process({take, "--causal", "--out", File("out")}), take), HasSubstr("done"));
+  fs::last_write_time(scratch_.Write("take.mcap", whole), date);
+  EXPECT_THAT(Row(Process({take, "--causal", "--out", File("out")}), take), HasSubstr("done"));
+}
+
+TEST_F(RecordedTakesTest, ABvhStandsInForASuitThatNeverStreamed) {
+  const std::string take = Record("take.mcap", {});
+  EXPECT_THAT(Process({take, "--out", File("one.bvh")}).err, HasSubstr("with --suit"));
+  const ProgramRun run = Process({take, "--suit", File("sim/suit.bvh"), "--out", File("one.bvh")});
+  EXPECT_EQ(run.exit_code, 0) << run.err;
 }
 
 TEST_F(RecordedTakesTest, WrongCalls) {
@@ -142,6 +160,7 @@ TEST_F(RecordedTakesTest, WrongCalls) {
   const std::string other = scratch_.Write("other.mcap", "");
   ExpectWrongCall({take}, "--out is required");
   ExpectWrongCall({take, "--out", take}, "overwritten");
+  ExpectWrongCall({"--out", other, take}, "never overwritten");
   ExpectWrongCall({take, "--suit", File("sim/suit.bvh"), "--out", File("sim")}, "overwritten");
   ExpectWrongCall({take, other, "--out", File("all.bvh")}, "one file for many takes");
   ExpectWrongCall({take, other, "--out", File("out"), "--report", File("all.html")}, "--report");

@@ -250,6 +250,21 @@ TEST_F(WatchedStage, TakesNoBackgroundFromBeforeTheCalibrationForTheCamerasAim) 
   EXPECT_TRUE(ComesIntoPlace());
 }
 
+TEST_F(WatchedStage, GivesTakesNoBackgroundThatIsOutdatedOrAboutToBeReplaced) {
+  WritePicture(EmptyStage(camera_.size), "stage.png");
+  for (const auto& [age, captures, is_given] : {std::tuple(0h, false, true), {0h, true, false}, {1h, false, false}}) {
+    last_write_time(folder_ / "stage.png", last_write_time(folder_ / "camera.yml") - age);
+    bool has_background = false;
+    StageView view(
+        {.calibration = folder_ / "camera.yml", .background = folder_ / "stage.png"},
+        [](LogLevel, const std::string&) {},
+        [&](const std::optional<Frame>& background) { has_background = background.has_value(); });
+    if (captures) view.CaptureBackground(VideoTime(3s));
+    view.SetFrame(EmptyStage(camera_.size).view(), 1);
+    EXPECT_EQ(has_background, is_given);
+  }
+}
+
 TEST_F(WatchedStage, ForgetsARequestToCaptureIfTheCameraIsAwayTooLong) {
   std::string log;
   StageView view({.calibration = folder_ / "camera.yml", .background = folder_ / "stage.png"},
