@@ -14,7 +14,8 @@ def read_page(path: Path) -> dict:
         still = path.with_name(f"still{len(stills)}.jpg")
         still.write_bytes(base64.b64decode(image.get("src").removeprefix("data:image/jpeg;base64,"), validate=True))
         stills.append(str(still))
-    texts = {tag: ["".join(element.itertext()) for element in page.iter(tag)] for tag in ("h1", "h2", "dd", "figcaption")}
+    tags = ("h1", "h2", "dd", "figcaption")
+    texts = {tag: ["".join(element.itertext()) for element in page.iter(tag)] for tag in tags}
     return texts | {
         "stills": stills,
         "tags": sorted({element.tag for element in page.iter()}),

@@ -20,6 +20,6 @@ struct BackendChoice {
 // A GPU is taken only if it agrees with the CPU on a synthetic picture. If it is asked for and cannot be had, throws
 // InputError, which names the flag or key `setting`.
 BackendChoice ChooseBackend(BackendRequest request, const BackendMaker& make_gpu = MakeCudaBackend,
- std::string_view setting = "--backend");
+                            std::string_view setting = "--backend");
 
 }  // namespace driftless

@@ -90,7 +90,8 @@ def main():
         config = table("[camera]", source=flags.video, calibration=flags.camera, background=flags.background,
                        delay=flags.delay if flags.known_delay else None)
         config += table("[tracking]", look_ahead=flags.look_ahead, smooth=flags.smooth)
-        config += table("[[suit]]", protocol=flags.protocol, listen=suit_port, transport="tcp", key_color=flags.key_color)
+        config += table("[[suit]]", protocol=flags.protocol, listen=suit_port, transport="tcp",
+                        key_color=flags.key_color)
         watchers = []
         for suit, out in zip(flags.suit, flags.out):
             address = f"127.0.0.1:{free_port(socket.SOCK_DGRAM)}"

@@ -80,7 +80,8 @@ RootError Compare(const RootByFrame& roots, const Rigid3d& stage_from_file, cons
 
 }  // namespace
 
-RootError FusedRootError(const std::filesystem::path& take_folder, const std::filesystem::path& bvh_path, double skipped_s) {
+RootError FusedRootError(const std::filesystem::path& take_folder, const std::filesystem::path& bvh_path,
+                         double skipped_s) {
   const RootByFrame truth = ReadTrueRoots(take_folder);
   return Compare(ReadRoots(bvh_path, truth), {}, Later(truth, take_folder, skipped_s));
 }
@@ -89,7 +90,8 @@ RootError SuitRootError(const std::filesystem::path& take_folder, double skipped
   const RootByFrame truth = ReadTrueRoots(take_folder);
   const RootByFrame roots = ReadRoots(take_folder / "suit.bvh", truth);
   const Eigen::Quaterniond turn = HeadingRotation(-ReadHeadingErrorDeg(take_folder) * std::numbers::pi / 180);
-  return Compare(roots, {turn, truth.begin()->second - turn * roots.begin()->second}, Later(truth, take_folder, skipped_s));
+  return Compare(roots, {turn, truth.begin()->second - turn * roots.begin()->second},
+                 Later(truth, take_folder, skipped_s));
 }
 
 }  // namespace driftless

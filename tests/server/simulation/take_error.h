@@ -12,7 +12,8 @@ struct RootError {
 
 // Of a BVH in centimetres on the stage, with no alignment. These two leave out the first `skipped_s`, and throw
 // InputError.
-RootError FusedRootError(const std::filesystem::path& take_folder, const std::filesystem::path& bvh_path, double skipped_s = 0);
+RootError FusedRootError(const std::filesystem::path& take_folder, const std::filesystem::path& bvh_path,
+                         double skipped_s = 0);
 
 // Of the take's own suit.bvh, after giving it the true start and heading.
 RootError SuitRootError(const std::filesystem::path& take_folder, double skipped_s = 0);
