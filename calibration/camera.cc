@@ -79,12 +79,14 @@ double Camera::MaxRadiusSquared() const {
   const double corner_radius =
       std::hypot(std::max(cx + 0.5, size.width - 0.5 - cx) / fx, std::max(cy + 0.5, size.height - 0.5 - cy) / fy);
   double radius = 1e-3;
-  for (double reached = 0; reached < kMargin * corner_radius && radius < kWidestRadius; radius *= kGrowth) {
+  double reached = 0;
+  while (reached < kMargin * corner_radius && radius < kWidestRadius) {
     const double next = radius * kGrowth;
     const double denominator = RadialDenominator(distortion, next * next);
     const double distorted = next * RadialNumerator(distortion, next * next) / denominator;
     if (denominator <= 0 || distorted <= reached) break;
     reached = distorted;
+    radius = next;
   }
   return radius * radius;
 }

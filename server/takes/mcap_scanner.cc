@@ -26,7 +26,7 @@ std::string_view TakeText(LittleEndianReader& reader) { return reader.Take(reade
 
 // What a record's first bytes say.
 struct Head {
-  Op op{};
+  Op op = Op::kHeader;
   std::uint64_t size = 0;  // With the framing.
   std::uint64_t data_at = 0, data_bytes = 0, unpacked_bytes = 0;
   TimeSpan times;

@@ -126,7 +126,10 @@ int RunBenchmarks() {
 }  // namespace
 }  // namespace driftless
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   benchmark::Initialize(&argc, argv);
   return benchmark::ReportUnrecognizedArguments(argc, argv) ? 2 : driftless::RunBenchmarks();
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
 }

@@ -131,7 +131,7 @@ TEST_F(CameraFeedTest, FollowsAChangeOfSize) {
 TEST_F(CameraFeedTest, RtspFramesKeepTheirOwnSpacing) {
   const auto path = Ffmpeg("-f lavfi -i testsrc2=s=96x64:d=30 -c:v libx264 -preset ultrafast -threads 1", "a.h264");
   const RtspServer server(ReadBytes(path), 20ms);
-  WatchedFeed watched({.source = server.url(), .longest_silence = kPatient});
+  WatchedFeed watched({.source = server.rtsp_url(), .longest_silence = kPatient});
   VideoTime previous;
   for (int even_steps = 0; even_steps < 9;) {  // Three bursts.
     const FrameView frame = watched.Next();

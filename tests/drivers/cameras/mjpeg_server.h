@@ -63,7 +63,7 @@ class RtspServer : public StreamServer {
  public:
   RtspServer(std::string_view annex_b, std::chrono::milliseconds frame_interval);
 
-  std::string url() const { return "rtsp://" + address(); }
+  std::string rtsp_url() const { return "rtsp://" + address(); }
 };
 
 }  // namespace driftless

@@ -137,7 +137,7 @@ TEST_F(PacketsTest, AStreamsLaterKeyframesGetTheParameterSetsThatCameOnlyOnce) {
       "-bsf:v filter_units=remove_types=7|8",
       "b.h264");
   const RtspServer server(first + ReadBytes(rest), 5ms);
-  TappedFeed tapped({.source = server.url(), .longest_silence = 10min}, false);
+  TappedFeed tapped({.source = server.rtsp_url(), .longest_silence = 10min}, false);
   while (tapped.feed.status().frames < 15) tapped.TakeFrame();
   tapped.is_wanted = true;
   const Packets packets = tapped.Await(20);
