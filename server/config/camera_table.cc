@@ -96,6 +96,7 @@ CameraConfig ReadCameraTable(const ConfigTable& table) {
 
   table.Require("calibration", "give the camera.yml that `driftless calibrate stage` writes");
   camera.calibration = *table.Path("calibration");
+  camera.is_calibration_named = true;
   camera.background = table.Path("background").value_or(table.folder() / "background.png");
   camera.delay_s = table.Number("delay", {ToSeconds(kLeastDelay), ToSeconds(kMostDelay), "seconds"}).value_or(0);
   return camera;

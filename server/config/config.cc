@@ -10,7 +10,6 @@ namespace driftless {
 namespace {
 
 constexpr std::size_t kMostSuitTables = 16, kMostActorTables = 64, kMostOutputTables = 64;
-constexpr int kUsualConsolePort = 8470;
 
 ActorConfig ReadActorTable(const ConfigTable& table) {
   table.AllowOnly(kActorKeys);
@@ -77,7 +76,8 @@ ServerConfig ReadConfig(const std::filesystem::path& path) {
   const std::optional<ConfigTable> console = root.Table("console");
   if (console) {
     console->AllowOnly({"listen"});
-    config.console = console->HostAndPort("listen").value_or(Address{.port = kUsualConsolePort});
+    config.console.address = console->HostAndPort("listen").value_or(config.console.address);
+    config.console.is_address_named = console->Has("listen");
   }
   if (const std::optional<ConfigTable> log = root.Table("log")) {
     log->AllowOnly({"level"});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 
 #include "drivers/cameras/live_camera.h"
 #include "drivers/net/pose_receiver.h"
@@ -13,7 +14,9 @@ inline constexpr int kMostLiveActors = 4;
 // [camera]
 struct CameraConfig {
   LiveCameraOptions capture;
+  // By default camera.yml beside the configuration. Until that exists, the camera is shown but tracks nobody.
   std::filesystem::path calibration;
+  bool is_calibration_named = false;  // Then it must exist.
   // The empty stage: an image or a video. It need not exist if it is a PNG, which a capture writes. By default
   // background.png beside the configuration.
   std::filesystem::path background;
@@ -32,6 +35,7 @@ struct ActorConfig {
 struct SuitConfig {
   ReceiverOptions receiver;  // Its codec has the height of `actor`, or else of the [[actor]] of that name.
   ActorConfig actor;
+  std::map<std::string, std::string> new_names;  // By the name that the stream gives.
 };
 
 // [[output]]
@@ -54,6 +58,15 @@ struct RecordConfig {
   double pre_roll_s = 3;
 };
 
+// [console]
+struct ConsoleConfig {
+  bool is_enabled = true;
+  Address address{.port = 8470};
+  bool is_address_named = false;  // Else any free port will do, if the usual one is taken.
+  std::string token;
+  std::vector<std::string> hosts;  // Further names by which browsers reach it.
+};
+
 // Paths are absolute.
 struct ServerConfig {
   std::optional<CameraConfig> camera;
@@ -62,7 +75,7 @@ struct ServerConfig {
   std::vector<OutputConfig> outputs;
   TrackingConfig tracking;
   RecordConfig record;
-  std::optional<Address> console;
+  ConsoleConfig console;
   std::string log_level = "info";  // As spdlog spells it.
   // The file as TOML that may be passed on: without a camera's URL, and without comments, which may hold old ones.
   std::string public_text;

@@ -103,7 +103,6 @@ void ExaminePorts(const ServerConfig& config, Checklist& list) {
   EventLoop loop;
   ExamineSuits(config.suits, loop, list);
   ExamineOutputs(config.outputs, loop, list);
-  if (config.console) list.Warn("console", "This version has none, so [console] has no effect.");
 }
 
 void ExamineUsualPorts(Checklist& list) {

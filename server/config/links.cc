@@ -154,7 +154,7 @@ void CheckPorts(const ServerConfig& config, const std::vector<ConfigTable>& suit
     add(suits[index], config.suits[index].receiver.link, "connect");
   for (std::size_t index = 0; index < outputs.size(); ++index)
     add(outputs[index], config.outputs[index].link, "send_to");
-  if (console) uses.push_back({&*console, "listen", *config.console, Transport::kTcp});
+  if (console) uses.push_back({&*console, "listen", config.console.address, Transport::kTcp});
 
   for (const PortUse& use : uses) {
     for (const PortUse& listener : uses) {

@@ -59,7 +59,6 @@ void Serve(const ServeOptions& options) {
       config, loop, [&log](LogLevel level, const std::string& sentence) { log.Write(level, sentence); },
       MakeCudaBackend, options.record);
   if (options.captures_background) server->CaptureBackground();
-  if (config.console) log.Write(LogLevel::kWarning, "console: This version has none, so [console] has no effect.");
   log.Write(LogLevel::kInfo, "Running; stop with Ctrl-C.");
   loop.Run();
   const std::string summary = server->Summary();

@@ -164,7 +164,7 @@ void RunningTake::Write(Entry entry, TakeWriter& writer) {
     writer.Write(record);
   };
   std::visit(write, entry.record);
-  ++written_.Of(entry);
+  ++CountOf(entry, written_);
 }
 
 int RunningTake::NumberOf(const std::shared_ptr<const Performer>& performer, TakeWriter& writer) {

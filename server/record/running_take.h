@@ -11,18 +11,6 @@
 
 namespace driftless {
 
-struct RecordingStatus {
-  enum class State { kIdle, kRecording, kClosing };
-
-  State state = State::kIdle;
-  std::filesystem::path path;  // Empty until the file has been made.
-  Duration elapsed{};          // Without the pre-roll.
-  Duration behind{};           // The age of the oldest that has not reached the file.
-  long bytes = 0;
-  RecordCounts written, dropped;
-  std::string error;  // The sentence that says why the take has ended by itself.
-};
-
 // Takes a sentence from any thread, and never waits.
 using RecordingNote = std::function<void(const std::string& sentence, bool is_trouble)>;
 

@@ -2,9 +2,9 @@
 
 namespace driftless {
 
-long& RecordCounts::Of(const Entry& entry) {
-  if (entry.packet() != nullptr) return frames;
-  return std::holds_alternative<SuitRecord>(entry.record) ? suit_samples : live_poses;
+long& CountOf(const Entry& entry, RecordCounts& counts) {
+  if (entry.packet() != nullptr) return counts.frames;
+  return std::holds_alternative<SuitRecord>(entry.record) ? counts.suit_samples : counts.live_poses;
 }
 
 void TakeQueue::Push(SharedEntry entry) {
@@ -22,7 +22,7 @@ void TakeQueue::Push(SharedEntry entry) {
     awaits_keyframe_ = !is_taken;
   }
   if (!is_taken) {
-    ++dropped_.Of(*entry);
+    ++CountOf(*entry, dropped_);
     return;
   }
   bytes_ += bytes;

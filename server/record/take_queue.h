@@ -4,15 +4,11 @@
 #include <mutex>
 
 #include "server/record/entry.h"
+#include "server/record/recording_status.h"
 
 namespace driftless {
 
-struct RecordCounts {
-  long suit_samples = 0, live_poses = 0, frames = 0;
-
-  long& Of(const Entry& entry);
-  bool operator==(const RecordCounts&) const = default;
-};
+long& CountOf(const Entry& entry, RecordCounts& counts);
 
 // Hands a take's entries to its writer, and never waits. As it fills it refuses video, then the live poses, which can
 // be solved again, and last the suits' samples. Video begins, and resumes, at a keyframe.

@@ -1,6 +1,8 @@
 add_subdirectory(batch)
 add_subdirectory(config)
+add_subdirectory(console)
 add_subdirectory(exports)
+add_subdirectory(http)
 add_subdirectory(live)
 add_subdirectory(record)
 add_subdirectory(replay)

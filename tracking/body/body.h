@@ -68,6 +68,7 @@ class Body {
   const std::vector<int>& sensor_joints() const { return sensor_joints_; }
   // The sensor that turns a joint: its own, or an ancestor's.
   int SensorOf(int joint) const { return sensor_of_joint_[joint]; }
+  int bone_count() const { return static_cast<int>(bones_.size()); }
   int JointOfBone(int bone) const { return bones_[bone].joint; }
   const VertexShape& ShapeOf(int vertex) const { return vertex_shapes_[vertex]; }
   Corrections NoCorrections() const { return Corrections(static_cast<int>(sensor_joints_.size())); }

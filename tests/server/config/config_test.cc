@@ -101,7 +101,7 @@ listen = "127.0.0.1:8470"
   EXPECT_THAT(config.camera->capture.locks.exposure, FieldsAre(false, std::nullopt));
   EXPECT_THAT(LinksOf(config), ElementsAre("xsens at udp 127.0.0.1:9763", "vmc to udp 127.0.0.1:39539"));
   EXPECT_THAT(config.tracking, FieldsAre(BackendRequest::kAuto, 0, 0, true));
-  EXPECT_EQ(config.console, (Address{"127.0.0.1", 8470}));
+  EXPECT_EQ(config.console.address, (Address{"127.0.0.1", 8470}));
   EXPECT_EQ(config.log_level, "info");
 }
 
@@ -147,7 +147,7 @@ TEST_F(ConfigTest, ReadsTheOtherChoices) {
   EXPECT_EQ(config.suits[1].receiver.only_from, "::1");
   EXPECT_THAT(config.tracking, FieldsAre(BackendRequest::kCpu, 0.05, 0.1, false));
   EXPECT_EQ(config.log_level, "warning");
-  EXPECT_EQ(config.console.value().port, 8470);
+  EXPECT_EQ(config.console.address.port, 8470);
 }
 
 TEST_F(ConfigTest, PathsAreAbsoluteWhenTheFilesNameIsNot) {

@@ -144,9 +144,9 @@ TEST_F(DoctorTest, WarnsOfSilenceOfOtherProtocolsAndOfOpenPorts) {
       [console])",
                                                  port),
                                      true);
-  for (const char* line : {"warning +suit 1 +Anyone on the network", "warning +suit 2 +No pose came in 2 s",
-                           "warning +suit 3 +A message from 127.0.0.1 is refused",
-                           "warning +output 1 +Anyone on the network", "warning +console"}) {
+  for (const char* line :
+       {"warning +suit 1 +Anyone on the network", "warning +suit 2 +No pose came in 2 s",
+        "warning +suit 3 +A message from 127.0.0.1 is refused", "warning +output 1 +Anyone on the network"}) {
     EXPECT_THAT(report, ContainsRegex(line));
   }
   EXPECT_THAT(report, Not(ContainsRegex("suit 2 +Anyone")));

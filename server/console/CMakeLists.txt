@@ -1,0 +1,6 @@
+add_library(driftless_console_json json.cc puppet.cc)
+target_link_libraries(driftless_console_json PUBLIC driftless_tracking nlohmann_json::nlohmann_json PRIVATE fmt::fmt)
+
+add_subdirectory(page)
+add_subdirectory(setup)
+add_subdirectory(takes)

@@ -1,0 +1,39 @@
+// The API's JSON, in and out. See docs/api.md.
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <span>
+
+#include "calibration/camera.h"
+#include "server/http/route.h"
+
+namespace driftless::console {
+
+using Json = nlohmann::json;
+
+// The request's body, which must be an object with no keys but these, if any are given. Throws UsageError.
+Json ParseBody(const http::Request& request, std::initializer_list<std::string_view> keys);
+void AllowOnly(const Json& object, std::initializer_list<std::string_view> keys);
+// Nullopt if the key is absent or null. They throw UsageError for another type, or a text of too many bytes.
+std::optional<std::string> TextAt(const Json& object, const std::string& key, std::size_t longest);
+std::optional<double> NumberAt(const Json& object, const std::string& key);
+
+// Bytes that are not UTF-8 become U+FFFD.
+std::string Dump(const Json& json);
+http::Response Answer(const Json& json);
+std::string Packet(const Json& header, std::string_view payload);
+
+template <typename Value>
+Json OrNull(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json();
+}
+inline Json OrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
+// Short in JSON, where a double would have 17 digits.
+double Rounded(double value, int decimals);
+// "2026-12-25T10:00:00Z".
+std::string UtcText(std::chrono::system_clock::time_point time);
+// A camera's `view`.
+Json ViewOf(const Camera& camera);
+
+}  // namespace driftless::console

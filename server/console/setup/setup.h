@@ -1,0 +1,25 @@
+#pragma once
+
+#include "server/http/route.h"
+#include "server/live/station.h"
+
+namespace driftless::console {
+
+// The routes under "Set-up" in docs/api.md.
+class Setup {
+ public:
+  // `config_file` need not exist yet. `station` must outlive this.
+  Setup(const std::filesystem::path& config_file, Station& station);
+  ~Setup();
+
+  // They must not be called once this is gone.
+  http::Routes routes();
+  // Whether there is a lens to calibrate the stage with. It is quick, and for any thread.
+  bool has_lens() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace driftless::console

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+
+#include "drivers/net/address.h"
+#include "server/http/channel.h"
+#include "server/http/route.h"
+
+namespace driftless::http {
+
+struct ServerOptions {
+  Address address;
+  std::string token;               // If empty, the address must be on loopback.
+  std::vector<std::string> hosts;  // Further names that requests may have as their Host.
+  Routes routes;
+  std::map<std::string, Channel> channels;  // By path.
+  // For "/". Without the token it is sent with the status 401, so that it can ask for one.
+  std::optional<Response> front_page;
+};
+
+// HTTP and WebSockets, for those whom docs/access.md admits. It also answers /api/session. Its threads have the
+// priority of the one that makes it.
+class Server {
+ public:
+  // Throws InputError if the port is taken, or the address needs a token and there is none.
+  explicit Server(ServerOptions options);
+  // Closes all connections, and waits for the handlers that are running.
+  ~Server();
+
+  int port() const;
+  int connections() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace driftless::http

@@ -1,0 +1,2 @@
+add_subdirectory(setup)
+add_subdirectory(takes)
