@@ -72,7 +72,7 @@ add_executable(driftless
   cli/flags/simulate.cc
   cli/flags/watch.cc)
 target_link_libraries(driftless
-  PRIVATE driftless_batch driftless_doctor driftless_link_flags driftless_live driftless_replay driftless_server driftless_watch
+  PRIVATE driftless_batch driftless_console driftless_doctor driftless_link_flags driftless_replay driftless_server driftless_watch
     CLI11::CLI11 fmt::fmt)
 target_compile_definitions(driftless PRIVATE DRIFTLESS_VERSION="${PROJECT_VERSION}")
 set_target_properties(driftless PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

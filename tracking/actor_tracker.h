@@ -43,6 +43,11 @@ class ActorTracker {
   std::optional<Fix> Track(const Segmenter& segmenter, std::span<const Sphere> others,
                            const std::function<PoseLookup()>& keep_poses, Searching searching = Searching::kIfDue);
 
+  // Of the pose that was expected last, as line segments in pixels. It is for between frames.
+  std::vector<std::array<Eigen::Vector2d, 2>> Outline(const Placement& placement) {
+    return frame_tracker_.fitter().Outline(posed_, placement);
+  }
+
   // The frames so far were matched with the wrong poses. Forgets what they taught, and finds the actor anew.
   void StartOver(double heading_rad);
   void UseBackend(std::unique_ptr<ChamferBackend> backend);

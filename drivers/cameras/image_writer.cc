@@ -16,7 +16,13 @@ namespace driftless {
 namespace {
 
 constexpr ColorEncoding kJpegEncoding{ColorMatrix::kBt601, true};  // Viewers assume it.
-constexpr int kJpegQuantizer = 2;
+
+struct Compression {
+  ImageSize size;
+  bool is_png = false;
+  bool mirrored = false;
+  int jpeg_quantizer = 2;
+};
 
 bool HasExtension(const std::filesystem::path& path, const char* extension) {
   return strcasecmp(path.extension().c_str(), extension) == 0;
@@ -38,8 +44,8 @@ OwnedFrame Borrow(const FrameView& picture) {
 }
 
 // Returns FFmpeg's status.
-int Encode(AVFrame& frame, AVCodecID codec_id, AVPacket& packet) {
-  const AVCodec* codec = avcodec_find_encoder(codec_id);
+int Encode(AVFrame& frame, const Compression& how, AVPacket& packet) {
+  const AVCodec* codec = avcodec_find_encoder(how.is_png ? AV_CODEC_ID_PNG : AV_CODEC_ID_MJPEG);
   if (codec == nullptr) return AVERROR_ENCODER_NOT_FOUND;
   const OwnedCodec encoder(Allocated(avcodec_alloc_context3(codec)));
   encoder->width = frame.width;
@@ -49,7 +55,7 @@ int Encode(AVFrame& frame, AVCodecID codec_id, AVPacket& packet) {
   encoder->sample_aspect_ratio = {1, 1};  // Without it, a JPEG gets no JFIF header.
   encoder->time_base = {1, 1};
   encoder->flags |= AV_CODEC_FLAG_QSCALE | AV_CODEC_FLAG_BITEXACT;
-  frame.quality = kJpegQuantizer * FF_QP2LAMBDA;
+  frame.quality = how.jpeg_quantizer * FF_QP2LAMBDA;
   int status = avcodec_open2(encoder.get(), codec, nullptr);
   if (status >= 0) status = avcodec_send_frame(encoder.get(), &frame);
   if (status >= 0) status = avcodec_send_frame(encoder.get(), nullptr);
@@ -57,14 +63,22 @@ int Encode(AVFrame& frame, AVCodecID codec_id, AVPacket& packet) {
 }
 
 // Returns FFmpeg's status.
-int Compress(const FrameView& picture, ImageSize size, bool is_png, AVPacket& packet, bool mirrored = false) {
+int Compress(const FrameView& picture, const Compression& how, AVPacket& packet) {
   SilenceFfmpegLog();
   // A PNG keeps the picture's matrix, so that its colours are converted only once.
-  FrameConverter converter({.mirror_x = mirrored}, {size, is_png ? picture.encoding : kJpegEncoding},
-                           is_png ? FrameConverter::Pixels::kRgb : FrameConverter::Pixels::kYuv420);
+  FrameConverter converter({.mirror_x = how.mirrored}, {how.size, how.is_png ? picture.encoding : kJpegEncoding},
+                           how.is_png ? FrameConverter::Pixels::kRgb : FrameConverter::Pixels::kYuv420);
   const OwnedFrame frame = Borrow(picture);
-  if (!converter.Convert(*frame)) return AVERROR(EINVAL);
-  return Encode(*frame, is_png ? AV_CODEC_ID_PNG : AV_CODEC_ID_MJPEG, packet);
+  return converter.Convert(*frame) ? Encode(*frame, how, packet) : AVERROR(EINVAL);
+}
+
+std::string Compressed(const FrameView& picture, const Compression& how) {
+  const OwnedPacket packet(Allocated(av_packet_alloc()));
+  if (const int status = Compress(picture, how, *packet); status < 0) {
+    throw InputError(fmt::format("A picture cannot be compressed ({}); install an FFmpeg that encodes JPEG and PNG.",
+                                 DescribeFfmpegError(status)));
+  }
+  return {reinterpret_cast<const char*>(packet->data), static_cast<std::size_t>(packet->size)};
 }
 
 }  // namespace
@@ -78,7 +92,7 @@ void CheckImageName(const std::filesystem::path& path) {
 void WriteImage(const FrameView& picture, OutputFile& file) {
   CheckImageName(file.path());
   const OwnedPacket packet(Allocated(av_packet_alloc()));
-  const int status = Compress(picture, picture.size(), HasExtension(file.path(), ".png"), *packet);
+  const int status = Compress(picture, {picture.size(), HasExtension(file.path(), ".png")}, *packet);
   if (status < 0) {
     throw InputError(fmt::format("The image {} cannot be written ({}); try the other of .png and .jpg.",
                                  file.path().string(), DescribeFfmpegError(status)));
@@ -87,23 +101,19 @@ void WriteImage(const FrameView& picture, OutputFile& file) {
 }
 
 std::string EncodeImage(const FrameView& picture, ImageCodec codec, bool mirrored) {
-  const OwnedPacket packet(Allocated(av_packet_alloc()));
-  if (const int status = Compress(picture, picture.size(), codec == ImageCodec::kPng, *packet, mirrored); status < 0) {
-    throw InputError(fmt::format("A picture cannot be compressed ({}); install an FFmpeg that encodes JPEG and PNG.",
-                                 DescribeFfmpegError(status)));
-  }
-  return {reinterpret_cast<const char*>(packet->data), static_cast<std::size_t>(packet->size)};
+  return Compressed(picture, {picture.size(), codec == ImageCodec::kPng, mirrored});
+}
+
+std::string EncodePreview(const FrameView& picture, ImageSize size) {
+  return Compressed(picture, {.size = size, .jpeg_quantizer = 7});
 }
 
 std::string JpegDataUrl(const FrameView& picture, ImageSize size) {
-  const OwnedPacket packet(Allocated(av_packet_alloc()));
-  if (const int status = Compress(picture, size, false, *packet); status < 0) {
-    throw InputError(fmt::format("A still cannot be made ({}); install an FFmpeg that has the JPEG encoder.",
-                                 DescribeFfmpegError(status)));
-  }
-  std::string text(AV_BASE64_SIZE(packet->size), '\0');
-  return std::string("data:image/jpeg;base64,") +
-         av_base64_encode(text.data(), static_cast<int>(text.size()), packet->data, packet->size);
+  const std::string jpeg = Compressed(picture, {size});
+  std::string text(AV_BASE64_SIZE(jpeg.size()), '\0');
+  return std::string("data:image/jpeg;base64,") + av_base64_encode(text.data(), static_cast<int>(text.size()),
+                                                                   reinterpret_cast<const std::uint8_t*>(jpeg.data()),
+                                                                   static_cast<int>(jpeg.size()));
 }
 
 }  // namespace driftless

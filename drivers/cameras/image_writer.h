@@ -20,6 +20,9 @@ enum class ImageCodec { kPng, kJpeg };
 // The bytes of such a file, with the picture flipped left to right if `mirrored`. Throws InputError.
 std::string EncodeImage(const FrameView& picture, ImageCodec codec, bool mirrored = false);
 
+// A small JPEG of the picture at `size`, good enough to watch. Throws InputError.
+std::string EncodePreview(const FrameView& picture, ImageSize size);
+
 // The picture, scaled to `size`, as a "data:" URL that a web page can embed. Throws InputError.
 std::string JpegDataUrl(const FrameView& picture, ImageSize size);
 

@@ -5,6 +5,7 @@
 // clang-format on
 
 #include <fmt/core.h>
+#include <linux/sock_diag.h>
 #include <poll.h>
 
 #include <array>
@@ -91,6 +92,13 @@ DatagramInlet::DatagramInlet(EventLoop& loop, const Address& address, OnDatagram
 }
 
 int DatagramInlet::port() const { return state_->socket.local_endpoint().port(); }
+
+long DatagramInlet::CountMissed() const {
+  std::array<std::uint32_t, SK_MEMINFO_VARS> counts{};
+  socklen_t size = sizeof counts;
+  getsockopt(state_->socket.native_handle(), SOL_SOCKET, SO_MEMINFO, counts.data(), &size);
+  return counts[SK_MEMINFO_DROPS];
+}
 
 bool DatagramInlet::HasUnread() const {
   pollfd request{.fd = state_->socket.native_handle(), .events = POLLIN};

@@ -15,6 +15,8 @@ class DatagramInlet {
 
   int port() const;
   bool HasUnread() const;
+  // Datagrams that the system dropped, as they were not read in time.
+  long CountMissed() const;
 
  private:
   struct State;

@@ -164,6 +164,8 @@ PoseReceiver::PoseReceiver(EventLoop& loop, const ReceiverOptions& options, Rece
 
 PoseReceiver::~PoseReceiver() = default;
 
+long PoseReceiver::CountMissed() const { return state_->inlet ? state_->inlet->CountMissed() : 0; }
+
 int PoseReceiver::port() const {
   if (state_->inlet) return state_->inlet->port();
   return state_->listener ? state_->listener->port() : 0;

@@ -31,6 +31,8 @@ class PoseReceiver {
   ~PoseReceiver();
 
   int port() const;  // That it listens on.
+  // Datagrams that the system dropped, as they were not read in time.
+  long CountMissed() const;
 
  private:
   struct State;

@@ -56,10 +56,10 @@ int Cast::FindId(const PoseOrigin& origin, const std::string& given_name, VideoT
   const auto first = [&](const auto& fits) {
     return static_cast<int>(std::ranges::find_if(members_, fits) - members_.begin());
   };
-  int id = first([&](const Member& member) { return member.actor && member.origin == origin; });
+  int id = first([&](const Member& member) { return member.actor && member.status.origin == origin; });
   if (id == kMostLiveActors) {
     id = first([&](const Member& member) {
-      return member.actor && member.origin.suit == origin.suit && member.given_name == given_name &&
+      return member.actor && member.status.origin.suit == origin.suit && member.status.given_name == given_name &&
              now - member.last_heard > kPause;
     });
   }
@@ -76,7 +76,7 @@ void Cast::Add(const PoseOrigin& origin, VideoTime arrival, ActorPose actor) {
   const int id = member.status.id;
   const bool starts = !member.actor || arrival - member.last_heard > kSilence;
   if (starts && (id < lead_ || arrival - members_[lead_].last_heard > kPause)) lead_ = id;
-  if (!member.actor || member.origin != origin || member.given_name != actor.name ||
+  if (!member.actor || member.status.origin != origin || member.status.given_name != actor.name ||
       member.actor->given_rig() != actor.rig) {
     Describe(member, origin, actor, arrival);
   }
@@ -99,7 +99,11 @@ void Cast::Add(const PoseOrigin& origin, VideoTime arrival, ActorPose actor) {
 
 std::string Cast::NameFor(const Member& member, const PoseOrigin& origin, const std::string& given_name,
                           VideoTime now) const {
-  const std::string wanted = given_name.empty() ? config_.suits[origin.suit].actor.name : given_name;
+  const SuitConfig& suit = config_.suits[origin.suit];
+  const auto renamed = suit.new_names.find(given_name);
+  const std::string& wanted = renamed != suit.new_names.end() ? renamed->second
+                              : given_name.empty()            ? suit.actor.name
+                                                              : given_name;
   if (wanted.empty()) return fmt::format("Actor {}", member.status.id + 1);
   // Vendors' default names repeat, and outputs choose by name.
   std::string name = wanted;
@@ -111,17 +115,23 @@ std::string Cast::NameFor(const Member& member, const PoseOrigin& origin, const 
 }
 
 void Cast::Describe(Member& member, const PoseOrigin& origin, const ActorPose& actor, VideoTime now) {
-  const bool keeps_name = member.actor && member.origin.suit == origin.suit && member.given_name == actor.name;
+  const bool keeps_name =
+      member.actor && member.status.origin.suit == origin.suit && member.status.given_name == actor.name;
   const std::string name = keeps_name ? member.status.name : NameFor(member, origin, actor.name, now);
   const Traits* traits = &traits_.Find(origin.suit, name);
   // Some streams tell the name only after the first poses.
-  const bool is_known = member.actor && member.origin.suit == origin.suit &&
-                        (member.given_name == actor.name || (member.origin == origin && member.given_name.empty()));
+  const bool is_known =
+      member.actor && member.status.origin.suit == origin.suit &&
+      (member.status.given_name == actor.name || (member.status.origin == origin && member.status.given_name.empty()));
   const bool has_same_skeleton = is_known && HaveSameSkeleton(*member.actor->given_rig(), *actor.rig);
   if (member.actor && !has_same_skeleton) SendDue(member, true);
   if (!is_known) member.status = {.id = member.status.id};
-  member.origin = origin;
-  member.given_name = actor.name;
+  member.status.origin = origin;
+  member.status.given_name = actor.name;
+  member.status.joints = actor.pose.size();
+  member.status.is_height_given = traits->height_m || traits->profile;
+  member.status.height_m = actor.rig->height_m * SizeFactor(traits->profile, traits->height_m, actor.rig->height_m);
+  if (!is_known) member.state_since = now;
   const bool is_renamed = std::exchange(member.status.name, name) != name;
   const bool has_same_traits = std::exchange(member.traits, traits) == traits;
   roster_.Enrol(member.status.id, origin.suit, is_known,
@@ -165,11 +175,12 @@ void Cast::SendDue(Member& member, bool is_silent) {
       Start(member, SharedRig(member.actor->given_rig()));
       return;
     }
-    if (IsSeen(actor->status.state) != IsSeen(member.status.state)) member.state_since = member.last_heard;
-    member.status.state = actor->status.state;
+    if (IsSeen(actor->status.state) != IsSeen(member.status.pose.state)) member.state_since = member.last_heard;
+    member.status.pose = actor->status;
+    member.status.unseen = IsSeen(actor->status.state) ? Duration() : member.last_heard - member.state_since;
     member.status.rate = member.actor->rate();
     ++member.status.poses;
-    send_(*actor);
+    send_(*actor, member.actor->suit_from_hips());
     if (roster_.is_wanted()) roster_.Add({VideoTime(FromSeconds(actor->stamp.value)), std::move(*actor)});
   }
 }
@@ -182,7 +193,7 @@ void Cast::Tick(VideoTime now) {
       member.status.is_silent = true;
       Note(LogLevel::kWarning, member, "has stopped streaming");
     }
-    const bool is_seen = IsSeen(member.status.state);
+    const bool is_seen = IsSeen(member.status.pose.state);
     if (is_seen == member.is_logged_as_seen || now - member.state_since < kLastingState) continue;
     member.is_logged_as_seen = is_seen;
     Note(LogLevel::kInfo, member, is_seen ? "is being tracked" : "is not seen, and follows the suit");

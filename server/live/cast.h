@@ -7,30 +7,11 @@
 
 namespace driftless {
 
-// Where an actor's poses come from.
-struct PoseOrigin {
-  std::size_t suit = 0;  // Among the configuration's.
-  std::string sender;
-  int id = 0;  // In the sender's stream.
-
-  bool operator==(const PoseOrigin&) const = default;
-};
-
-struct ActorStatus {
-  int id = 0;
-  std::string name;
-  bool is_silent = false;
-  TrackingState state = TrackingState::kSearching;
-  double rate = 0;
-  long poses = 0;      // That went out.
-  long overtaken = 0;  // By a newer one on the way here, and dropped.
-};
-
 // The actors who are streaming. Each keeps an id from 0 to kMostLiveActors - 1, also through a silence unless it is
 // needed for someone else.
 class Cast {
  public:
-  using Sender = std::function<void(const ActorPose&)>;
+  using Sender = std::function<void(const ActorPose&, const Rigid3d& suit_from_hips)>;
 
   // `vision` is null without a camera. It, `config` and `roster` must outlive this. Throws InputError for a bad
   // profile.
@@ -48,8 +29,6 @@ class Cast {
 
  private:
   struct Member {
-    PoseOrigin origin;
-    std::string given_name;  // By the stream.
     const Traits* traits = nullptr;
     std::unique_ptr<LiveActor> actor;
     VideoTime last_heard, state_since;

@@ -36,16 +36,18 @@ LiveActor::Intake LiveActor::Add(ActorPose actor, VideoTime arrival) {
   actor.rig = rig_;
   actor.stamp = {SenderStamp::Unit::kSeconds, ToSeconds(timing->time.time_since_epoch())};
   for (Rigid3d& joint : actor.pose) joint.translation *= size_factor_;
+  const Rigid3d suit_from_hips = actor.pose[0];
   const Placed placed = placer_ ? placer_->Place(*timing, actor.pose) : Placed();
   actor.status = placed.status;
   if (placer_) smoother_.Revise(placer_->TakeRevisions());
-  smoother_.Add({*timing, placed.placement.centre, std::move(actor)});
+  smoother_.Add({*timing, placed.placement.centre, std::move(actor), suit_from_hips});
   return Intake::kTaken;
 }
 
 std::optional<ActorPose> LiveActor::Take(bool is_silent) {
   std::optional<PlacedPose> placed = is_silent ? smoother_.TakeEarly() : smoother_.Take();
   if (!placed) return std::nullopt;
+  suit_from_hips_ = placed->suit_from_hips;
   ActorPose& actor = placed->actor;
   // The suit's own pose keeps its legs.
   Pose& pose = actor.status.state == TrackingState::kSearching ? unlocked_ = actor.pose : actor.pose;

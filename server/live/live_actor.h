@@ -27,6 +27,7 @@ class LiveActor {
   const PoseTiming& timing() const { return timing_; }  // Of the pose that was taken last.
   // The next pose that is due, stamped with its time on the server's clock. After a silence, all are.
   std::optional<ActorPose> Take(bool is_silent);
+  const Rigid3d& suit_from_hips() const { return suit_from_hips_; }  // Of that pose, before it was placed.
 
  private:
   SharedRig given_rig_;
@@ -40,6 +41,7 @@ class LiveActor {
   PoseSmoother smoother_;
   LiveFootLock feet_;
   Pose unlocked_;
+  Rigid3d suit_from_hips_;
 };
 
 }  // namespace driftless

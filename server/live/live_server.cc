@@ -10,7 +10,6 @@
 namespace driftless {
 namespace {
 
-constexpr Duration kTick = std::chrono::milliseconds(100);
 constexpr Duration kReportInterval = std::chrono::seconds(5);
 constexpr Duration kNotableDelayChange = std::chrono::milliseconds(20);
 constexpr int kNoteBurst = 40, kFaultBurst = 3;
@@ -22,52 +21,60 @@ RecorderOptions RecorderOptionsOf(const ServerConfig& config, bool expects_take)
 
 }  // namespace
 
-LiveServer::LiveServer(ServerConfig config, EventLoop& loop, LogSink log, const BackendMaker& make_gpu,
-                       const std::filesystem::path& take)
+LiveServer::LiveServer(ServerConfig config, EventLoop& loop, LogSink log, Monitor& monitor,
+                       const BackendMaker& make_gpu, const std::filesystem::path& take)
     : config_(std::move(config)),
       log_(std::move(log)),
       recorder_(RecorderOptionsOf(config_, !take.empty()), origin_, NotesTo(log_, "record", LogLevel::kError)) {
   // The ports first: if they are taken, another server has the camera too.
   for (std::size_t suit = 0; suit < config_.suits.size(); ++suit) AddSuit(suit, loop);
   for (const OutputConfig& output : config_.outputs) AddOutput(output, loop);
+  if (suits_.empty()) log_(LogLevel::kWarning, "There is no [[suit]], so no pose comes in.");
   if (outputs_.empty()) log_(LogLevel::kWarning, "There is no [[output]], so no pose goes out.");
   if (config_.camera) {
     BackendChoice backend = ChooseBackend(config_.tracking.backend, make_gpu, "tracking.backend");
     log_(LogLevel::kInfo, fmt::format("tracking: On the {}.", backend.description));
-    vision_.emplace(*config_.camera, std::move(backend), origin_, log_, recorder_);
+    vision_.emplace(*config_.camera, std::move(backend), origin_, log_, recorder_, monitor);
   } else {
     log_(LogLevel::kInfo, "tracking: There is no [camera], so suits keep their own root.");
   }
-  cast_.emplace(config_, vision_ ? &*vision_ : nullptr, roster_, [this](const ActorPose& actor) { Send(actor); }, log_);
+  const auto send = [this, &monitor](const ActorPose& actor, const Rigid3d& suit_from_hips) {
+    Send(actor);
+    monitor.Show(actor, suit_from_hips);
+  };
+  cast_.emplace(config_, vision_ ? &*vision_ : nullptr, roster_, send, log_);
   // Last, so that a server which cannot start leaves no file in the way of the next attempt.
   if (!take.empty()) recorder_.Start("", "", [file = CreateTakeFile(take)]() mutable { return std::move(file); });
-  loop.Every(kTick, [this] { Tick(); });
-  loop.Every(kReportInterval, [this] { Report(); });
+  next_report_ = origin_ + kReportInterval;
 }
 
 void LiveServer::AddSuit(std::size_t index, EventLoop& loop) {
   const ReceiverOptions& options = config_.suits[index].receiver;
   const std::string subject = fmt::format("suit {} ({})", index + 1, options.link.protocol->name);
   Suit& suit = *suits_.emplace_back(new Suit{{log_, subject, kNoteBurst}, {log_, subject, kFaultBurst}});
-  const auto on_fault = [this, &suit](const std::string& sender, const std::string& reason) {
-    ++faults_;
+  const auto on_fault = [&suit](const std::string& sender, const std::string& reason) {
+    ++suit.status.faults;
+    suit.status.last_fault = reason;
     suit.faults.Write(LogLevel::kWarning, fmt::format("Refused a message from {}: {}.", sender, reason));
   };
-  const auto on_pose = [this, index, on_fault](const std::string& sender, ServerTime arrival, ActorPose&& actor) {
-    ++poses_in_;
+  const auto on_pose = [this, &suit, index, on_fault](const std::string& sender, ServerTime arrival,
+                                                      ActorPose&& actor) {
+    ++suit.status.poses;
     const PoseOrigin origin{index, sender, actor.id};
     try {
       cast_->Add(origin, SinceStart(arrival), std::move(actor));
+      latency_.Add(ServerClock::now() - arrival);
     } catch (const InputError& refusal) {
       on_fault(sender, refusal.what());
     }
   };
   const auto on_note = [&suit](const std::string& sentence) { suit.notes.Write(LogLevel::kInfo, sentence); };
   suit.receiver.emplace(loop, options, ReceiverEvents{on_pose, on_fault, on_note});
-  on_note(options.link.listens ? fmt::format("Listening on {} ({}).",
-                                             Address{options.link.address.host, suit.receiver->port()}.ToString(),
-                                             options.link.codec.transport == Transport::kTcp ? "TCP" : "UDP")
-                               : fmt::format("Connecting to {}.", options.link.address.ToString()));
+  suit.status.port = suit.receiver->port();
+  on_note(options.link.listens
+              ? fmt::format("Listening on {} ({}).", Address{options.link.address.host, suit.status.port}.ToString(),
+                            options.link.codec.transport == Transport::kTcp ? "TCP" : "UDP")
+              : fmt::format("Connecting to {}.", options.link.address.ToString()));
 }
 
 void LiveServer::AddOutput(const OutputConfig& config, EventLoop& loop) {
@@ -108,6 +115,7 @@ void LiveServer::CaptureBackground() {
 void LiveServer::Tick() {
   cast_->Tick(SinceStart(ServerClock::now()));
   recorder_.Tick();
+  if (ServerClock::now() >= next_report_) Report();
   if (!vision_ || !recorder_.is_wanted()) return;
   const VisionStatus vision = vision_->status();
   for (int id = 0; id < kMostLiveActors; ++id) {
@@ -116,11 +124,12 @@ void LiveServer::Tick() {
 }
 
 void LiveServer::Report() {
+  next_report_ = ServerClock::now() + kReportInterval;
   log_(LogLevel::kDebug, Summary());
   const ServerStatus now = status();
   ReportAbsences(now.actors);
   for (const ActorStatus& actor : now.actors) {
-    if (actor.is_silent || actor.state != TrackingState::kTracking) continue;
+    if (actor.is_silent || actor.pose.state != TrackingState::kTracking) continue;
     const std::optional<Duration> delay = now.vision->delays[actor.id];
     std::optional<Duration>& logged = logged_delays_[actor.id];
     if (!delay || (logged && std::chrono::abs(*delay - *logged) < kNotableDelayChange)) continue;
@@ -143,9 +152,15 @@ void LiveServer::ReportAbsences(const std::vector<ActorStatus>& actors) {
 }
 
 ServerStatus LiveServer::status() const {
-  ServerStatus status{poses_in_, faults_, cast_->status()};
+  ServerStatus status{.actors = cast_->status(), .latency = latency_};
+  for (const std::unique_ptr<Suit>& suit : suits_) {
+    status.suits.emplace_back(suit->status).missed = suit->receiver->CountMissed();
+    status.poses_in += suit->status.poses;
+    status.faults += suit->status.faults;
+  }
   if (vision_) status.vision = vision_->status();
-  for (const std::unique_ptr<Output>& output : outputs_) status.outputs.push_back(output->sender->counts());
+  for (const std::unique_ptr<Output>& output : outputs_)
+    status.outputs.push_back({output->sender->counts(), output->sender->port()});
   status.recording = recorder_.status();
   return status;
 }
@@ -160,6 +175,9 @@ std::string LiveServer::Summary() const {
   }
   std::string summary = fmt::format("Poses: {} in, {} out of order, {} sent, {} lost to slow clients. Refused: {}.",
                                     now.poses_in, overtaken, sent, lost, now.faults);
+  long missed = 0;
+  for (const SuitStatus& suit : now.suits) missed += suit.missed;
+  if (missed > 0) summary += fmt::format(" Datagrams not read in time: {}.", missed);
   if (now.vision) {
     const FeedStatus& feed = now.vision->feed;
     summary +=

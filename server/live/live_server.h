@@ -5,21 +5,17 @@
 
 namespace driftless {
 
-struct ServerStatus {
-  long poses_in = 0;
-  long faults = 0;  // Messages and poses that were refused.
-  std::vector<ActorStatus> actors;
-  std::optional<VisionStatus> vision;
-  std::vector<SenderCounts> outputs;
-  RecordingStatus recording;  // Of the latest take.
-};
-
-// Suits in, poses out, on the loop's thread. The loop must not run again once this is gone.
+// Suits in, poses out, on the loop's thread.
 class LiveServer {
  public:
   // Takes the ports and starts the camera, and records to the new file `take` if that is given. Throws InputError.
-  LiveServer(ServerConfig config, EventLoop& loop, LogSink log, const BackendMaker& make_gpu = MakeCudaBackend,
-             const std::filesystem::path& take = {});
+  // `monitor` must outlive this.
+  LiveServer(ServerConfig config, EventLoop& loop, LogSink log, Monitor& monitor,
+             const BackendMaker& make_gpu = MakeCudaBackend, const std::filesystem::path& take = {});
+
+  // To be called at this interval.
+  static constexpr Duration kTick = std::chrono::milliseconds(100);
+  void Tick();
 
   void CaptureBackground();
   // A numbered take in the configured folder. Neither waits for the disk, whose failures show in the status and the
@@ -32,14 +28,11 @@ class LiveServer {
   // One line of counts.
   std::string Summary() const;
 
-  // Those that were taken, in the configuration's order.
-  int suit_port(std::size_t suit) const { return suits_[suit]->receiver->port(); }
-  int output_port(std::size_t output) const { return outputs_[output]->sender->port(); }
-
  private:
   struct Suit {
     LimitedLog notes, faults;
     std::optional<PoseReceiver> receiver;
+    SuitStatus status;
   };
   struct Output {
     const OutputConfig& config;
@@ -52,7 +45,6 @@ class LiveServer {
   void AddSuit(std::size_t index, EventLoop& loop);
   void AddOutput(const OutputConfig& config, EventLoop& loop);
   void Send(const ActorPose& actor);
-  void Tick();
   void Report();
   void ReportAbsences(const std::vector<ActorStatus>& actors);
   VideoTime SinceStart(ServerTime time) const { return VideoTime(time - origin_); }
@@ -66,7 +58,8 @@ class LiveServer {
   std::vector<std::unique_ptr<Output>> outputs_;
   std::optional<Vision> vision_;
   std::optional<Cast> cast_;
-  long poses_in_ = 0, faults_ = 0;
+  LatencyCounts latency_;
+  ServerTime next_report_;
   std::array<std::optional<Duration>, kMostLiveActors> logged_delays_;
 };
 

@@ -2,12 +2,12 @@
 
 #include <atomic>
 #include <condition_variable>
+#include <map>
 #include <mutex>
 
-#include "calibration/camera.h"
 #include "motion/rig/actor_pose.h"
 #include "server/config/config.h"
-#include "tracking/segmentation/mask.h"
+#include "tracking/live/sight.h"
 
 namespace driftless {
 
@@ -19,22 +19,16 @@ struct ShownPose {
 
 // One frame of the camera, and what tracking made of it.
 struct Picture {
-  struct Sight {
-    int id = 0;
-    Mask mask;
-    std::vector<std::array<Eigen::Vector2d, 2>> outline;
-  };
-
   Frame frame;  // Flipped, if the calibration says that the camera mirrors.
   bool is_flipped = false;
   std::optional<Frame> steadied;  // Turned back after a knock. Then the sights belong to this one.
-  std::vector<Sight> sights;
+  std::map<int, Sight> sights;    // By the actor's id.
 
   Frame AsFilmed() const;
 };
 
-// A window on the live server for other threads. It costs the server nothing while nobody looks, and never makes the
-// pose thread wait.
+// A window on the live server for other threads. It costs the server nothing while nobody looks, and never makes its
+// threads wait.
 class Monitor {
  public:
   using Poses = std::array<std::shared_ptr<const ShownPose>, kMostLiveActors>;  // By id.
@@ -47,7 +41,7 @@ class Monitor {
   // For the pose thread.
   void Show(const ActorPose& actor, const Rigid3d& suit_from_hips);
   // For the tracking thread.
-  bool wants_picture() const { return picture_waiters_ > 0; }
+  bool wants_picture() const { return is_picture_wanted_; }
   void Show(Picture picture);
 
  private:
@@ -56,7 +50,7 @@ class Monitor {
   std::mutex poses_mutex_;
   Poses poses_;
 
-  std::atomic<int> picture_waiters_ = 0;
+  std::atomic<bool> is_picture_wanted_ = false;
   std::mutex picture_mutex_;
   std::condition_variable picture_came_;
   std::shared_ptr<const Picture> picture_;

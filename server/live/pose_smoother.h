@@ -11,6 +11,7 @@ struct PlacedPose {
   PoseTiming timing;
   Eigen::Vector3d centre;  // Of mass. Meaningless while searching.
   ActorPose actor;
+  Rigid3d suit_from_hips;
 };
 
 // Smooths the path of the centre of mass with a Gaussian, and holds each pose back until its look-ahead has come.

@@ -17,6 +17,8 @@ constexpr Duration kSameTime = std::chrono::seconds(2);  // For files that were 
 
 bool CanBeCaptured(const std::filesystem::path& background) { return LowerCaseExtension(background) == ".png"; }
 
+}  // namespace
+
 void Mirror(Frame& picture) {
   for (int plane = 0; plane < 3; ++plane) {
     const int width = picture.view().planes[plane].size.width;
@@ -25,16 +27,27 @@ void Mirror(Frame& picture) {
   }
 }
 
-}  // namespace
-
 StageView::StageView(CameraConfig config, LogSink log, OnBackground on_background)
     : config_(std::move(config)),
       log_(std::move(log)),
       on_background_(std::move(on_background)),
-      calibrated_(ReadCamera(config_.calibration)),
       knock_log_(log_, "camera", 5) {
+  if (config_.is_calibration_named || std::filesystem::exists(config_.calibration)) {
+    calibrated_ = ReadCamera(config_.calibration);
+  } else {
+    log_(LogLevel::kWarning, fmt::format("camera: There is no {}, so suits keep their own root; calibrate the camera.",
+                                         config_.calibration.string()));
+  }
   if (std::filesystem::exists(config_.background) || !CanBeCaptured(config_.background))
     const VideoReader opens(config_.background);
+}
+
+StageStatus StageView::status(VideoTime now) const {
+  using enum BackgroundState;
+  const bool is_capturing = capture_ && capture_->deadline >= now;
+  const BackgroundState kept = !has_own_background_ ? kNone : is_background_outdated_ ? kOutdated : kCaptured;
+  const auto [knocks, is_corrected] = reported_knock_;
+  return {calibrated_, misfit_, is_capturing ? kCapturing : kept, knocks > 0 && !is_corrected};
 }
 
 void StageView::CaptureBackground(VideoTime deadline) { capture_.emplace(Capture{deadline}); }
@@ -54,29 +67,32 @@ bool StageView::SetFrame(const FrameView& frame, std::size_t actor_count) {
 void StageView::Adapt(const FrameView& frame) {
   format_ = {frame.size(), frame.encoding};
   camera_.reset();
+  misfit_.clear();
+  if (!calibrated_) return;
   try {
-    camera_ = FitCalibration(calibrated_, config_.calibration, frame.size(), "The picture");
+    camera_ = FitCalibration(*calibrated_, config_.calibration, frame.size(), "The picture");
   } catch (const InputError& error) {
-    log_(LogLevel::kError, fmt::format("camera: {}", error.what()));
+    misfit_ = error.what();
+    log_(LogLevel::kError, "camera: " + misfit_);
     return;
   }
   const std::optional<Frame> background = LoadBackground();
   has_own_background_ = background.has_value();
   // The camera may have been aimed anew since then, which is no knock to be corrected.
-  const bool is_outdated = background && CanBeCaptured(config_.background) &&
-                           last_write_time(config_.background) + kSameTime < last_write_time(config_.calibration);
-  if (is_outdated) {
+  is_background_outdated_ = background && CanBeCaptured(config_.background) &&
+                            last_write_time(config_.background) + kSameTime < last_write_time(config_.calibration);
+  if (is_background_outdated_) {
     log_(LogLevel::kWarning, fmt::format("camera: {} is older than the calibration; if the camera has moved, capture "
                                          "the empty stage again.",
                                          config_.background.string()));
   }
-  steadier_.emplace(*camera_, is_outdated ? std::nullopt : background);
+  // A take treats its background as the calibrated view, and keeps only the first.
+  const std::optional<Frame> trusted = is_background_outdated_ ? std::nullopt : background;
+  steadier_.emplace(*camera_, trusted);
   reported_knock_ = {};
   segmenter_.emplace(background ? *background : Frame(frame));
   const std::optional<VideoTime> deadline = capture_ ? capture_->deadline : std::nullopt;
   capture_.reset();
-  // A take treats its background as the calibrated view, and keeps only the first.
-  const std::optional<Frame> trusted = is_outdated ? std::nullopt : background;
   if (on_background_) on_background_(deadline ? std::nullopt : trusted);
   if (deadline || !background) capture_.emplace(Capture{.deadline = deadline, .withheld = trusted});
 }
@@ -105,6 +121,7 @@ void StageView::AddToCapture() {
   segmenter_.emplace(background);
   const bool is_saved = capture_->deadline.has_value();
   has_own_background_ = is_saved;
+  is_background_outdated_ = false;
   capture_.reset();
   if (is_saved && on_background_) on_background_(background);
   if (is_saved) Save(std::move(background));
@@ -114,7 +131,7 @@ void StageView::Save(Frame background) const {
   try {
     if (!CanBeCaptured(config_.background))
       throw InputError(fmt::format("{} is no PNG; set camera.background to one.", config_.background.string()));
-    if (calibrated_.mirrored) Mirror(background);  // As the camera gives it.
+    if (is_mirrored()) Mirror(background);  // As the camera gives it.
     OutputFile file(config_.background);
     WriteImage(background.view(), file);
     file.Commit();
@@ -128,11 +145,10 @@ void StageView::ReportKnocks() {
   const std::vector<Knock>& knocks = steadier_->knocks();
   if (knocks.empty() || reported_knock_ == std::pair(knocks.size(), knocks.back().is_corrected)) return;
   reported_knock_ = {knocks.size(), knocks.back().is_corrected};
-  knock_log_.Write(LogLevel::kWarning,
-                   knocks.back().is_corrected
-                       ? "It has been turned a little, which is being corrected."
-                       : "It is covered or has been moved too far to correct; if it has moved, "
-                         "calibrate the stage, restart the server and capture the empty stage again.");
+  knock_log_.Write(LogLevel::kWarning, knocks.back().is_corrected
+                                           ? "It has been turned a little, which is being corrected."
+                                           : "It is covered or has been moved too far to correct; if it has moved, "
+                                             "calibrate the stage and capture the empty stage again.");
 }
 
 }  // namespace driftless

@@ -1,12 +1,15 @@
 #pragma once
 
-#include "server/config/config.h"
 #include "server/live/log.h"
+#include "server/live/status.h"
 #include "tracking/segmentation/background_estimator.h"
 #include "tracking/segmentation/background_segmenter.h"
 #include "tracking/segmentation/knocks/steadier.h"
 
 namespace driftless {
+
+// Left to right.
+void Mirror(Frame& picture);
 
 // The live picture, made ready for tracking: matched with the calibration, steadied, and set against the empty stage.
 class StageView {
@@ -17,12 +20,13 @@ class StageView {
   // Reads the calibration and checks the background. Throws InputError.
   StageView(CameraConfig config, LogSink log, OnBackground on_background = nullptr);
 
-  bool is_mirrored() const { return calibrated_.mirrored; }
+  bool is_mirrored() const { return calibrated_ && calibrated_->mirrored; }
+  StageStatus status(VideoTime now) const;
   // From the next second of frames. It replaces the background, and its file, unless the frames come after the
   // deadline, when the stage may no longer be empty.
   void CaptureBackground(VideoTime deadline);
 
-  // Returns false if the frame does not fit the calibration. Else the calls below describe it.
+  // Returns false if there is no calibration that fits the frame. Else the calls below describe it.
   bool SetFrame(const FrameView& frame, std::size_t actor_count);
   const Camera& camera() const { return *camera_; }
   const FrameView& frame() const { return frame_; }
@@ -46,13 +50,15 @@ class StageView {
   CameraConfig config_;
   LogSink log_;
   OnBackground on_background_;
-  Camera calibrated_;
+  std::optional<Camera> calibrated_;
+  std::string misfit_;
   std::optional<PictureFormat> format_;
   std::optional<Camera> camera_;  // At that size.
   std::optional<Steadier> steadier_;
   std::optional<BackgroundSegmenter> segmenter_;
   std::optional<Capture> capture_;
   bool has_own_background_ = false;
+  bool is_background_outdated_ = false;
   FrameView frame_;
   std::pair<std::size_t, bool> reported_knock_;  // How many, and whether the last was corrected.
   LimitedLog knock_log_;

@@ -43,7 +43,7 @@ class Station {
 
   // The commands are for other threads than the loop's. They wait for it, and may throw NotNow.
   // Starts anew, and reads the calibration and the background again. During a take it throws NotNow. If the server
-  // cannot start so, it goes on as it was, and this throws InputError.
+  // cannot start so, it goes on as it was, and this throws InputError; unless it was not running before either.
   void Restart(ServerConfig config);
   void CaptureBackground();
   void StartRecording(const std::string& name, const std::string& notes);
@@ -51,9 +51,10 @@ class Station {
 
  private:
   void Start(const std::filesystem::path& take = {});
+  void Tick();
   void Command(const std::function<void()>& task);
   LiveServer& Running();
-  void TakeSnapshot();
+  std::shared_ptr<const Snapshot> MakeSnapshot() const;
 
   EventLoop& loop_;
   const LogSink log_;

@@ -40,11 +40,11 @@ struct SuitStatus {
   long poses = 0;
   long faults = 0;         // Messages and poses that were refused.
   std::string last_fault;  // A clause.
+  long missed = 0;         // Datagrams that the system dropped.
 };
 
-struct OutputStatus {
+struct OutputStatus : SenderCounts {
   int port = 0;  // That it listens on.
-  SenderCounts counts;
 };
 
 enum class BackgroundState { kNone, kCapturing, kCaptured, kOutdated };

@@ -29,10 +29,10 @@ LiveCameraOptions CaptureOptions(LiveCameraOptions options, const StageView& vie
 }  // namespace
 
 Vision::Vision(const CameraConfig& config, BackendChoice backend, ServerTime origin, const LogSink& log,
-               Recorder& recorder)
+               Recorder& recorder, Monitor& monitor)
     : origin_(origin),
       log_(log),
-      status_{.backend = backend.description},
+      monitor_(monitor),
       failure_log_(log, "tracking", 5),
       backend_(std::move(backend)),
       view_(config, log,
@@ -40,9 +40,18 @@ Vision::Vision(const CameraConfig& config, BackendChoice backend, ServerTime ori
               recorder.SetBackground(
                   background ? std::make_shared<const Backdrop>(Backdrop{*background, view_.is_mirrored()}) : nullptr);
             }),
-      feed_(CaptureOptions(config.capture, view_), origin, NotesTo(log, "camera", LogLevel::kWarning), recorder.Tap()),
-      delay_(FromSeconds(config.delay_s)),
-      thread_([this](const std::stop_token& stop) { Run(stop); }) {}
+      feed_(CaptureOptions(config.capture, view_), origin, std::bind_front(&Vision::NoteOfFeed, this), recorder.Tap()),
+      delay_(FromSeconds(config.delay_s)) {
+  TakeRequests();  // For the first status.
+  thread_ = std::jthread([this](const std::stop_token& stop) { Run(stop); });
+}
+
+void Vision::NoteOfFeed(const std::string& sentence, bool is_trouble) {
+  log_(is_trouble ? LogLevel::kWarning : LogLevel::kInfo, "camera: " + sentence);
+  std::string trouble = is_trouble ? sentence : "";
+  const std::lock_guard lock(mutex_);
+  feed_trouble_.swap(trouble);
+}
 
 void Vision::Enrol(int id, Enrolment enrolment) {
   auto newcomer = std::make_unique<Enrolment>(std::move(enrolment));
@@ -55,6 +64,7 @@ void Vision::CaptureBackground() {
   const VideoTime deadline = Now() + (feed_.status().connections == 0 && Now() < VideoTime(1s) ? 15s : 3s);
   const std::lock_guard lock(mutex_);
   capture_deadline_ = deadline;
+  status_.stage.background = BackgroundState::kCapturing;
 }
 
 VisionStatus Vision::status() const {
@@ -62,6 +72,7 @@ VisionStatus Vision::status() const {
   const std::lock_guard lock(mutex_);
   VisionStatus status = status_;
   status.feed = feed;
+  status.feed_trouble = feed_trouble_;
   return status;
 }
 
@@ -93,7 +104,11 @@ void Vision::Step() {
 }
 
 void Vision::TakeRequests() {
-  VisionStatus status{.failures = failures_, .backend = backend_.description};
+  VisionStatus status{.size = size_,
+                      .stage = view_.status(Now()),
+                      .failures = failures_,
+                      .backend = backend_.description,
+                      .has_gpu_failed = has_gpu_failed_};
   for (int id = 0; id < kMostLiveActors; ++id) {
     if (tracked_[id].tracker && tracked_[id].knows_delay) status.delays[id] = tracked_[id].tracker->delay();
   }
@@ -103,6 +118,7 @@ void Vision::TakeRequests() {
     const std::lock_guard lock(mutex_);
     newcomers.swap(newcomers_);
     capture_deadline.swap(capture_deadline_);
+    if (capture_deadline) status.stage.background = BackgroundState::kCapturing;
     std::swap(status, status_);
   }
   for (int id = 0; id < kMostLiveActors; ++id) {
@@ -144,7 +160,7 @@ void Vision::Prepare(Tracked& tracked) {
   if (!enrolment.key_color && !view_.has_own_background() && !std::exchange(has_asked_for_background_, true)) {
     log_(LogLevel::kWarning,
          "camera: The first second of the picture stands in for the empty stage. To capture and "
-         "keep a background, clear the stage and send the server SIGUSR1.");
+         "keep a background, clear the stage, and use the console or send SIGUSR1.");
   }
   try {
     tracked.tracker =
@@ -160,7 +176,8 @@ void Vision::Prepare(Tracked& tracked) {
 
 void Vision::Track(const FrameView& frame) {
   const auto is_present = [&](const LiveTracker* tracker) { return tracker->newest_pose() > Now() - kAbsence; };
-  if (!view_.SetFrame(frame, std::ranges::count_if(Trackers(), is_present))) return;
+  size_ = frame.size();
+  if (!view_.SetFrame(frame, std::ranges::count_if(Trackers(), is_present))) return Show(frame, false, {});
   std::vector<Tracked*> present;
   for (Tracked& tracked : tracked_) {
     Prepare(tracked);
@@ -179,6 +196,18 @@ void Vision::Track(const FrameView& frame) {
     view_.segmenter().Protect(
         tracked->tracker->Track(tracked->key ? *tracked->key : view_.segmenter(), others_, searching));
   }
+  Show(frame, true, present);
+}
+
+void Vision::Show(const FrameView& frame, bool is_tracked, std::span<Tracked* const> present) {
+  if (!monitor_.wants_picture()) return;
+  Picture picture{Frame(frame), view_.is_mirrored()};
+  if (is_tracked && view_.frame().planes[0].data != frame.planes[0].data) picture.steadied.emplace(view_.frame());
+  for (Tracked* tracked : present) {
+    if (std::optional<Sight> sight = tracked->tracker->Show())
+      picture.sights.emplace(tracked - tracked_.data(), std::move(*sight));
+  }
+  monitor_.Show(std::move(picture));
 }
 
 void Vision::SearchDelays() {
@@ -203,6 +232,7 @@ void Vision::SearchDelays() {
 
 void Vision::FallBackToCpu(const CudaError& error) {
   backend_ = ChooseBackend(BackendRequest::kCpu);
+  has_gpu_failed_ = true;
   log_(LogLevel::kError,
        fmt::format("tracking: The GPU failed ({}); the {} takes over.", error.what(), backend_.description));
   for (LiveTracker* tracker : Trackers()) tracker->UseBackend(backend_.make());

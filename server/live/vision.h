@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "drivers/cameras/camera_feed.h"
+#include "server/live/monitor.h"
 #include "server/live/stage_view.h"
 #include "server/record/recorder.h"
 #include "tracking/live/live_tracker.h"
@@ -18,19 +19,13 @@ struct Enrolment {
   std::shared_ptr<Handover> handover;
 };
 
-struct VisionStatus {
-  FeedStatus feed;
-  long failures = 0;  // Frames at which tracking had to start again.
-  std::string backend;
-  std::array<std::optional<Duration>, kMostLiveActors> delays;  // Of the camera behind each suit, once confirmed.
-};
-
 // The slow halves of all actors, on a thread that yields to the one that sends poses. Its calls never wait for it.
 class Vision {
  public:
-  // Frames are timed from `origin`. `recorder` gets them and the background, and must outlive this. Throws InputError
-  // for a bad calibration or background.
-  Vision(const CameraConfig& config, BackendChoice backend, ServerTime origin, const LogSink& log, Recorder& recorder);
+  // Frames are timed from `origin`. `recorder` gets them and the background; it and `monitor` must outlive this. Throws
+  // InputError for a bad calibration or background.
+  Vision(const CameraConfig& config, BackendChoice backend, ServerTime origin, const LogSink& log, Recorder& recorder,
+         Monitor& monitor);
 
   // Replaces whoever had this id.
   void Enrol(int id, Enrolment enrolment);
@@ -48,6 +43,7 @@ class Vision {
     bool awaits_answer = false;  // Else that is for a tracker which is gone.
   };
 
+  void NoteOfFeed(const std::string& sentence, bool is_trouble);
   void Run(const std::stop_token& stop);
   void Step();
   void TakeRequests();
@@ -55,16 +51,19 @@ class Vision {
   VideoTime LatestCoveredFrame();
   void Prepare(Tracked& tracked);
   void Track(const FrameView& frame);
+  void Show(const FrameView& frame, bool is_tracked, std::span<Tracked* const> present);
   void SearchDelays();
   void FallBackToCpu(const CudaError& error);
   VideoTime Now() const { return VideoTime(ServerClock::now() - origin_); }
 
   const ServerTime origin_;
   const LogSink log_;
+  Monitor& monitor_;
 
-  mutable std::mutex mutex_;  // Guards the next three, and is held only to swap or copy them.
+  mutable std::mutex mutex_;  // Guards the next four, and is held only to swap or copy them.
   std::array<std::unique_ptr<Enrolment>, kMostLiveActors> newcomers_;
   VisionStatus status_;
+  std::string feed_trouble_;
   std::optional<VideoTime> capture_deadline_;
 
   LimitedLog failure_log_;
@@ -74,6 +73,8 @@ class Vision {
   std::array<Tracked, kMostLiveActors> tracked_;
   Duration delay_;  // The last that was confirmed, where a new actor starts.
   int connections_ = 0;
+  std::optional<ImageSize> size_;
+  bool has_gpu_failed_ = false;
   bool has_asked_for_background_ = false;
   long frames_ = 0, failures_ = 0;
   std::vector<Sphere> others_;

@@ -57,6 +57,7 @@ RunningTake::RunningTake(TakeHeader header, VideoTime zero, std::size_t most_que
     : zero_(zero),
       on_note_(std::move(on_note)),
       queue_(zero, most_queued_bytes),
+      status_{.state = State::kRecording, .name = header.name, .notes = header.notes},
       header_(std::move(header)),
       thread_([this, create = std::move(create)] { Run(create); }) {}
 
@@ -71,6 +72,7 @@ void RunningTake::Stop(std::optional<std::string> notes) {
   const std::lock_guard lock(mutex_);
   if (end_) return;
   end_ = ServerClock::now();
+  status_.notes = notes.value_or(status_.notes);
   last_notes_ = std::move(notes);
   status_.state = State::kClosing;
   stopping_.notify_one();

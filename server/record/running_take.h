@@ -56,7 +56,7 @@ class RunningTake {
 
   mutable std::mutex mutex_;  // Guards the next six, and is never held while the disk works.
   std::condition_variable stopping_;
-  RecordingStatus status_{.state = RecordingStatus::State::kRecording};
+  RecordingStatus status_;
   ServerTime written_until_ = start_;
   std::optional<ServerTime> end_;
   std::optional<std::string> last_notes_;

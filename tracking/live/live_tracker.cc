@@ -82,13 +82,25 @@ void LiveTracker::AddSpheres(std::vector<Sphere>& on_stage) const {
 Window LiveTracker::Track(const Segmenter& segmenter, std::span<const Sphere> others, Searching searching) {
   Window window;
   tracker_.calibrator().ForgetViewsBefore(kSameClock.ToSuit(pose_time_ - kViewMemory));
-  if (covers_frame_ && tracker_.Track(segmenter, others, [&] { return history_.Keep(pose_time_); }, searching)) {
+  const auto keep_poses = [&] { return history_.Keep(pose_time_); };
+  const std::optional<Fix> fix =
+      covers_frame_ ? tracker_.Track(segmenter, others, keep_poses, searching) : std::nullopt;
+  fitted_ = fix ? std::optional(fix->fit.placement) : std::nullopt;
+  if (fix) {
     window = tracker_.frame_tracker().mask().window;
     Publish();
   }
   if (searching == Searching::kIfDue)
     search_.Watch(segmenter, tracker_.frame_tracker().fitter(), frame_time_, history_);
   return window;
+}
+
+std::optional<Sight> LiveTracker::Show() {
+  const Mask& mask = tracker_.frame_tracker().mask();
+  if (!covers_frame_ || (mask.window.empty() && !fitted_)) return std::nullopt;
+  Sight sight{mask.window.empty() ? Mask() : mask};
+  if (fitted_) sight.outline = tracker_.Outline(*fitted_);
+  return sight;
 }
 
 void LiveTracker::Publish() {

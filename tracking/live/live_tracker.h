@@ -4,6 +4,7 @@
 #include "tracking/learning/profile.h"
 #include "tracking/live/delay_search.h"
 #include "tracking/live/handover.h"
+#include "tracking/live/sight.h"
 
 namespace driftless {
 
@@ -33,6 +34,8 @@ class LiveTracker {
   void Expect(VideoTime frame_time);
   void AddSpheres(std::vector<Sphere>& on_stage) const;
   Window Track(const Segmenter& segmenter, std::span<const Sphere> others, Searching searching);
+  // Of that frame, for display. Nullopt if the actor was neither expected nor found in it.
+  std::optional<Sight> Show();
 
   // Each question must be answered before there is another.
   std::optional<DelayQuestion> TakeQuestion();
@@ -58,6 +61,7 @@ class LiveTracker {
   VideoTime added_ = VideoTime::min();  // The time of the tracker's newest pose.
   VideoTime frame_time_, pose_time_;
   bool covers_frame_ = false;
+  std::optional<Placement> fitted_;  // In that frame.
   std::size_t carrying_credit_ = 0;  // In poses.
   std::shared_ptr<const Body> published_body_;
   long published_reshapings_ = 0;

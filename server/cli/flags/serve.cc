@@ -1,4 +1,4 @@
-#include "server/live/serve.h"
+#include "server/console/serve.h"
 #include "server/cli/flags/commands.h"
 #include "server/cli/flags/flag_types.h"
 

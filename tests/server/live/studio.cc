@@ -110,7 +110,8 @@ void Studio::Start(std::string_view suit_protocol, const std::string& more, cons
     const std::lock_guard lock(log_mutex_);
     log_ += sentence + '\n';
   };
-  server_.emplace(ReadConfig(folder_.Write("studio.toml", text)), thread_.emplace().loop(), log, make_gpu);
+  server_.emplace(ReadConfig(folder_.Write("studio.toml", text)), thread_.emplace().loop(), log, monitor_, make_gpu);
+  thread_->loop().Every(LiveServer::kTick, [this] { server_->Tick(); });
   thread_->Start();
 }
 

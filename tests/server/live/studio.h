@@ -81,6 +81,7 @@ class Studio : public testing::Test {
 
   ScratchFolder folder_;
   Peers peers_;
+  Monitor monitor_;
   std::optional<LoopThread> thread_;
   std::optional<LiveServer> server_;
   int suit_port_ = 0;

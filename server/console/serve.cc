@@ -1,4 +1,4 @@
-#include "server/live/serve.h"
+#include "server/console/serve.h"
 
 #include <fmt/core.h>
 #include <spdlog/async.h>
@@ -10,6 +10,7 @@
 #include "motion/line_reader.h"
 #include "motion/output_file.h"
 #include "server/live/live_server.h"
+#include "server/live/station.h"
 
 namespace driftless {
 namespace {
@@ -48,21 +49,22 @@ void Serve(const ServeOptions& options) {
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files ends only the take.
   const ErrorStreamLog log(config.log_level);
   EventLoop loop;
-  std::optional<LiveServer> server;
+  std::optional<Station> station;
   loop.StopOnSignals();
-  loop.OnSignal(SIGUSR1, [&] { server->CaptureBackground(); });
+  loop.OnSignal(SIGUSR1, [&] { station->server()->CaptureBackground(); });
   loop.OnSignal(SIGUSR2, [&] {
-    if (!server->StopRecording()) server->StartRecording();
+    if (!station->server()->StopRecording()) station->server()->StartRecording();
   });
 
-  server.emplace(
+  station.emplace(
       config, loop, [&log](LogLevel level, const std::string& sentence) { log.Write(level, sentence); },
-      MakeCudaBackend, options.record);
-  if (options.captures_background) server->CaptureBackground();
+      options.record);
+  if (station->server() == nullptr) throw InputError(station->snapshot()->failure);
+  if (options.captures_background) station->server()->CaptureBackground();
   log.Write(LogLevel::kInfo, "Running; stop with Ctrl-C.");
   loop.Run();
-  const std::string summary = server->Summary();
-  server.reset();  // Closes the take.
+  const std::string summary = station->server()->Summary();
+  station.reset();  // Closes the take.
   log.Write(LogLevel::kInfo, "Stopped. " + summary);
 }
 

@@ -1,0 +1,50 @@
+#include "server/live/monitor.h"
+
+#include "server/live/stage_view.h"
+
+namespace driftless {
+namespace {
+
+constexpr Duration kWatchingTime = std::chrono::seconds(1);
+constexpr Duration kShownPoseInterval = std::chrono::milliseconds(12);  // Well under a viewer's.
+
+}  // namespace
+
+Frame Picture::AsFilmed() const {
+  Frame filmed = frame;
+  if (is_flipped) Mirror(filmed);
+  return filmed;
+}
+
+Monitor::Poses Monitor::NewestPoses() {
+  watched_until_ = ServerClock::now() + kWatchingTime;
+  const std::lock_guard lock(poses_mutex_);
+  return poses_;
+}
+
+void Monitor::Show(const ActorPose& actor, const Rigid3d& suit_from_hips) {
+  const ServerTime now = ServerClock::now();
+  if (now > watched_until_.load() || now < next_pose_[actor.id]) return;
+  next_pose_[actor.id] = now + kShownPoseInterval;
+  auto pose = std::make_shared<const ShownPose>(ShownPose{actor, suit_from_hips, now});
+  if (const std::unique_lock lock(poses_mutex_, std::try_to_lock); lock) poses_[actor.id].swap(pose);
+}
+
+std::shared_ptr<const Picture> Monitor::NextPicture(Duration timeout) {
+  std::unique_lock lock(picture_mutex_);
+  is_picture_wanted_ = true;
+  const long count = picture_count_;
+  return picture_came_.wait_for(lock, timeout, [&] { return picture_count_ != count; }) ? picture_ : nullptr;
+}
+
+void Monitor::Show(Picture picture) {
+  auto shown = std::make_shared<const Picture>(std::move(picture));
+  const std::unique_lock lock(picture_mutex_, std::try_to_lock);
+  if (!lock) return;
+  picture_.swap(shown);
+  ++picture_count_;
+  is_picture_wanted_ = false;
+  picture_came_.notify_all();
+}
+
+}  // namespace driftless
