@@ -12,12 +12,11 @@ namespace driftless {
 namespace {
 
 void CheckNamesDiffer(const std::vector<ConfigTable>& tables) {
-  std::map<std::string, int> lines;
+  std::map<std::string, std::string> places;
   for (const ConfigTable& table : tables) {
     const std::optional<std::string> name = table.Text("name");
-    if (name && !lines.emplace(*name, table.LineOf("name")).second) {
-      table.Fail("name",
-                 fmt::format("is {}, as on line {}; give each actor a name of their own", Quote(*name), lines[*name]));
+    if (name && !places.emplace(*name, table.Cite("name")).second) {
+      table.Fail("name", fmt::format("is {}, as {}; give each actor a name of their own", Quote(*name), places[*name]));
     }
   }
 }
@@ -44,15 +43,29 @@ void CheckKeyColors(const ServerConfig& config, const std::vector<ConfigTable>& 
   }
 }
 
+std::string ReadName(const ConfigTable& table, std::string_view key) {
+  std::string name = table.Text(key).value_or("");
+  if (name.size() > kLongestName) table.Fail(key, fmt::format("is too long; keep it to {} bytes", kLongestName));
+  return name;
+}
+
 }  // namespace
+
+std::map<std::string, std::string> ReadNewNames(const ConfigTable& suit) {
+  if (!suit.Has("rename")) return {};
+  if (!suit.HasTable("rename")) suit.Fail("rename", R"(is no table; write it as { "name in the stream" = "Ada" })");
+  const ConfigTable table = *suit.Table("rename");
+  if (table.Has("")) suit.Fail("rename", "has an empty key; for an actor whom the stream gives no name, set name");
+  std::map<std::string, std::string> new_names;
+  for (const std::string_view given : table.Keys()) new_names.emplace(given, ReadName(table, given));
+  return new_names;
+}
 
 ActorConfig ReadActorKeys(const ConfigTable& table) {
   ActorConfig actor{
-      .name = table.Text("name").value_or(""),
+      .name = ReadName(table, "name"),
       .height_m = table.Number("height", {kLeastHeightM, kMostHeightM, "metres, not centimetres or feet"}),
       .profile = table.Path("profile")};
-  if (actor.name.size() > kLongestName)
-    table.Fail("name", fmt::format("is too long; keep it to {} bytes", kLongestName));
   if (const std::optional<std::string> color = table.Text("key_color")) {
     actor.key_color = ParseHexColor(*color);
     if (!actor.key_color)

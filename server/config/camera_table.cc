@@ -94,9 +94,8 @@ CameraConfig ReadCameraTable(const ConfigTable& table) {
   capture.locks = ReadLocks(table, capture.rate);
   capture.loops = table.Flag("loop").value_or(false);
 
-  table.Require("calibration", "give the camera.yml that `driftless calibrate stage` writes");
-  camera.calibration = *table.Path("calibration");
-  camera.is_calibration_named = true;
+  camera.calibration = table.Path("calibration").value_or(table.folder() / "camera.yml");
+  camera.is_calibration_named = table.Has("calibration");
   camera.background = table.Path("background").value_or(table.folder() / "background.png");
   camera.delay_s = table.Number("delay", {ToSeconds(kLeastDelay), ToSeconds(kMostDelay), "seconds"}).value_or(0);
   return camera;

@@ -41,6 +41,7 @@ RecordConfig ReadRecordTable(const ConfigTable& root) {
 
 std::string PublicText(toml::table document, const ServerConfig& config) {
   if (config.camera && IsStreamUrl(config.camera->capture.source)) document["camera"].as_table()->erase("source");
+  if (!config.console.token.empty()) document["console"].as_table()->erase("token");
   std::ostringstream text;
   text << document << '\n';
   return text.str();
@@ -51,11 +52,8 @@ std::optional<double> HeightFor(const ActorConfig& wearer, const std::vector<Act
   return wearer.height_m || named == actors.end() ? wearer.height_m : named->height_m;
 }
 
-}  // namespace
-
-ServerConfig ReadConfig(const std::filesystem::path& path) {
-  const toml::table document = ReadTomlFile(path);
-  const ConfigTable root(document, "", path);
+ServerConfig ReadDocument(const toml::table& document, const ConfigOrigin& origin) {
+  const ConfigTable root(document, "", origin);
   root.AllowOnly({"camera", "suit", "actor", "output", "tracking", "record", "console", "log"});
   ServerConfig config;
   if (const std::optional<ConfigTable> camera = root.Table("camera")) config.camera = ReadCameraTable(*camera);
@@ -74,21 +72,28 @@ ServerConfig ReadConfig(const std::filesystem::path& path) {
     config.tracking = ReadTrackingTable(*tracking);
   config.record = ReadRecordTable(root);
   const std::optional<ConfigTable> console = root.Table("console");
-  if (console) {
-    console->AllowOnly({"listen"});
-    config.console.address = console->HostAndPort("listen").value_or(config.console.address);
-    config.console.is_address_named = console->Has("listen");
-  }
+  if (console) config.console = ReadConsoleTable(*console);
   if (const std::optional<ConfigTable> log = root.Table("log")) {
     log->AllowOnly({"level"});
     config.log_level = log->Choice("level", {"debug", "info", "warning", "error", "off"}).value_or(config.log_level);
   }
 
-  root.Require("suit", "add a [[suit]] table with the suit's protocol");
   CheckActors(config, suits, actors);
   CheckPorts(config, suits, outputs, console);
   config.public_text = PublicText(document, config);
   return config;
+}
+
+}  // namespace
+
+ServerConfig ReadConfig(const std::filesystem::path& path) { return ParseConfig(ReadTomlText(path), path); }
+
+ServerConfig ParseConfig(const std::string& text, const std::filesystem::path& path) {
+  return ReadDocument(ParseToml(text, path), {path});
+}
+
+ServerConfig ParseUnsavedConfig(const std::string& text, const std::filesystem::path& path) {
+  return ReadDocument(ParseToml(text, "The new configuration"), {path, false});
 }
 
 }  // namespace driftless

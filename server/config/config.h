@@ -77,11 +77,20 @@ struct ServerConfig {
   RecordConfig record;
   ConsoleConfig console;
   std::string log_level = "info";  // As spdlog spells it.
-  // The file as TOML that may be passed on: without a camera's URL, and without comments, which may hold old ones.
+  // The file as TOML that may be passed on: without a camera's URL, the token, or comments, which may hold old ones.
   std::string public_text;
 };
 
 // Throws InputError, which names the file, the line and the key. The files that it names are not opened.
 ServerConfig ReadConfig(const std::filesystem::path& path);
+// As if `text` were in the file at `path`, which need not exist.
+ServerConfig ParseConfig(const std::string& text, const std::filesystem::path& path);
+// Likewise for a text that nobody has seen: a message names the key, and no file or line.
+ServerConfig ParseUnsavedConfig(const std::string& text, const std::filesystem::path& path);
+
+// Throws InputError unless it has the form of a console's token. The message starts with `name`, and never repeats it.
+void CheckToken(std::string_view token, std::string_view name);
+// $DRIFTLESS_TOKEN, checked likewise. Empty if it is not set.
+std::string TokenFromEnvironment();
 
 }  // namespace driftless

@@ -50,9 +50,27 @@ int ConfigTable::LineOf(std::string_view key) const {
   return static_cast<int>((found == table_->end() ? table_->source() : found->first.source()).begin.line);
 }
 
+std::string ConfigTable::Cite(std::string_view key, std::string_view before_line, std::string_view before_table) const {
+  if (origin_.is_saved) return fmt::format("{} line {}", before_line, LineOf(key));
+  return number_ == 0 ? fmt::format("{} the {}", before_table, name_)
+                      : fmt::format("{} {} {}", before_table, name_, number_);
+}
+
 void ConfigTable::Fail(std::string_view key, std::string_view clause) const {
-  throw InputError(Printable(fmt::format("{}, line {}: {}{}{} {}.", file_.string(), std::max(LineOf(key), 1), name_,
-                                         name_.empty() ? "" : ".", key.substr(0, 60), clause)));
+  std::string place;
+  if (origin_.is_saved) {
+    place = fmt::format("{}, line {}: ", origin_.file.string(), std::max(LineOf(key), 1));
+  } else if (number_ > 0) {
+    place = fmt::format("In {} {}, ", name_, number_);
+  }
+  throw InputError(
+      Printable(fmt::format("{}{}{}{} {}.", place, name_, name_.empty() ? "" : ".", key.substr(0, 60), clause)));
+}
+
+Words ConfigTable::Keys() const {
+  Words keys;
+  for (const auto& [key, value] : *table_) keys.push_back(key.str());
+  return keys;
 }
 
 void ConfigTable::FailOnType(std::string_view key, std::string_view remedy) const {
@@ -79,6 +97,18 @@ std::optional<std::string> ConfigTable::Text(std::string_view key) const {
     Fail(key, "has a control character; remove it, and write paths with / in place of backslashes");
   if (Trim(text).empty()) Fail(key, "is empty; give a value, or remove the key");
   return std::string(Trim(text));
+}
+
+std::vector<std::string> ConfigTable::Texts(std::string_view key) const {
+  if (!Has(key)) return {};
+  constexpr std::string_view kRemedy = R"(write a list of texts, as ["one", "another"])";
+  if (!(*table_)[key].is_array()) FailOnType(key, kRemedy);
+  std::vector<std::string> texts;
+  for (const toml::node& node : *table_->get(key)->as_array()) {
+    if (!node.is_string()) Fail(key, fmt::format("has {}; {}", KindOf(node), kRemedy));
+    texts.emplace_back(Trim(node.as_string()->get()));
+  }
+  return texts;
 }
 
 std::optional<std::string> ConfigTable::Choice(std::string_view key, const Words& choices) const {
@@ -133,7 +163,7 @@ std::optional<ConfigTable> ConfigTable::Table(std::string_view key) const {
   if (!Has(key)) return std::nullopt;
   const toml::table* table = table_->get(key)->as_table();
   if (table == nullptr) FailOnType(key, fmt::format("write it once, as [{}], with its keys below", key));
-  return ConfigTable(*table, std::string(key), file_);
+  return ConfigTable(*table, name_.empty() ? std::string(key) : fmt::format("{}.{}", name_, key), origin_);
 }
 
 std::vector<ConfigTable> ConfigTable::Tables(std::string_view key, std::size_t most) const {
@@ -144,10 +174,10 @@ std::vector<ConfigTable> ConfigTable::Tables(std::string_view key, std::size_t m
   std::vector<ConfigTable> tables;
   for (const toml::node& node : *table_->get(key)->as_array()) {
     if (tables.size() == most) {
-      ConfigTable(*node.as_table(), "", file_)
+      ConfigTable(*node.as_table(), "", origin_)
           .Fail(fmt::format("[[{}]]", key), fmt::format("is one too many; give at most {}", most));
     }
-    tables.emplace_back(*node.as_table(), std::string(key), file_);
+    tables.emplace_back(*node.as_table(), std::string(key), origin_, tables.size() + 1);
   }
   return tables;
 }

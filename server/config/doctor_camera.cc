@@ -77,9 +77,18 @@ void JudgeRate(const CameraTrial& trial, std::optional<double> asked_rate, Check
 }
 
 // Gives the camera at the size of its frames.
-std::optional<Camera> ExamineCalibration(const std::filesystem::path& path, std::optional<PictureFormat> format,
+std::optional<Camera> ExamineCalibration(const CameraConfig& config, std::optional<PictureFormat> format,
                                          Checklist& list) {
+  const std::filesystem::path& path = config.calibration;
   std::optional<Camera> scaled;
+  std::error_code error;
+  if (!config.is_calibration_named && !exists(path, error)) {
+    list.Fail("calibration",
+              fmt::format("{} does not exist, so nobody is tracked; calibrate the camera in the console, "
+                          "or with `driftless calibrate`.",
+                          path.string()));
+    return scaled;
+  }
   list.Try("calibration", [&] {
     const Camera camera = ReadCamera(path);
     scaled = format ? FitCalibration(camera, path, format->size, "The picture") : camera;
@@ -116,7 +125,7 @@ void ExamineBackground(const std::filesystem::path& path, const std::optional<Ca
 void ExamineCamera(const CameraConfig& config, bool needs_background, Checklist& list) {
   const CameraTrial trial = TryCamera(config.capture, list);
   JudgeRate(trial, config.capture.rate, list);
-  const std::optional<Camera> camera = ExamineCalibration(config.calibration, trial.format, list);
+  const std::optional<Camera> camera = ExamineCalibration(config, trial.format, list);
   if (needs_background) list.Try("background", [&] { ExamineBackground(config.background, camera, list); });
 }
 

@@ -75,6 +75,10 @@ void ExamineOutputs(const std::vector<OutputConfig>& outputs, EventLoop& loop, C
 }
 
 void ExamineSuits(const std::vector<SuitConfig>& suits, EventLoop& loop, Checklist& list) {
+  if (suits.empty()) {
+    list.Fail("suit", "There is none, so no poses come in; add one in the console, or add a [[suit]] table.");
+    return;
+  }
   std::list<Hearing> hearings;
   for (std::size_t index = 0; index < suits.size(); ++index) {
     const ReceiverOptions& options = suits[index].receiver;
@@ -97,12 +101,27 @@ void ExamineSuits(const std::vector<SuitConfig>& suits, EventLoop& loop, Checkli
   for (const Hearing& hearing : hearings) hearing.Report(list);
 }
 
+void ExamineConsole(const ConsoleConfig& console, EventLoop& loop, Checklist& list) {
+  if (!console.is_enabled) return;
+  list.Try("console", [&] {
+    if (!console.token.empty() || !TokenFromEnvironment().empty() || IsLoopback(console.address.host)) return;
+    list.Fail("console", "It listens beyond this machine, which needs a token; set console.token or $DRIFTLESS_TOKEN.");
+  });
+  if (!console.is_address_named) return;
+  list.Try("console", [&] {
+    const Link link{FindProtocol("driftless"), console.address, true, {.transport = Transport::kTcp}};
+    const PoseSender listener(loop, link, [](const std::string&) {});
+    list.Pass("console", fmt::format("{} is free for the console.", DescribeLink(link)));
+  });
+}
+
 }  // namespace
 
 void ExaminePorts(const ServerConfig& config, Checklist& list) {
   EventLoop loop;
   ExamineSuits(config.suits, loop, list);
   ExamineOutputs(config.outputs, loop, list);
+  ExamineConsole(config.console, loop, list);
 }
 
 void ExamineUsualPorts(Checklist& list) {

@@ -102,9 +102,8 @@ void CheckDestinationsDiffer(const ServerConfig& config, const std::vector<Confi
       if (a.link.listens || b.link.listens || a.link.address != b.link.address) continue;
       const bool are_other_actors = !a.actor.empty() && !b.actor.empty() && a.actor != b.actor;
       if (are_other_actors && a.link.protocol == b.link.protocol && !a.link.protocol->has_one_actor) continue;
-      tables[later].Fail("send_to",
-                         fmt::format("is {}, as on line {}, so the two streams would mix; choose another port",
-                                     b.link.address.ToString(), tables[earlier].LineOf("send_to")));
+      tables[later].Fail("send_to", fmt::format("is {}, as {}, so the two streams would mix; choose another port",
+                                                b.link.address.ToString(), tables[earlier].Cite("send_to")));
     }
   }
 }
@@ -112,7 +111,7 @@ void CheckDestinationsDiffer(const ServerConfig& config, const std::vector<Confi
 }  // namespace
 
 SuitConfig ReadSuitTable(const ConfigTable& table) {
-  Words keys = {"protocol", "listen", "connect", "transport", "only_from"};
+  Words keys = {"protocol", "listen", "connect", "transport", "only_from", "rename"};
   keys.insert(keys.end(), kActorKeys.begin(), kActorKeys.end());
   Link link = ReadProtocol(table, Side::kSuit, keys);
   link.listens = !table.Has("connect");
@@ -127,7 +126,7 @@ SuitConfig ReadSuitTable(const ConfigTable& table) {
                  fmt::format("means TCP, which {} does not have; remove it, and give listen", link.protocol->name));
     }
   }
-  return {{link, ReadOnlyFrom(table)}, ReadActorKeys(table)};
+  return {{link, ReadOnlyFrom(table)}, ReadActorKeys(table), ReadNewNames(table)};
 }
 
 OutputConfig ReadOutputTable(const ConfigTable& table) {
@@ -154,15 +153,16 @@ void CheckPorts(const ServerConfig& config, const std::vector<ConfigTable>& suit
     add(suits[index], config.suits[index].receiver.link, "connect");
   for (std::size_t index = 0; index < outputs.size(); ++index)
     add(outputs[index], config.outputs[index].link, "send_to");
-  if (console) uses.push_back({&*console, "listen", config.console.address, Transport::kTcp});
+  if (config.console.is_enabled && config.console.is_address_named)
+    uses.push_back({&*console, "listen", config.console.address, Transport::kTcp});
 
   for (const PortUse& use : uses) {
     for (const PortUse& listener : uses) {
       if ((use.listens() && &listener >= &use) || !Meets(use, listener)) continue;
-      use.table->Fail(
-          use.key, fmt::format("is {}{}, where the server listens by line {}{}; choose another port",
-                               use.address.ToString(), use.table->Has(use.key) ? "" : " by default",
-                               listener.table->LineOf("listen"), use.listens() ? " already" : ", which makes a loop"));
+      use.table->Fail(use.key, fmt::format("is {}{}, where the server listens {}{}; choose another port",
+                                           use.address.ToString(), use.table->Has(use.key) ? "" : " by default",
+                                           listener.table->Cite("listen", "by", "for"),
+                                           use.listens() ? " already" : ", which makes a loop"));
     }
   }
   CheckDestinationsDiffer(config, outputs);

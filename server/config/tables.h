@@ -8,9 +8,12 @@ namespace driftless {
 
 CameraConfig ReadCameraTable(const ConfigTable& table);
 
+ConsoleConfig ReadConsoleTable(const ConfigTable& table);
+
 // The keys that [[actor]] and [[suit]] share.
 inline const Words kActorKeys = {"name", "height", "profile", "key_color"};
 ActorConfig ReadActorKeys(const ConfigTable& table);
+std::map<std::string, std::string> ReadNewNames(const ConfigTable& suit);
 // The tables are those that `config` was read from, as below.
 void CheckActors(const ServerConfig& config, const std::vector<ConfigTable>& suits,
                  const std::vector<ConfigTable>& actors);

@@ -70,26 +70,32 @@ std::string_view SyntaxRemedy(std::string_view cause, std::string_view line) {
 
 }  // namespace
 
-toml::table ReadTomlFile(const std::filesystem::path& path) {
-  const std::string name = Printable(path.string());
-  const std::optional<std::string> text = ReadSmallFile(path, kLargestConfig);
+std::string ReadTomlText(const std::filesystem::path& path) {
+  std::optional<std::string> text = ReadSmallFile(path, kLargestConfig);
   if (!text) {
-    throw InputError(fmt::format("Cannot read {} ({}); check its name and permissions.", name,
+    throw InputError(fmt::format("Cannot read {} ({}); check its name and permissions.", Printable(path.string()),
                                  std::generic_category().message(errno)));
   }
-  if (text->size() > kLargestConfig) {
+  return std::move(*text);
+}
+
+toml::table ParseToml(const std::string& text, const std::filesystem::path& path) {
+  const std::string name = Printable(path.string());
+  if (text.size() > kLargestConfig) {
     throw InputError(fmt::format("{} is larger than the limit of {} KiB; check that this is the right file.", name,
                                  kLargestConfig >> 10));
   }
-  CheckText(*text, name);
+  CheckText(text, name);
   try {
-    return toml::parse(*text);
+    return toml::parse(text);
   } catch (const toml::parse_error& error) {
-    const std::string line = LineAt(*text, error.source().begin.line);
+    const std::string line = LineAt(text, error.source().begin.line);
     const std::string_view key = KeyOn(line);
-    throw InputError(fmt::format("{}, line {}: {} is not valid TOML ({}); {}.", name, error.source().begin.line,
-                                 key.empty() ? "this" : key, Printable(error.description()),
-                                 SyntaxRemedy(error.description(), line)));
+    // The parser quotes a bare word or number.
+    const bool has_token = line.find("token") != std::string::npos;
+    const std::string cause = has_token ? "" : fmt::format(" ({})", Printable(error.description()));
+    throw InputError(fmt::format("{}, line {}: {} is not valid TOML{}; {}.", name, error.source().begin.line,
+                                 key.empty() ? "this" : key, cause, SyntaxRemedy(error.description(), line)));
   }
 }
 

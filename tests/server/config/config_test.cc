@@ -4,6 +4,7 @@
 
 #include <regex>
 
+#include "server/config/host_kinds.h"
 #include "tests/motion/sample_clips.h"
 #include "tests/support/files.h"
 
@@ -23,8 +24,7 @@ fs::path ExamplePath(std::string_view name) { return fs::path(DRIFTLESS_SOURCE_D
 
 // With the keys that it shows only in comments, but for `connect`, which excludes others.
 std::string FullExample() {
-  return std::regex_replace(ReadBytes(ExamplePath("studio.toml")), std::regex("\n# (\\[console|(?!connect)\\w+ = )"),
-                            "\n$1");
+  return std::regex_replace(ReadBytes(ExamplePath("studio.toml")), std::regex("\n# ((?!connect)\\w+ = )"), "\n$1");
 }
 
 std::string Describe(const Link& link) {
@@ -79,6 +79,54 @@ TEST_F(ConfigTest, ItsPublicTextHasNoUrlOrComment) {
   EXPECT_EQ(Read(Read(std::string(kCamera) + kSuit).public_text).camera->capture.source, "/dev/video0");
 }
 
+TEST_F(ConfigTest, NothingIsRequired) {
+  const ServerConfig config = ParseConfig("", scratch_ / "absent.toml");
+  EXPECT_TRUE(config.suits.empty());
+  EXPECT_THAT(config.console, FieldsAre(true, Address{"127.0.0.1", 8470}, false, "", testing::IsEmpty()));
+  EXPECT_THAT(Read("camera.source = 'a.mp4'").camera.value(),
+              FieldsAre(testing::_, scratch_ / "camera.yml", false, testing::_, 0));
+  // The console then takes another port.
+  EXPECT_EQ(Read("[console]\n[[output]]\nprotocol = 'mvn'\nlisten = 8470").outputs.size(), 1);
+}
+
+TEST_F(ConfigTest, ReadsNewNamesByTheStreamsExactOnes) {
+  EXPECT_THAT(Read(std::string(kSuit) + "rename = {' MVN 1' = ' Ada ', b = 'Ben'}").suits[0].new_names,
+              ElementsAre(Pair(" MVN 1", "Ada"), Pair("b", "Ben")));
+  ExpectRefusals(kSuit, {{"rename = 'Ada'", "3: suit.rename is no table"},
+                         {"rename = {'' = 'Ada'}", "3: suit.rename has an empty key"},
+                         {"rename = {a = 1}", "3: suit.rename.a is a number"},
+                         {"rename.a = '" + std::string(129, 'a') + "'", "3: suit.rename.a is too long"}});
+}
+
+TEST_F(ConfigTest, ReadsTheConsoleAndKeepsItsTokenSecret) {
+  const ServerConfig config = Read("[console]\nenabled = false\ntoken = 'secret-0123456789'\nhosts = ['a.lan']");
+  EXPECT_THAT(config.console, FieldsAre(false, testing::_, false, "secret-0123456789", ElementsAre("a.lan")));
+  EXPECT_THAT(config.public_text, testing::AllOf(HasSubstr("a.lan"), testing::Not(HasSubstr("secret"))));
+  ExpectRefusals("[console]\n", {{"hosts = 'a.lan'", "2: console.hosts is text; write a list"},
+                                 {"hosts = [1]", "2: console.hosts has a number"},
+                                 {"hosts = ['http://a.lan']", "2: console.hosts has \"http://a.lan\"; give a name"}});
+  for (const std::string& token : std::vector<std::string>{"'7777'", "'7777 7777 7777 7777'", "7777777777777777",
+                                                           std::string(30, '7'), "'" + std::string(129, '7') + "'"}) {
+    EXPECT_THAT([&] { ParseConfig("[console]\ntoken = " + token, "serve.toml"); },
+                testing::ThrowsMessage<InputError>(testing::AllOf(HasSubstr("token"), testing::Not(HasSubstr("777")))));
+  }
+  EXPECT_THAT([] { CheckToken("short", "$TOKEN"); }, IsRefusedWith("$TOKEN is no token; give 16 to 128"));
+}
+
+TEST_F(ConfigTest, MessagesAboutAnUnsavedTextNameNoLine) {
+  EXPECT_THAT([] { ParseUnsavedConfig(Repeat(kSuit, 2), "a.toml"); },
+              testing::ThrowsMessage<InputError>(testing::StartsWith(
+                  "In suit 2, suit.listen is 127.0.0.1:9763 by default, where the server listens for suit 1 already")));
+  EXPECT_THAT([] { ParseUnsavedConfig("[camera]", "a.toml"); },
+              testing::ThrowsMessage<InputError>(testing::StartsWith("camera.source is missing")));
+}
+
+TEST(HostKindsTest, ANameThatLooksLikeLoopbackIsNot) {
+  for (const char* host : {"127.0.0.1", "127.8.9.10", "::1", "LocalHost"}) EXPECT_TRUE(IsLoopback(host)) << host;
+  for (const char* host : {"127.example.com", "127.0.0.1.example.com", "10.0.0.1", ""})
+    EXPECT_FALSE(IsLoopback(host)) << host;
+}
+
 TEST_F(ConfigTest, ReadsTheBasicExampleWithItsDefaults) {
   const ServerConfig config =
       Read(R"([camera]                      # optional: without it, suits pass through on their own root
@@ -96,7 +144,8 @@ send_to = "127.0.0.1:39539"   # or listen = "host:port" for TCP clients
 [console]
 listen = "127.0.0.1:8470"
 )");
-  EXPECT_THAT(config.camera.value(), FieldsAre(testing::_, scratch_ / "camera.yml", scratch_ / "background.png", 0));
+  EXPECT_THAT(config.camera.value(),
+              FieldsAre(testing::_, scratch_ / "camera.yml", true, scratch_ / "background.png", 0));
   EXPECT_EQ(config.camera->capture.source, "/dev/video0");
   EXPECT_THAT(config.camera->capture.locks.exposure, FieldsAre(false, std::nullopt));
   EXPECT_THAT(LinksOf(config), ElementsAre("xsens at udp 127.0.0.1:9763", "vmc to udp 127.0.0.1:39539"));
@@ -174,7 +223,6 @@ TEST_F(ConfigTest, ReadsAWindowsEditorsFileAlike) {
 
 TEST_F(ConfigTest, NamesTheSlipsOfEditorsAndOfTyping) {
   ExpectRefusals("", {{std::string("\xFF\xFE[\0s\0", 6), "1: this is UTF-16"},
-                      {"", "1: suit is missing; add a [[suit]]"},
                       {"\n[suit]\nprotocol = 'xsens'", "2: suit is a table; write each as [[suit]]"},
                       {"protocol = 'xsens'", "1: protocol is in no table"},
                       {"[[suits]]", "1: suits is an unknown table; write suit."},
@@ -244,7 +292,6 @@ TEST_F(ConfigTest, NamesWhatIsWrongWithTheOtherTables) {
   ExpectRefusals(
       kSuit, {{"[camera]", "3: camera.source is missing"},
               {"[camera]\nsource = 0", "4: camera.source is not text"},
-              {"[camera]\nsource = 'a.mp4'", "3: camera.calibration is missing"},
               {"[camera]\nsource = 'RTSP://a'\nfocus = 1", "5: camera.focus cannot be set through a URL"},
               {"[[output]]\nprotocol = 'rokoko'", "4: output.protocol cannot be \"rokoko\""},
               {"[[output]]\nprotocol = 'vmc'\nlisten = 5", "5: output.listen means TCP"},
@@ -266,8 +313,7 @@ TEST_F(ConfigTest, NamesTablesThatDisagree) {
         "6: output.send_to is localhost:5, where"},
        {"connect = 5\n[[output]]\nprotocol = 'mvn'\nlisten = 5",
         "3: suit.connect is 127.0.0.1:5, where the server listens by line 6, which"},
-       {"[console]\n[[output]]\nprotocol = 'mvn'\nlisten = 8470",
-        "3: console.listen is 127.0.0.1:8470 by default, where"},
+       {"[console]\nlisten = 5\n[[output]]\nprotocol = 'mvn'\nlisten = 5", "4: console.listen is 127.0.0.1:5, where"},
        {Repeat("[[output]]\nprotocol = 'vmc'\nactor = '{}'\n", 2),
         "6: output.send_to is 127.0.0.1:39539, as on line 3"},
        {Repeat("[[actor]]\nname = 'Ada'\n", 2), "6: actor.name is \"Ada\", as on line 4"},
@@ -316,7 +362,6 @@ TEST_F(ConfigTest, AnyChangeGivesASoundConfigurationOrNamesALine) {
     try {
       const ServerConfig config = Read(text);
       ++accepted;
-      ASSERT_FALSE(config.suits.empty()) << text;
       for (const std::string& link : LinksOf(config)) ASSERT_THAT(link, testing::MatchesRegex(".* [^ ]+:[0-9]{1,5}"));
       for (const ActorConfig& actor : config.actors) ASSERT_NEAR(actor.height_m.value_or(1), 1.7, 0.9) << text;
     } catch (const InputError& error) {

@@ -97,6 +97,28 @@ TEST_F(DoctorTest, WarnsOfAFolderThatCannotHoldTakes) {
               ContainsRegex("warning +takes +Takes cannot be written to .*Not a directory"));
 }
 
+TEST_F(DoctorTest, ReportsWhatTheSetUpLacks) {
+  std::filesystem::remove(scratch_ / "camera.yml");
+  EXPECT_THAT(Examine("camera.source = 'none.mp4'", false),
+              ContainsRegex("FAILED +calibration .*camera.yml does not exist.*FAILED +suit +There is none"));
+}
+
+TEST_F(DoctorTest, TheConsoleNeedsItsPortAndBeyondLoopbackAToken) {
+  const StreamServer taken("", {}, 0ms);
+  const std::string table = fmt::format("[console]\nlisten = '{}'\n", taken.address());
+  EXPECT_THAT(Examine(table, false), ContainsRegex("FAILED +console +TCP port [0-9]+ .*is taken"));
+  EXPECT_THAT(Examine(table + "enabled = false", false), Not(ContainsRegex("FAILED +console")));
+  const std::string open = "[console]\nlisten = '0.0.0.0:0'\n";
+  EXPECT_THAT(Examine(open, false), ContainsRegex("FAILED +console .*needs a token"));
+  EXPECT_THAT(Examine(open + "token = '0123456789abcdef'", false), Not(ContainsRegex("FAILED +console")));
+  setenv("DRIFTLESS_TOKEN", "0123456789abcdef", 1);
+  EXPECT_THAT(Examine(open, false),
+              testing::AllOf(ContainsRegex("ok +console"), Not(ContainsRegex("FAILED +console"))));
+  setenv("DRIFTLESS_TOKEN", "short", 1);
+  EXPECT_THAT(Examine(open, false), ContainsRegex("FAILED +console +.DRIFTLESS_TOKEN is no token"));
+  unsetenv("DRIFTLESS_TOKEN");
+}
+
 TEST_F(DoctorTest, GoesOnAfterEachFailure) {
   const StreamServer taken("", {}, 0ms);
   const ReservedPort closed;
