@@ -4,6 +4,7 @@
 
 #include "drivers/net/address.h"
 #include "server/http/channel.h"
+#include "server/http/limits.h"
 #include "server/http/route.h"
 
 namespace driftless::http {
@@ -16,6 +17,8 @@ struct ServerOptions {
   std::map<std::string, Channel> channels;  // By path.
   // For "/". Without the token it is sent with the status 401, so that it can ask for one.
   std::optional<Response> front_page;
+  Limits limits;
+  OnNote on_note;  // If given, it hears of the server's own failures, on any thread.
 };
 
 // HTTP and WebSockets, for those whom docs/access.md admits. It also answers /api/session. Its threads have the

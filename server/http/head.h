@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace driftless::http {
+
+// What decides where a request goes, and whether it may. All is as the client wrote it.
+struct Head {
+  std::string method;
+  std::string target;
+  std::string host;
+  std::optional<std::string> origin;
+  std::string fetch_site;  // The Sec-Fetch-* fields, which a page's scripts cannot set.
+  std::string fetch_mode;
+  std::string fetch_destination;
+  std::string authorization;
+  std::string cookies;
+  bool wants_websocket = false;
+};
+
+}  // namespace driftless::http

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <variant>
+
+#include "server/http/origin.h"
+#include "server/http/reply.h"
+#include "server/http/server.h"
+#include "server/http/target.h"
+#include "server/http/token_guard.h"
+
+namespace driftless::http {
+
+struct Call {
+  const Route* route = nullptr;
+  Request request;  // Still without its body.
+};
+
+struct SignIn {};
+
+// Only a Call and a SignIn need the request's body.
+using Destination = std::variant<Reply, Call, SignIn, const Channel*>;
+
+// Decides who is admitted, and to what. For one thread.
+class Router {
+ public:
+  // `options` must outlive this. Throws InputError if they need a token and have none.
+  Router(const ServerOptions& options, bool is_on_loopback);
+
+  // These throw Refusal.
+  Destination Direct(const Head& head, const std::string& peer);
+  Reply AnswerSignIn(const Head& head, const std::string& peer, const std::string& body);
+
+ private:
+  Destination DirectToRoute(const Head& head, const std::string& peer, const Target& target);
+  std::optional<Reply> Objection(TokenGuard::Verdict verdict) const;
+
+  const ServerOptions& options_;
+  OwnHosts own_hosts_;
+  TokenGuard guard_;
+};
+
+}  // namespace driftless::http

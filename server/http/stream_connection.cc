@@ -1,0 +1,103 @@
+// clang-format off
+#include <utility>  // Asio 1.74 forgets it.
+// clang-format on
+
+#include <fmt/core.h>
+#include <netinet/tcp.h>
+
+#include <array>
+#include <boost/beast/websocket/stream.hpp>
+
+#include "drivers/net/while_alive.h"
+#include "server/http/channel_state.h"
+#include "server/http/site.h"
+
+namespace driftless::http {
+namespace {
+
+namespace websocket = boost::beast::websocket;
+
+void DressHandshake(websocket::response_type& response) {
+  response.set("Server", "Driftless");  // Or Beast gives its version.
+  for (const auto& [name, value] : SafetyFields(/*is_sandboxed=*/false)) response.set(name, value);
+  if (response.result_int() == 101) return;
+  const Reply reply = ErrorReply(static_cast<int>(response.result_int()),
+                                 fmt::format("{}; use a client that follows RFC 6455.", response.body()));
+  response.set("Content-Type", reply.response.content_type);
+  response.body() = reply.response.body;
+  response.keep_alive(false);
+  response.prepare_payload();
+}
+
+// A WebSocket on which only the server speaks.
+class StreamConnection : public Member, public std::enable_shared_from_this<StreamConnection> {
+ public:
+  StreamConnection(Site& site, Socket socket, const std::string& peer, const Channel& channel)
+      : Member(Kind::kStream, peer), site_(site), stream_(std::move(socket)), channel_(channel.state()) {}
+
+  void Start(const WireRequest& request) {
+    // Unlike a small SO_SNDBUF, this bounds only what grows old here, and not what is in flight.
+    constexpr int kMostUnsentBytes = 16 << 10;
+    setsockopt(stream_.next_layer().native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &kMostUnsentBytes, sizeof(int));
+    const Limits& limits = site_.options.limits;
+    stream_.set_option(websocket::stream_base::timeout{
+        .handshake_timeout = limits.request_time, .idle_timeout = limits.silence_time, .keep_alive_pings = true});
+    stream_.set_option(websocket::stream_base::decorator(&DressHandshake));
+    stream_.read_message_max(kMostClientMessageBytes);
+    stream_.auto_fragment(false);
+    stream_.binary(channel_->kind == Channel::Kind::kBinary);
+    stream_.async_accept(request, [this, self = shared_from_this()](const ErrorCode& error) {
+      if (error || !stream_.next_layer().is_open()) return Close();
+      channel_->Join(this,
+                     [&loop = site_.loop, send = WhileAlive(*this, [this] { SendNewest(); })] { loop.Post(send); });
+      Listen();
+    });
+  }
+
+  std::optional<ServerTime> idle_since() const override { return std::nullopt; }
+
+  void Close() override {
+    channel_->Leave(this);
+    ErrorCode ignored;
+    stream_.next_layer().close(ignored);
+    site_.roster.Remove(*this);
+  }
+
+ private:
+  // Pings, pongs and the closing handshake are handled only during a read.
+  void Listen() {
+    stream_.async_read_some(boost::asio::buffer(ignored_),
+                            [this, self = shared_from_this()](const ErrorCode& error, std::size_t /*size*/) {
+                              if (error) return Close();
+                              Listen();
+                            });
+  }
+
+  void SendNewest() {
+    sending_ = channel_->Take(this);
+    if (!sending_) return;
+    stream_.async_write(boost::asio::buffer(*sending_),
+                        [this, self = shared_from_this()](const ErrorCode& error, std::size_t /*size*/) {
+                          // The read ends too, once it has finished any closing handshake.
+                          if (error) return channel_->Leave(this);
+                          SendNewest();
+                        });
+  }
+
+  Site& site_;
+  websocket::stream<Socket, /*deflateSupported=*/false> stream_;
+  std::shared_ptr<Channel::State> channel_;
+  Channel::State::Message sending_;
+  std::array<char, kMostClientMessageBytes> ignored_{};
+};
+
+}  // namespace
+
+void ServeStream(Site& site, Socket socket, const std::string& peer, const WireRequest& request,
+                 const Channel& channel) {
+  const auto connection = std::make_shared<StreamConnection>(site, std::move(socket), peer, channel);
+  site.roster.Add(connection);
+  connection->Start(request);
+}
+
+}  // namespace driftless::http
