@@ -1,5 +1,6 @@
 add_library(driftless_simulation
   actor.cc
+  board_renderer.cc
   figure.cc
   figure_renderer.cc
   floor_path.cc

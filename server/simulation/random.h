@@ -12,7 +12,20 @@ inline constexpr double kPi = std::numbers::pi;
 inline constexpr double kDegree = kPi / 180;
 
 // Each part of a take draws from its own stream, so that an option changes only what it is about.
-enum class Stream { kActor, kClothes, kFootwork, kGestures, kSuit, kTimeOffset, kCamera, kRoom, kVideo, kBackground };
+enum class Stream {
+  kActor,
+  kClothes,
+  kFootwork,
+  kGestures,
+  kSuit,
+  kTimeOffset,
+  kCamera,
+  kRoom,
+  kVideo,
+  kBackground,
+  kWavedBoard,
+  kLaidBoard
+};
 
 // The standard library's distributions differ between implementations; these do not.
 class Random {

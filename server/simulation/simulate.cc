@@ -8,9 +8,11 @@
 #include <ostream>
 
 #include "calibration/camera_file.h"
+#include "calibration/stage/board_placement.h"
 #include "drivers/cameras/video_writer.h"
 #include "motion/bvh.h"
 #include "motion/error.h"
+#include "server/simulation/board_renderer.h"
 #include "server/simulation/image_sensor.h"
 #include "server/simulation/suit.h"
 #include "server/simulation/take_folder.h"
@@ -20,7 +22,7 @@ namespace simulation {
 namespace {
 
 constexpr int kSuitRateHz = 60;
-constexpr int kBackgroundFrameCount = 15;
+constexpr int kStillFrameCount = 15;
 
 void CheckRange(std::string_view flag, double value, double low, double high) {
   if (std::isnan(value) || value < low || value > high) {
@@ -32,6 +34,7 @@ void CheckOptions(const SimulationOptions& options) {
   CheckRange("--seconds", options.seconds, 0.5, 600);
   CheckRange("--frame-rate", options.frame_rate, 5, 240);
   CheckRange("--time-offset", options.time_offset_s.value_or(0), -30, 30);
+  CheckRange("--square-size", options.square_m, 0.1, 0.6);
   const auto [shorter, longer] = std::minmax(options.size.width, options.size.height);
   if (shorter < 64 || longer > 8192 || longer > 3 * shorter || shorter % 2 != 0 || longer % 2 != 0) {
     throw UsageError(
@@ -114,6 +117,7 @@ void WriteFacts(const SimulationOptions& options, const Schedule& schedule, cons
   truth["suit"]["height_m"] = actor.height_m();
   truth["suit"]["heading_error_deg"] = suit.HeadingErrorDeg(schedule.SuitFrameTime(schedule.first_filmed_frame));
   facts[TakeFolder::kSimulationKey]["seed"] = options.seed;
+  if (options.boards) facts[TakeFolder::kSimulationKey][TakeFolder::kBoardKey] = ScaledBoard(options.square_m).Flags();
   text << facts.dump(1) << '\n';
 }
 
@@ -128,6 +132,20 @@ void Film(const SimulationOptions& options, const Studio& studio, Stream stream,
   writer.Finish();
 }
 
+void FilmBoards(SimulationOptions options, const Studio& studio, TakeFolder& folder) {
+  // Few frames, as each is a view of its own.
+  constexpr int kWavingRate = 10, kWavingSeconds = 6;
+  options.frame_rate = kWavingRate;
+  const Board board = ScaledBoard(options.square_m);
+  const Patch laid = RenderBoard(studio, board, studio.camera.camera_from_stage * BoardPlacement().stage_from_board());
+  const auto lay = [&](double) { return Patch(laid); };
+  Film(options, studio, Stream::kLaidBoard, kStillFrameCount, lay, folder.Add("stage.mp4"));
+  const auto wave = [&](double time_s) {
+    return RenderBoard(studio, board, WavedBoardPose(studio.camera, board, time_s / kWavingSeconds));
+  };
+  Film(options, studio, Stream::kWavedBoard, kWavingRate * kWavingSeconds, wave, folder.Add("lens.mp4"));
+}
+
 void WriteTake(const SimulationOptions& options, TakeFolder& folder, const std::function<void(double)>& on_progress) {
   const Schedule schedule(options);
   const Actor actor = MakeActor(options.seed);
@@ -140,9 +158,10 @@ void WriteTake(const SimulationOptions& options, TakeFolder& folder, const std::
   folder.Add("camera.yml").Write([&](std::ostream& text) { WriteCamera(studio.camera, text); });
   folder.Add("suit.bvh").Write([&](std::ostream& text) { WriteBvh(RecordSuit(suit, performance, schedule), text); });
   folder.Add("suit.truth.csv").Write([&](std::ostream& text) { WriteTruth(performance, schedule, text); });
+  if (options.boards) FilmBoards(options, studio, folder);
   if (!options.suit_color) {
     const auto nobody = [](double) { return Patch{}; };
-    Film(options, studio, Stream::kBackground, kBackgroundFrameCount, nobody, folder.Add("background.mp4"));
+    Film(options, studio, Stream::kBackground, kStillFrameCount, nobody, folder.Add("background.mp4"));
   }
   const std::vector<BodyPart> figure = MakeFigure(actor, options.suit_color, options.seed);
   const auto render_actor = [&](double video_time_s) {

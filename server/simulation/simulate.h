@@ -21,6 +21,8 @@ struct SimulationOptions {
   bool monochrome = false;
   std::optional<Rgb> suit_color;  // A keyed suit with bare head and hands. Such a take has no background video.
   bool rest_frame = false;        // Frame 0 of the BVH is a T-pose.
+  bool boards = false;            // Also film the calibration board: waved, and lying at the origin.
+  double square_m = 0.2;          // Of that board.
 };
 
 // Writes the files that docs/simulate.md lists, all or none, and reports the fraction done. Throws InputError.

@@ -42,6 +42,11 @@ void AddSimulate(CLI::App& app) {
           "Dress the actor in one colour, for --key-color")
       ->type_name("'#rrggbb'");
   command.add_flag("--rest-frame", options.rest_frame, "Begin the BVH with a rest pose, as some vendors do");
+  CLI::Option* boards = command.add_flag("--boards", options.boards, "Also film the calibration board");
+  command.add_option("--square-size", options.square_m, "Of that board")
+      ->type_name("METRES")
+      ->capture_default_str()
+      ->needs(boards);
   command.callback([flags] {
     {
       ProgressBar bar;

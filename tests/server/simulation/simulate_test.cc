@@ -171,11 +171,55 @@ TEST_F(SimulateTest, ReplacesASimulatedTakeButNoOther) {
   EXPECT_EQ(ReadBytes(footage), "the only copy");
 }
 
+TEST_F(SimulateTest, BoardsChangeNothingElseAndGoWithTheirTake) {
+  const path plain = Simulate({.seconds = 1, .size = kTiny}, "plain");
+  const path take = Simulate({.seconds = 1, .size = kTiny, .boards = true});
+  EXPECT_THAT(NamesIn(take), testing::IsSupersetOf({"lens.mp4", "stage.mp4"}));
+  for (const std::string& name : NamesIn(plain)) {
+    EXPECT_EQ(ReadBytes(plain / name) == ReadBytes(take / name), name != "take.json") << name;
+  }
+  EXPECT_THAT(NamesIn(Simulate({.seconds = 1, .size = kTiny})), testing::UnorderedElementsAreArray(NamesIn(plain)));
+}
+
+TEST_F(SimulateTest, KeepsTheUsersOwnFilmOfABoard) {
+  const path footage = scratch_.Write("lens.mp4", "the only copy");
+  for (int run = 0; run < 2; ++run) Simulate({.seconds = 1, .size = kTiny}, "");
+  EXPECT_THAT([&] { Simulate({.seconds = 1, .size = kTiny, .boards = true}, ""); },
+              testing::ThrowsMessage<InputError>(HasSubstr("lens.mp4 that was not simulated")));
+  EXPECT_EQ(ReadBytes(footage), "the only copy");
+}
+
+TEST_F(SimulateTest, CalibratingFromTheBoardsRecoversTheCamera) {
+  const path take = scratch_ / "take";
+  const auto run = [](std::vector<std::string> words) {
+    words.insert(words.begin(), DRIFTLESS_PROGRAM);
+    words.insert(words.end(), {"--square-size", "0.4"});
+    const ProgramRun result = RunProgram(words);
+    EXPECT_EQ(result.exit_code, 0) << result.err;
+    return result.out;
+  };
+  run({"simulate", "--out", take, "--boards", "--size", "640x360", "--seconds", "0.5"});
+  EXPECT_THAT(run({"calibrate", "lens", take / "lens.mp4", "--out", take / "lens.yml"}),
+              testing::Not(testing::AnyOf(HasSubstr("Film next"), HasSubstr("Warning"))));
+  run({"calibrate", "stage", take / "stage.mp4", "--lens", take / "lens.yml", "--out", take / "found.yml"});
+
+  const Camera truth = ReadCamera(take / "camera.yml"), found = ReadCamera(take / "found.yml");
+  EXPECT_FALSE(found.mirrored);
+  EXPECT_NEAR(found.fx / truth.fx, 1, 0.005);
+  EXPECT_LT((found.PositionOnStage() - truth.PositionOnStage()).norm(), 0.03);
+  EXPECT_LT(ToDegrees(found.camera_from_stage.rotation.angularDistance(truth.camera_from_stage.rotation)), 0.3);
+}
+
 TEST_F(SimulateTest, RefusesWhatItCannotSimulate) {
   const std::vector<std::pair<SimulationOptions, const char*>> cases = {
-      {{.seconds = 0}, "--seconds"},           {{.seconds = NAN}, "--seconds"}, {{.size = {641, 360}}, "--size"},
-      {{.size = {16000, 9000}}, "--size"},     {{.size = {0, 0}}, "--size"},    {{.frame_rate = -30}, "--frame-rate"},
-      {{.time_offset_s = 31}, "--time-offset"}};
+      {{.seconds = 0}, "--seconds"},
+      {{.seconds = NAN}, "--seconds"},
+      {{.size = {641, 360}}, "--size"},
+      {{.size = {16000, 9000}}, "--size"},
+      {{.size = {0, 0}}, "--size"},
+      {{.frame_rate = -30}, "--frame-rate"},
+      {{.time_offset_s = 31}, "--time-offset"},
+      {{.boards = true, .square_m = 20}, "--square-size"}};
   for (const auto& refused : cases) {
     EXPECT_THAT([&] { Simulate(refused.first); }, testing::ThrowsMessage<InputError>(HasSubstr(refused.second)));
   }
