@@ -17,6 +17,8 @@ struct Head {
   std::string authorization;
   std::string cookies;
   bool wants_websocket = false;
+  std::optional<std::string> websocket_key;
+  std::optional<std::string> websocket_version;
 };
 
 }  // namespace driftless::http

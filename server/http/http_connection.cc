@@ -7,6 +7,7 @@
 #include <array>
 #include <boost/asio/steady_timer.hpp>
 
+#include "server/http/request_reader.h"
 #include "server/http/site.h"
 
 namespace driftless::http {
@@ -76,7 +77,7 @@ class HttpConnection : public Member, public std::enable_shared_from_this<HttpCo
       throw Refusal(
           503, fmt::format("The console has {} WebSockets, which is its limit; close some pages.", limits().streams));
     }
-    ServeStream(site_, std::move(socket_), peer(), reader_->request(), channel);
+    ServeStream(site_, std::move(socket_), peer(), head_, channel);
     Close();
   }
 
@@ -164,6 +165,9 @@ class HttpConnection : public Member, public std::enable_shared_from_this<HttpCo
     } catch (const Refusal& refusal) {
       keeps_alive_ = false;
       Refuse(refusal);
+    } catch (...) {
+      Close();  // Nothing is under way that would end it.
+      throw;
     }
   }
 

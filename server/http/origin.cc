@@ -14,7 +14,9 @@ namespace {
 
 // An IPv4 address is given in its mapped form.
 std::optional<in6_addr> ParseNumber(const std::string& host) {
-  const std::string text = host.find(':') == std::string::npos ? "::ffff:" + host : host;
+  // The dot keeps a name such as "cafe" from passing as the last group of an IPv6 address.
+  const bool is_v4 = host.find(':') == std::string::npos && host.find('.') != std::string::npos;
+  const std::string text = is_v4 ? "::ffff:" + host : host;
   in6_addr number{};
   if (inet_pton(AF_INET6, text.c_str(), &number) != 1) return std::nullopt;
   return number;

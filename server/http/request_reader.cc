@@ -1,7 +1,13 @@
 #include "server/http/request_reader.h"
 
+// clang-format off
+#include <utility>  // Asio 1.74 forgets it.
+// clang-format on
+
 #include <fmt/core.h>
 
+#include <boost/beast/http/parser.hpp>
+#include <boost/beast/http/string_body.hpp>
 #include <boost/beast/websocket/rfc6455.hpp>
 
 #include "motion/line_reader.h"
@@ -24,32 +30,38 @@ Refusal BodyTooLong() {
 
 }  // namespace
 
-RequestReader::RequestReader() {
+struct RequestReader::Parser : wire::request_parser<wire::string_body> {};
+
+RequestReader::RequestReader() : parser_(std::make_unique<Parser>()) {
   // The parser forgets the lines that it has taken, so ReadHead() does the exact count.
-  parser_.header_limit(2 * kMostHeaderBytes);
-  parser_.body_limit(kMostBodyBytes);
+  parser_->header_limit(2 * kMostHeaderBytes);
+  parser_->body_limit(kMostBodyBytes);
 }
+
+RequestReader::~RequestReader() = default;
 
 std::optional<Head> RequestReader::ReadHead(std::string& bytes) {
   const std::size_t used = Parse(bytes);
   bytes.erase(0, used);
   header_bytes_ += used;
-  if (header_bytes_ + (parser_.is_header_done() ? 0 : bytes.size()) > kMostHeaderBytes) throw HeaderTooLong();
-  if (!parser_.is_header_done()) return std::nullopt;
+  if (header_bytes_ + (parser_->is_header_done() ? 0 : bytes.size()) > kMostHeaderBytes) throw HeaderTooLong();
+  if (!parser_->is_header_done()) return std::nullopt;
   // A proxy might see the body end elsewhere.
   if (!EqualsIgnoringCase(SoleField("Transfer-Encoding").value_or("chunked"), "chunked")) {
     throw Refusal(400, "The request's Transfer-Encoding is not chunked; send the body as it is.");
   }
-  Head head{.method = std::string(request().method_string()),
-            .target = std::string(request().target()),
+  Head head{.method = std::string(parser_->get().method_string()),
+            .target = std::string(parser_->get().target()),
             .host = SoleField("Host").value_or(""),
             .origin = SoleField("Origin"),
             .fetch_site = SoleField("Sec-Fetch-Site").value_or(""),
             .fetch_mode = SoleField("Sec-Fetch-Mode").value_or(""),
             .fetch_destination = SoleField("Sec-Fetch-Dest").value_or(""),
             .authorization = SoleField("Authorization").value_or(""),
-            .wants_websocket = parser_.is_done() && boost::beast::websocket::is_upgrade(request())};
-  for (const auto& field : request()) {
+            .wants_websocket = parser_->is_done() && boost::beast::websocket::is_upgrade(parser_->get()),
+            .websocket_key = SoleField("Sec-WebSocket-Key"),
+            .websocket_version = SoleField("Sec-WebSocket-Version")};
+  for (const auto& field : parser_->get()) {
     if (field.name() == wire::field::cookie) head.cookies += std::string(field.value()) + ';';
   }
   return head;
@@ -57,26 +69,35 @@ std::optional<Head> RequestReader::ReadHead(std::string& bytes) {
 
 std::optional<std::string> RequestReader::ReadBody(std::string& bytes) {
   std::size_t used = 0;
-  while (!parser_.is_done()) {
+  while (!parser_->is_done()) {
     const std::size_t step = Parse(std::string_view(bytes).substr(used));
     if (step == 0) break;
     used += step;
   }
   bytes.erase(0, used);
-  if (parser_.is_done()) return std::move(parser_.get().body());
+  if (parser_->is_done()) return std::move(parser_->get().body());
   if (bytes.size() > kMostHeaderBytes) throw BodyTooLong();  // A chunk's own header, or a trailer, that never ends.
   return std::nullopt;
 }
 
+bool RequestReader::has_begun() const { return parser_->got_some(); }
+
+bool RequestReader::keeps_alive() const { return parser_->is_done() && parser_->keep_alive(); }
+
 bool RequestReader::awaits_continue() const {
-  return !parser_.is_done() && request().version() == 11 &&
-         boost::beast::iequals(request()[wire::field::expect], "100-continue");
+  return !parser_->is_done() && parser_->get().version() == 11 &&
+         boost::beast::iequals(parser_->get()[wire::field::expect], "100-continue");
 }
 
 std::size_t RequestReader::Parse(std::string_view bytes) {
   if (bytes.empty()) return 0;
   boost::system::error_code error;
-  const std::size_t used = parser_.put(boost::asio::const_buffer(bytes.data(), bytes.size()), error);
+  std::size_t used = 0;
+  try {
+    used = parser_->put(boost::asio::const_buffer(bytes.data(), bytes.size()), error);
+  } catch (const std::length_error&) {  // Beast unfolds a field of several lines into 4 KiB.
+    error = wire::error::bad_obs_fold;
+  }
   if (error == wire::error::header_limit) throw HeaderTooLong();
   if (error == wire::error::body_limit) throw BodyTooLong();
   if (error && error != wire::error::need_more) {
@@ -86,7 +107,7 @@ std::size_t RequestReader::Parse(std::string_view bytes) {
 }
 
 std::optional<std::string> RequestReader::SoleField(std::string_view name) const {
-  const auto [first, last] = request().equal_range(boost::beast::string_view(name.data(), name.size()));
+  const auto [first, last] = parser_->get().equal_range(boost::beast::string_view(name.data(), name.size()));
   if (first == last) return std::nullopt;
   if (std::next(first) != last) throw Refusal(400, fmt::format("The request has {} twice; send it once.", name));
   return std::string(first->value());

@@ -11,7 +11,6 @@
 #include <boost/asio/thread_pool.hpp>
 
 #include "drivers/net/event_loop.h"
-#include "server/http/request_reader.h"
 #include "server/http/roster.h"
 #include "server/http/router.h"
 
@@ -63,7 +62,6 @@ struct Site {
 void ServeRequests(Site& site, Socket socket, const std::string& peer);
 
 // Answers the request for a WebSocket, and then sends it the channel's messages.
-void ServeStream(Site& site, Socket socket, const std::string& peer, const WireRequest& request,
-                 const Channel& channel);
+void ServeStream(Site& site, Socket socket, const std::string& peer, const Head& head, const Channel& channel);
 
 }  // namespace driftless::http

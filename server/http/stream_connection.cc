@@ -6,6 +6,7 @@
 #include <netinet/tcp.h>
 
 #include <array>
+#include <boost/beast/http/empty_body.hpp>
 #include <boost/beast/websocket/stream.hpp>
 
 #include "drivers/net/while_alive.h"
@@ -16,6 +17,16 @@ namespace driftless::http {
 namespace {
 
 namespace websocket = boost::beast::websocket;
+
+websocket::request_type HandshakeOf(const Head& head) {
+  websocket::request_type request(boost::beast::http::verb::get, head.target, /*version=*/11);
+  request.set("Host", head.host);
+  request.set("Connection", "upgrade");
+  request.set("Upgrade", "websocket");
+  if (head.websocket_key) request.set("Sec-WebSocket-Key", *head.websocket_key);
+  if (head.websocket_version) request.set("Sec-WebSocket-Version", *head.websocket_version);
+  return request;
+}
 
 void DressHandshake(websocket::response_type& response) {
   response.set("Server", "Driftless");  // Or Beast gives its version.
@@ -35,7 +46,7 @@ class StreamConnection : public Member, public std::enable_shared_from_this<Stre
   StreamConnection(Site& site, Socket socket, const std::string& peer, const Channel& channel)
       : Member(Kind::kStream, peer), site_(site), stream_(std::move(socket)), channel_(channel.state()) {}
 
-  void Start(const WireRequest& request) {
+  void Start(const Head& head) {
     // Unlike a small SO_SNDBUF, this bounds only what grows old here, and not what is in flight.
     constexpr int kMostUnsentBytes = 16 << 10;
     setsockopt(stream_.next_layer().native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &kMostUnsentBytes, sizeof(int));
@@ -46,7 +57,7 @@ class StreamConnection : public Member, public std::enable_shared_from_this<Stre
     stream_.read_message_max(kMostClientMessageBytes);
     stream_.auto_fragment(false);
     stream_.binary(channel_->kind == Channel::Kind::kBinary);
-    stream_.async_accept(request, [this, self = shared_from_this()](const ErrorCode& error) {
+    stream_.async_accept(HandshakeOf(head), [this, self = shared_from_this()](const ErrorCode& error) {
       if (error || !stream_.next_layer().is_open()) return Close();
       channel_->Join(this,
                      [&loop = site_.loop, send = WhileAlive(*this, [this] { SendNewest(); })] { loop.Post(send); });
@@ -93,11 +104,10 @@ class StreamConnection : public Member, public std::enable_shared_from_this<Stre
 
 }  // namespace
 
-void ServeStream(Site& site, Socket socket, const std::string& peer, const WireRequest& request,
-                 const Channel& channel) {
+void ServeStream(Site& site, Socket socket, const std::string& peer, const Head& head, const Channel& channel) {
   const auto connection = std::make_shared<StreamConnection>(site, std::move(socket), peer, channel);
   site.roster.Add(connection);
-  connection->Start(request);
+  connection->Start(head);
 }
 
 }  // namespace driftless::http
