@@ -92,12 +92,7 @@ bool RequestReader::awaits_continue() const {
 std::size_t RequestReader::Parse(std::string_view bytes) {
   if (bytes.empty()) return 0;
   boost::system::error_code error;
-  std::size_t used = 0;
-  try {
-    used = parser_->put(boost::asio::const_buffer(bytes.data(), bytes.size()), error);
-  } catch (const std::length_error&) {  // Beast unfolds a field of several lines into 4 KiB.
-    error = wire::error::bad_obs_fold;
-  }
+  const std::size_t used = parser_->put(boost::asio::const_buffer(bytes.data(), bytes.size()), error);
   if (error == wire::error::header_limit) throw HeaderTooLong();
   if (error == wire::error::body_limit) throw BodyTooLong();
   if (error && error != wire::error::need_more) {
