@@ -1,0 +1,17 @@
+import { clock } from "../format";
+import { RecordButton } from "./record_button";
+import type { Recorder } from "./use_recorder";
+
+// The recorder in small, for the tabs that have no room for its panel.
+export function RecordChip({ recorder }: { recorder: Recorder }) {
+  return (
+    <div class="record-chip">
+      {recorder.isRecording && (
+        <span role="timer" aria-label="Elapsed time">
+          {clock(recorder.recording.elapsed)}
+        </span>
+      )}
+      <RecordButton recorder={recorder} />
+    </div>
+  );
+}

@@ -1,0 +1,75 @@
+import { useState } from "preact/hooks";
+
+import { request } from "../api/client";
+import type { Actor } from "../api/status";
+import { actorColor } from "../colors";
+import { counted, metres } from "../format";
+import { useAction } from "../hooks/use_action";
+import { linkTo } from "../shell/route";
+import { Button, Form, NumberField, TextField } from "../widgets/controls";
+import { Badge, Failure } from "../widgets/notice";
+import type { StepProps } from "./steps";
+
+function ActorForm({ actor }: { actor: Actor }) {
+  const savedHeight = actor.is_height_given ? String(Number(actor.height.toFixed(3))) : "";
+  const [name, setName] = useState(actor.name);
+  const [height, setHeight] = useState(savedHeight);
+  const action = useAction();
+  const body = { name: name.trim(), height: height ? Number(height) : null };
+  const isChanged = body.name !== actor.name || Number(height) !== Number(savedHeight);
+  return (
+    <Form
+      class="panel stack actor-form"
+      label={actor.name}
+      onSubmit={() => action.run(() => request("PUT", `/api/actors/${actor.id}`, body))}
+    >
+      <div class="row">
+        <h3>
+          <i style={{ background: actorColor(actor.id) }} />
+          {actor.name}
+        </h3>
+        {actor.is_height_given ? (
+          <Badge tone="good">{metres(actor.height)}</Badge>
+        ) : (
+          <Badge tone="warning">No height given</Badge>
+        )}
+      </div>
+      <small>
+        Suit {actor.suit + 1}, from {actor.sender}, {counted(actor.joints, "joint")}
+      </small>
+      <TextField label="Name" required maxLength={128} value={name} onValue={setName} />
+      <NumberField
+        label="Height in metres"
+        hint={actor.is_height_given ? undefined : `Until it is given, the suit's ${metres(actor.height)} is used.`}
+        min={0.8}
+        max={2.6}
+        value={height}
+        onValue={setHeight}
+      />
+      <Failure error={action.error} />
+      <Button type="submit" kind={isChanged ? "primary" : ""} isBusy={action.isBusy}>
+        Save
+      </Button>
+    </Form>
+  );
+}
+
+export function ActorsStep({ status }: StepProps) {
+  if (status.actors.length === 0) {
+    return (
+      <p class="panel empty">
+        <span>
+          Actors appear here once their <a href={linkTo("setup", "suits")}>suits</a> are sending.
+        </span>
+      </p>
+    );
+  }
+  // By name, as a change of the set-up may give the ids out in another order.
+  return (
+    <div class="cards">
+      {status.actors.map((actor) => (
+        <ActorForm key={actor.name} actor={actor} />
+      ))}
+    </div>
+  );
+}

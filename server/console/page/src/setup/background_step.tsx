@@ -1,0 +1,40 @@
+import { send } from "../api/client";
+import type { Camera } from "../api/status";
+import { useAction } from "../hooks/use_action";
+import { Picture } from "../picture/picture";
+import { Button } from "../widgets/controls";
+import { Failure, Notice, type Tone } from "../widgets/notice";
+import { Needs } from "./needs";
+import type { StepProps } from "./steps";
+
+const STATES: Record<Camera["background"], [Tone, string]> = {
+  none: ["plain", "The empty stage has not been captured."],
+  capturing: ["plain", "Capturing. Keep the stage clear for a second."],
+  captured: ["good", "The empty stage is captured."],
+  outdated: ["warning", "The capture is older than the calibration."],
+};
+
+export function BackgroundStep({ status }: StepProps) {
+  const action = useAction();
+  const state = status.camera?.background ?? "none";
+  const [tone, text] = STATES[state];
+  return (
+    <div class="with-picture">
+      <div class="panel stack">
+        <Needs status={status} steps={["camera", "stage"]} />
+        <Button
+          kind={state === "captured" ? "" : "primary"}
+          isBusy={action.isBusy || state === "capturing"}
+          isBarred={!status.camera}
+          onClick={() => action.run(() => send("POST", "/api/background"))}
+        >
+          Capture the empty stage
+        </Button>
+        <Failure error={action.error} />
+        <Notice tone={tone}>{text}</Notice>
+        <small>Light the stage as for the shoot. Capture it again when the light or the set has changed much.</small>
+      </div>
+      <Picture camera={status.camera} />
+    </div>
+  );
+}

@@ -1,0 +1,72 @@
+import { useState } from "preact/hooks";
+
+import { GOOD } from "../colors";
+import { metres } from "../format";
+import { drawCorners, drawFloor, FLOOR_COLORS, type Overlay } from "../picture/overlays";
+import { Picture } from "../picture/picture";
+import { Button, Form, NumberField } from "../widgets/controls";
+import type { LegendEntry } from "../widgets/legend";
+import { Notice } from "../widgets/notice";
+import { BoardSettings, SquareField, useBoard } from "./board";
+import { Needs } from "./needs";
+import { CancelButton, RunReport } from "./run_report";
+import type { StepProps } from "./steps";
+import { useCalibration } from "./use_calibration";
+
+const LEGEND: LegendEntry[] = [
+  ["1 m grid", GOOD, "line"],
+  ["X", FLOOR_COLORS.x, "line"],
+  ["Z", FLOOR_COLORS.z, "line"],
+  ["1.8 m upright", FLOOR_COLORS.upright, "line"],
+];
+
+const ifGiven = (text: string) => (text ? Number(text) : undefined);
+
+export function FloorStep({ status }: StepProps) {
+  const calibrator = useCalibration(status, "stage");
+  const { calibration, run, isActive, isBusy, post } = calibrator;
+  const draft = useBoard(calibration?.board);
+  const [thickness, setThickness] = useState("");
+  const [cameraHeight, setCameraHeight] = useState("");
+  const floor = isActive ? null : calibration?.stage;
+
+  const overlay: Overlay = (sheet) => {
+    if (floor) drawFloor(sheet, floor);
+    if (run?.state === "watching") drawCorners(sheet, run.corners);
+  };
+  const find = () =>
+    post("stage", { board: draft.board, board_height: ifGiven(thickness), camera_height: ifGiven(cameraHeight) });
+  return (
+    <div class="with-picture">
+      <Form class="panel stack" onSubmit={find}>
+        <Needs status={status} steps={["camera", "lens"]} />
+        <SquareField draft={draft} hint="Measure it on the print. It sets the stage's scale." />
+        <div class="pair">
+          <NumberField label="Board's thickness" placeholder="0 m" min={0} value={thickness} onValue={setThickness} />
+          <NumberField
+            label="Camera's height"
+            placeholder="Optional, m"
+            min={0}
+            value={cameraHeight}
+            onValue={setCameraHeight}
+          />
+        </div>
+        <div class="row">
+          <Button type="submit" kind={floor ? "" : "primary"} isBusy={isBusy || isActive} isBarred={!calibration?.lens}>
+            Find the floor
+          </Button>
+          <CancelButton calibrator={calibrator} />
+        </div>
+        <RunReport calibrator={calibrator} />
+        {floor && (
+          <Notice tone="good">
+            The camera is {metres(floor.camera_height)} high and {metres(floor.camera_distance)} away. Check both with a
+            tape, and that the grid lies on the floor.
+          </Notice>
+        )}
+        <BoardSettings draft={draft} print={draft.board} title="Print the floor's board (PDF)" />
+      </Form>
+      <Picture camera={status.camera} overlay={overlay} legend={floor ? LEGEND : []} />
+    </div>
+  );
+}

@@ -1,0 +1,66 @@
+import { GOOD, SUIT } from "../colors";
+import { NONE, percent } from "../format";
+import { drawCorners, drawCoverage, type Overlay } from "../picture/overlays";
+import { Picture } from "../picture/picture";
+import { Button, Meter } from "../widgets/controls";
+import { type Fact, Facts } from "../widgets/facts";
+import type { LegendEntry } from "../widgets/legend";
+import { Notice } from "../widgets/notice";
+import { BoardSettings, onOneSheet, useBoard } from "./board";
+import { Needs } from "./needs";
+import { CancelButton, RunReport } from "./run_report";
+import type { StepProps } from "./steps";
+import { useCalibration } from "./use_calibration";
+
+const LEGEND: LegendEntry[] = [
+  ["Covered", GOOD, "area"],
+  ["Corners found", SUIT, "dot"],
+];
+
+export function LensStep({ status }: StepProps) {
+  const calibrator = useCalibration(status, "lens");
+  const { calibration, run, isActive, isBusy, post } = calibrator;
+  const draft = useBoard(calibration?.board);
+  const lens = calibration?.lens;
+  const shown = run?.state === "cancelled" ? null : run;
+
+  const overlay: Overlay = (sheet) => {
+    if (shown?.coverage) drawCoverage(sheet, shown.coverage);
+    if (shown?.state === "watching") drawCorners(sheet, shown.corners);
+  };
+  const facts: Fact[] = [
+    ["Views", String(shown?.views)],
+    ["Focal length", shown?.focal_uncertainty ? `±${percent(shown.focal_uncertainty, 2)}` : NONE],
+    ["RMS", shown?.rms_px ? `${shown.rms_px.toFixed(2)} px` : NONE],
+  ];
+  return (
+    <div class="with-picture">
+      <div class="panel stack">
+        <Needs status={status} steps={["camera"]} />
+        <div class="row">
+          <Button
+            kind={lens || isActive ? "" : "primary"}
+            isBusy={isBusy || run?.state === "solving"}
+            isBarred={!status.camera}
+            onClick={() => (isActive ? post("finish") : post("lens", { board: draft.board }))}
+          >
+            {isActive ? "Finish now" : "Calibrate the lens"}
+          </Button>
+          <CancelButton calibrator={calibrator} />
+        </div>
+        <RunReport calibrator={calibrator} />
+        {lens && !isActive && (
+          <Notice tone="good">
+            The lens is calibrated: {lens.horizontal_fov_deg.toFixed(1)}° wide at {lens.size.join(" × ")}.
+          </Notice>
+        )}
+        {shown?.coverage && (
+          <Meter label="Coverage" share={shown.coverage.share} text={percent(shown.coverage.share)} />
+        )}
+        {shown && <Facts facts={facts} />}
+        <BoardSettings draft={draft} print={onOneSheet(draft.board)} title="Print a board to hold (PDF)" hasSquare />
+      </div>
+      <Picture camera={status.camera} overlay={overlay} legend={shown ? LEGEND : []} />
+    </div>
+  );
+}

@@ -1,0 +1,118 @@
+// What the suits' and the outputs' steps share: a list of connections, and a form that adds to it.
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+
+import { editList, type Protocol, type Table } from "../api/setup";
+import type { Link } from "../api/status";
+import { useAction } from "../hooks/use_action";
+import { Button, type Choice, Form, SelectField } from "../widgets/controls";
+import { Failure } from "../widgets/notice";
+
+type Side = "suit" | "output";
+
+const TITLES: Record<string, string> = {
+  xsens: "Xsens MVN",
+  mvn: "Xsens MVN",
+  neuron: "Perception Neuron",
+  rokoko: "Rokoko",
+  mocopi: "Sony mocopi",
+  vmc: "VMC",
+  driftless: "Driftless (Protobuf)",
+};
+
+const titleOf = (protocol: string) => TITLES[protocol] ?? protocol;
+
+export const joinAddress = (host: string, port: string | number) =>
+  `${host.includes(":") && !host.startsWith("[") ? `[${host}]` : host}:${port}`;
+
+// Where another program finds a listener. One on every network is found at each of this machine's addresses.
+export function Reach({ address, hosts }: { address: string; hosts: string[] }) {
+  const port = /^(?:0\.0\.0\.0|\[::\]):(\d+)$/.exec(address)?.[1];
+  const addresses = port
+    ? (hosts.length > 0 ? hosts : ["127.0.0.1"]).map((host) => joinAddress(host, port))
+    : [address];
+  return addresses.map((text, index) => (
+    <span key={text}>
+      {index > 0 && " or "}
+      <code>{text}</code>
+    </span>
+  ));
+}
+
+interface ItemProps {
+  side: Side;
+  index: number;
+  link: Link;
+  badge: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function LinkItem({ side, index, link, badge, children }: ItemProps) {
+  const action = useAction();
+  const remove = () =>
+    action.run(() =>
+      editList(side, (tables) => {
+        // After a double click, or another console's change, the place holds another.
+        if (String(tables[index]?.protocol).toLowerCase() !== link.protocol) throw new Error("The list has changed.");
+        return tables.filter((_, other) => other !== index);
+      }),
+    );
+  return (
+    <li class="panel stack">
+      <div class="row">
+        <h3>{titleOf(link.protocol)}</h3>
+        {badge}
+        <Button
+          kind="quiet push"
+          aria-label={`Remove ${titleOf(link.protocol)} at ${link.address}`}
+          isBusy={action.isBusy}
+          onClick={remove}
+        >
+          Remove
+        </Button>
+      </div>
+      {children}
+      <Failure error={action.error} />
+    </li>
+  );
+}
+
+// The protocol that is chosen, and a port that follows it until one is typed.
+export function useProtocol(protocols: Protocol[]) {
+  const [name, setName] = useState("");
+  const [typedPort, setPort] = useState<string | null>(null);
+  const chosen = protocols.find(({ protocol }) => protocol === name) ?? protocols[0]!;
+  const choices = protocols.map(({ protocol }): Choice => [protocol, titleOf(protocol)]);
+  const choose = (value: string) => {
+    setName(value);
+    setPort(null);
+  };
+  return {
+    ...chosen,
+    port: typedPort ?? String(chosen.port),
+    setPort,
+    field: <SelectField label="Protocol" value={chosen.protocol} onValue={choose} choices={choices} />,
+  };
+}
+
+interface AddProps {
+  side: Side;
+  isFirst: boolean;
+  table: Table;
+  children: ComponentChildren;
+}
+
+export function AddLink({ side, isFirst, table, children }: AddProps) {
+  const action = useAction();
+  const title = side === "suit" ? "Add a suit" : "Add an output";
+  const add = () => action.run(() => editList(side, (tables) => [...tables, table]));
+  return (
+    <Form class="panel stack" label={title} onSubmit={add}>
+      {children}
+      <Failure error={action.error} />
+      <Button type="submit" kind={isFirst ? "primary" : ""} isBusy={action.isBusy}>
+        Add {side}
+      </Button>
+    </Form>
+  );
+}

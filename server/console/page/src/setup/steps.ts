@@ -1,0 +1,36 @@
+import type { Status, Step } from "../api/status";
+
+// In the order in which they are best done.
+export const STEPS: { step: Step; title: string; lead: string }[] = [
+  { step: "camera", title: "Camera", lead: "Choose the camera that watches the stage." },
+  { step: "suits", title: "Suits", lead: "Add each suit's stream, and point the suit's software at it." },
+  {
+    step: "lens",
+    title: "Lens",
+    lead: "Hold the board near the camera. Move it slowly into every corner of the picture, and tilt it each way.",
+  },
+  {
+    step: "stage",
+    title: "Floor",
+    lead: "Fix the camera in its place, and lay the board flat in the middle of the stage. Its centre is the origin.",
+  },
+  {
+    step: "background",
+    title: "Empty stage",
+    lead: "Take the board away and clear the stage. Actors are found by what differs from this picture.",
+  },
+  {
+    step: "actors",
+    title: "Actors",
+    lead: "Give each actor's height, sole to crown as dressed. If it is 1 % wrong, they stand 1 % too near or far.",
+  },
+  { step: "outputs", title: "Outputs", lead: "Say where the poses go: a game engine, or any other receiver." },
+];
+
+export const titleOf = (step: Step) => STEPS.find((entry) => entry.step === step)?.title ?? step;
+
+export const missingSteps = (status: Status) => STEPS.map(({ step }) => step).filter((step) => !status.setup[step]);
+
+export interface StepProps {
+  status: Status;
+}

@@ -1,0 +1,50 @@
+import type { Status } from "../api/status";
+import { IsOnline } from "../hooks/use_stream";
+import { Live } from "../live/live";
+import { useRecorder } from "../record/use_recorder";
+import { Setup } from "../setup/setup";
+import { missingSteps } from "../setup/steps";
+import { Takes } from "../takes/takes";
+import { Failure, Notice } from "../widgets/notice";
+import { useConnection } from "./connection";
+import { Brand, Header } from "./header";
+import { Redirect } from "./redirect";
+import { linkTo, useRoute } from "./route";
+import { SignIn } from "./sign_in";
+
+const NO_ANSWER = "The server does not answer. Check that it is running; this page keeps trying.";
+
+function Console({ status, isOnline, refusal }: { status: Status; isOnline: boolean; refusal?: string }) {
+  const { tab, item } = useRoute();
+  const recorder = useRecorder(status.recording, isOnline);
+  return (
+    <IsOnline.Provider value={isOnline}>
+      <Header tab={tab} status={status} isOnline={isOnline} recorder={recorder} />
+      <div class="banners">
+        {!isOnline && <Notice tone="error">{refusal ?? NO_ANSWER} What it shows is out of date.</Notice>}
+        <Failure error={recorder.error} />
+      </div>
+      <main class={isOnline ? "" : "stale"}>
+        {tab === "setup" && <Setup status={status} step={item} />}
+        {tab === "live" && <Live status={status} recorder={recorder} />}
+        {tab === "takes" && <Takes status={status} id={item} />}
+        {!tab && <Redirect to={linkTo(missingSteps(status).length > 0 ? "setup" : "live")} />}
+      </main>
+    </IsOnline.Provider>
+  );
+}
+
+export function App() {
+  const { connection, unlock } = useConnection();
+  const { state, status, refusal } = connection;
+  if (state === "locked") return <SignIn onAdmitted={unlock} />;
+  if (status) return <Console status={status} isOnline={state === "online"} refusal={refusal} />;
+  return (
+    <main class="gate">
+      <div class="panel stack">
+        <Brand />
+        {state === "offline" ? <Failure error={refusal ?? NO_ANSWER} /> : <p role="status">Connecting…</p>}
+      </div>
+    </main>
+  );
+}

@@ -1,0 +1,36 @@
+import { useState } from "preact/hooks";
+
+import { request } from "../api/client";
+import { useAction } from "../hooks/use_action";
+import { Button, Form, TextField } from "../widgets/controls";
+import { Failure } from "../widgets/notice";
+import { Brand } from "./header";
+
+export function SignIn({ onAdmitted }: { onAdmitted: () => void }) {
+  const [token, setToken] = useState("");
+  const action = useAction();
+  const signIn = () => action.run(() => request("POST", "/api/session", { token: token.trim() }).then(onAdmitted));
+  return (
+    <main class="gate">
+      <Form class="panel stack" onSubmit={signIn}>
+        <Brand />
+        <p class="dim">
+          This console needs its token: the server's <code>console.token</code> or <code>DRIFTLESS_TOKEN</code>.
+        </p>
+        <TextField
+          label="Token"
+          type="password"
+          autocomplete="current-password"
+          required
+          hasFocus
+          value={token}
+          onValue={setToken}
+        />
+        <Failure error={action.error} />
+        <Button type="submit" kind="primary" isBusy={action.isBusy}>
+          Open the console
+        </Button>
+      </Form>
+    </main>
+  );
+}
