@@ -1,0 +1,70 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+import { test as base, expect } from "@playwright/test";
+
+import { simulate } from "./footage.js";
+import { Server } from "./server.js";
+import { Studio } from "./studio.js";
+
+export { expect };
+
+export const test = base.extend({
+  scratch: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      const folder = await mkdtemp(join(tmpdir(), "driftless-browser-"));
+      await use(folder);
+      await rm(folder, { recursive: true });
+    },
+    { scope: "worker" },
+  ],
+
+  footage: [({ scratch }, use) => simulate(join(scratch, "take")).then(use), { scope: "worker", timeout: 180_000 }],
+
+  // One for all the tests of a shoot.
+  studio: [
+    async ({ scratch, footage }, use) => {
+      const studio = await new Studio().start(join(scratch, "studio"), footage);
+      await use(studio);
+      await studio.stop();
+    },
+    { scope: "worker" },
+  ],
+
+  // A server for one test, with this token or none.
+  token: ["", { option: true }],
+  server: async ({ scratch, token }, use) => {
+    const server = await new Server(await mkdtemp(join(scratch, "home-")), token).start();
+    await use(server);
+    await server.stop();
+  },
+
+  // Fails any test in which a page throws, logs an error, opens a dialog or turns to another host. Chromium logs
+  // each breach of the content security policy. A test adds the errors that it causes on purpose to this list.
+  expectedErrors: [
+    async ({ context }, use) => {
+      const expected = [];
+      const faults = [];
+      const checkHost = (page, url) => {
+        const { protocol, host } = new URL(url);
+        const isOwn = ["blob:", "data:"].includes(protocol) || host === new URL(page.url()).host;
+        if (!isOwn) faults.push(`Request to ${url}`);
+      };
+      context.on("page", (page) => {
+        page.on("request", (request) => request.isNavigationRequest() || checkHost(page, request.url()));
+        page.on("websocket", (socket) => checkHost(page, socket.url()));
+      });
+      context.on("weberror", (error) => faults.push(`Exception: ${error.error().stack}`));
+      context.on("console", (line) => line.type() === "error" && faults.push(`${line.text()} ${line.location().url}`));
+      context.on("dialog", (dialog) => {
+        faults.push(`Dialog: ${dialog.message()}`);
+        return dialog.dismiss();
+      });
+      await use(expected);
+      expect(faults.filter((fault) => !expected.some((pattern) => pattern.test(fault)))).toEqual([]);
+    },
+    { auto: true },
+  ],
+});
