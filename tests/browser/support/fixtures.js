@@ -12,7 +12,6 @@ export { expect };
 
 export const test = base.extend({
   scratch: [
-    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
     async ({}, use) => {
       const folder = await mkdtemp(join(tmpdir(), "driftless-browser-"));
       await use(folder);
@@ -63,7 +62,8 @@ export const test = base.extend({
         return dialog.dismiss();
       });
       await use(expected);
-      expect(faults.filter((fault) => !expected.some((pattern) => pattern.test(fault)))).toEqual([]);
+      const unexpected = faults.filter((fault) => !expected.some((pattern) => pattern.test(fault)));
+      if (unexpected.length > 0) throw new Error(`The page misbehaved:\n${unexpected.join("\n")}`);
     },
     { auto: true },
   ],

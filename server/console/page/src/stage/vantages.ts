@@ -24,7 +24,7 @@ export function placeEye(vantage: Vantage, view: View | null) {
     return { eye: towardsCamera.multiplyScalar(0.1).setY(9), target: new Vector3(), fovDeg: FOV_DEG };
   }
   // From beside the camera, far enough to show it too.
-  const target = foot.multiplyScalar(0.3).setY(0.7);
+  const target = foot.multiplyScalar(0.36).setY(0.8);
   const offset = towardsCamera
     .applyAxisAngle(UP, 0.75)
     .setY(0.38)
