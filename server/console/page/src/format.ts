@@ -21,7 +21,7 @@ export function bytes(count: number) {
 }
 
 export const percent = (share: number, digits = 0) => `${(100 * share).toFixed(digits)} %`;
-export const metres = (length: number) => `${length.toFixed(2)} m`;
+export const metres = (length: number) => `${length.toFixed(2)}\u00a0m`;
 export const hertz = (rate: number) => `${rate.toFixed(0)} Hz`;
 export const radius = (length: number) => (length < 0.995 ? `±${(100 * length).toFixed(0)} cm` : `±${metres(length)}`);
 export const counted = (count: number, noun: string) =>

@@ -2,7 +2,9 @@ import type { Status } from "../api/status";
 import { bytes, counted, hertz, NONE } from "../format";
 import { type Fact, Facts } from "../widgets/facts";
 
-const sum = <T,>(items: T[], part: (item: T) => number) => items.reduce((total, item) => total + part(item), 0);
+const total = <Key extends string>(items: Record<Key, number>[], key: Key) =>
+  items.reduce((sum, item) => sum + item[key], 0);
+const compact = new Intl.NumberFormat("en", { notation: "compact" });
 const milliseconds = (ms: number) => `${ms.toFixed(ms < 10 ? 2 : 0)} ms`;
 
 export function Health({ status }: { status: Status }) {
@@ -12,18 +14,12 @@ export function Health({ status }: { status: Status }) {
   const [, processor = NONE, kind] = /^(.*?)(?: \((.*)\))?$/.exec(backend ?? NONE) ?? [];
   const facts: Fact[] = [
     camera ? ["Camera", `${camera.rate.toFixed(0)} fps`, `${camera.dropped} dropped${damage}`] : ["Camera", NONE],
-    ["Suits", hertz(sum(suits, (suit) => suit.rate)), `${sum(suits, (suit) => suit.refused)} refused`],
+    ["Suits", hertz(total(suits, "rate")), `${total(suits, "refused")} refused`],
     latency
       ? ["Latency", milliseconds(latency.median_ms), `99 % in ${milliseconds(latency.p99_ms)}`]
       : ["Latency", NONE],
-    [
-      "Outputs",
-      `${sum(outputs, (output) => output.sent).toLocaleString("en")} sent`,
-      `${counted(
-        sum(outputs, (output) => output.clients),
-        "client",
-      )}, ${sum(outputs, (output) => output.lost)} lost`,
-    ],
+    ["Poses sent", compact.format(total(outputs, "sent")), `${total(outputs, "lost")} lost`],
+    ["Clients", String(total(outputs, "clients")), `on ${counted(outputs.length, "output")}`],
     ["Back end", processor, kind],
     disk.free_bytes === null ? ["Disk", NONE] : ["Disk", bytes(disk.free_bytes), "free"],
   ];

@@ -40,7 +40,7 @@ export function FloorStep({ status }: StepProps) {
     <div class="with-picture">
       <Form class="panel stack" onSubmit={find}>
         <Needs status={status} steps={["camera", "lens"]} />
-        <SquareField draft={draft} hint="Measure it on the print. It sets the stage's scale." />
+        <SquareField draft={draft} hint="Measure the print: this sets the scale." />
         <div class="pair">
           <NumberField label="Board's thickness" placeholder="0 m" min={0} value={thickness} onValue={setThickness} />
           <NumberField

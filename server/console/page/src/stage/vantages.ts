@@ -26,8 +26,8 @@ export function placeEye(vantage: Vantage, view: View | null) {
   // From beside the camera, far enough to show it too.
   const target = foot.multiplyScalar(0.36).setY(0.8);
   const offset = towardsCamera
-    .applyAxisAngle(UP, 0.75)
-    .setY(0.38)
-    .setLength(1.42 * distance);
+    .applyAxisAngle(UP, 0.62)
+    .setY(0.36)
+    .setLength(1.4 * distance);
   return { eye: offset.add(target), target, fovDeg: FOV_DEG };
 }
