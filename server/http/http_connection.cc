@@ -6,6 +6,7 @@
 
 #include <array>
 #include <boost/asio/steady_timer.hpp>
+#include <tuple>
 
 #include "server/http/request_reader.h"
 #include "server/http/site.h"
@@ -26,7 +27,7 @@ class HttpConnection : public Member, public std::enable_shared_from_this<HttpCo
 
   void Close() override {
     ErrorCode ignored;
-    socket_.close(ignored);
+    std::ignore = socket_.close(ignored);
     timer_.cancel();
     site_.roster.Remove(*this);
   }
@@ -117,7 +118,7 @@ class HttpConnection : public Member, public std::enable_shared_from_this<HttpCo
     // To close with bytes unread would reset the connection, and the client might never see the answer.
     reader_.reset();
     ErrorCode ignored;
-    socket_.shutdown(Socket::shutdown_send, ignored);
+    std::ignore = socket_.shutdown(Socket::shutdown_send, ignored);
     SetDeadline(kLinger);
     Discard();
   }
@@ -189,7 +190,7 @@ class HttpConnection : public Member, public std::enable_shared_from_this<HttpCo
       if (error || timer_.expiry() > ServerClock::now() || !socket_.is_open()) return;
       is_late_ = true;
       ErrorCode ignored;
-      socket_.cancel(ignored);
+      std::ignore = socket_.cancel(ignored);
     });
   }
 

@@ -4,6 +4,7 @@
 #include <sys/socket.h>
 
 #include <thread>
+#include <tuple>
 
 #include "drivers/net/hosts.h"
 #include "server/http/site.h"
@@ -47,7 +48,7 @@ struct Server::State {
     is_starved = false;
     Socket client(loop.context().get_executor(), local.protocol(), descriptor);
     ErrorCode ignored;
-    client.set_option(Tcp::no_delay(true), ignored);
+    std::ignore = client.set_option(Tcp::no_delay(true), ignored);
     ServeRequests(site, std::move(client), PlainHost(remote.address().to_string()));
   }
 

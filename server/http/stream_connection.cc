@@ -8,6 +8,7 @@
 #include <array>
 #include <boost/beast/http/empty_body.hpp>
 #include <boost/beast/websocket/stream.hpp>
+#include <tuple>
 
 #include "drivers/net/while_alive.h"
 #include "server/http/channel_state.h"
@@ -70,7 +71,7 @@ class StreamConnection : public Member, public std::enable_shared_from_this<Stre
   void Close() override {
     channel_->Leave(this);
     ErrorCode ignored;
-    stream_.next_layer().close(ignored);
+    std::ignore = stream_.next_layer().close(ignored);
     site_.roster.Remove(*this);
   }
 

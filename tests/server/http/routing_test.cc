@@ -58,7 +58,7 @@ TEST(HttpRoutingTest, TurnsExceptionsIntoStatusesAndNotesOnlyItsOwnFaults) {
     if (kind == "usage") throw UsageError("Usage.");
     if (kind == "input") throw InputError("Input.");
     if (kind == "bug") throw std::logic_error("a bug");
-    throw 7;  // NOLINT(bugprone-std-exception-baseclass)
+    throw 7;
   };
   std::atomic<int> notes = 0;
   const Server server({.routes = {{"GET", "/{}", fail}}, .on_note = [&](const std::string& /*note*/) { ++notes; }});
@@ -121,17 +121,16 @@ TEST(HttpRoutingTest, AsksForTheBodyOnlyIfItWillUseIt) {
 
 TEST(HttpRoutingTest, RefusesMalformedRequestsAndCloses) {
   const Server server(SmallSite());
-  const std::vector<std::string> requests = {
-      "\x16\x03\x01 is how TLS begins",
-      "GET /hello HTTP/1.1\r\n\r\n",
-      RequestText("GET hello"),
-      RequestText("GET /%zz"),
-      RequestText("GET /hello", "Host: localhost\r\nHost: localhost\r\n"),
-      RequestText("POST /echo", "Content-Length: -1\r\n"),
-      RequestText("POST /echo", "Content-Length: 1\r\n", "ab"),
-      RequestText("POST /echo", "Transfer-Encoding: gzip\r\n"),
-      RequestText("POST /echo", "Transfer-Encoding: chunked\r\n", "0\r\n\r\n"),
-      RequestText("POST /echo", "Transfer-Encoding: chunked\r\n") + "x\r\n"};
+  const std::vector<std::string> requests = {"\x16\x03\x01 is how TLS begins",
+                                             "GET /hello HTTP/1.1\r\n\r\n",
+                                             RequestText("GET hello"),
+                                             RequestText("GET /%zz"),
+                                             RequestText("GET /hello", "Host: localhost\r\nHost: localhost\r\n"),
+                                             RequestText("POST /echo", "Content-Length: -1\r\n"),
+                                             RequestText("POST /echo", "Content-Length: 1\r\n", "ab"),
+                                             RequestText("POST /echo", "Transfer-Encoding: gzip\r\n"),
+                                             RequestText("POST /echo", "Transfer-Encoding: chunked\r\n", "0\r\n\r\n"),
+                                             RequestText("POST /echo", "Transfer-Encoding: chunked\r\n") + "x\r\n"};
   for (const std::string& request : requests) {
     Client client(server);
     client.Send(request);
