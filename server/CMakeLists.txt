@@ -23,14 +23,16 @@ target_link_libraries(driftless_server_files
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
 add_library(driftless_server
+  calibrate/lens_coach.cc
   calibrate/pictures.cc
+  calibrate/results.cc
   calibrate/sightings.cc
   calibrate/sources.cc
   cli/calibrate_command.cc
   cli/calibrate_report.cc
   cli/distinct_files.cc
   cli/info_command.cc
-  cli/lens_coach.cc
+  cli/lens_prompts.cc
   cli/process_command.cc
   cli/process_flags.cc
   cli/progress_bar.cc
@@ -72,7 +74,7 @@ add_executable(driftless
   cli/flags/simulate.cc
   cli/flags/watch.cc)
 target_link_libraries(driftless
-  PRIVATE driftless_batch driftless_console driftless_doctor driftless_link_flags driftless_replay driftless_server driftless_watch
-    CLI11::CLI11 fmt::fmt)
+  PRIVATE driftless_batch driftless_console driftless_console_takes driftless_doctor driftless_link_flags driftless_replay
+    driftless_server driftless_watch CLI11::CLI11 fmt::fmt)
 target_compile_definitions(driftless PRIVATE DRIFTLESS_VERSION="${PROJECT_VERSION}")
 set_target_properties(driftless PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

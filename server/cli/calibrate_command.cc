@@ -10,10 +10,11 @@
 #include "drivers/cameras/image_writer.h"
 #include "motion/error.h"
 #include "server/calibrate/pictures.h"
+#include "server/calibrate/results.h"
 #include "server/calibrate/sources.h"
 #include "server/cli/calibrate_report.h"
 #include "server/cli/distinct_files.h"
-#include "server/cli/lens_coach.h"
+#include "server/cli/lens_prompts.h"
 #include "server/cli/progress_bar.h"
 
 namespace driftless {
@@ -67,8 +68,8 @@ class Outputs {
     if (picture) picture_.emplace(*picture);
   }
 
-  void Commit(const std::function<void(std::ostream&)>& write, const Frame& picture) {
-    calibration_->Write(write);
+  void Commit(const std::string& text, const Frame& picture) {
+    calibration_->Write([&](std::ostream& stream) { stream << text; });
     if (picture_) {
       WriteImage(picture.view(), *picture_);
       picture_->Commit();
@@ -84,15 +85,6 @@ class Outputs {
   std::optional<OutputFile> calibration_;
   std::optional<OutputFile> picture_;
 };
-
-void CheckAspect(const LensModel& lens, const fs::path& lens_file, const Sightings& sightings) {
-  const ImageSize size = sightings.size(), calibrated = lens.camera.size;
-  if (lens.camera.ScaledTo(size)) return;
-  throw InputError(
-      fmt::format("{} is {}x{}, which does not fit the {}x{} of {}; calibrate the lens in the mode and orientation "
-                  "that you film in.",
-                  sightings.name(), size.width, size.height, calibrated.width, calibrated.height, lens_file.string()));
-}
 
 }  // namespace
 
@@ -131,9 +123,7 @@ void RunCalibrateLens(const CalibrateFlags& flags, std::ostream& out) {
 
   Frame picture = sightings.TypicalPicture();
   DrawCoverage(result, picture);
-  const FileNotes notes = {{"avg_reprojection_error", result.rms_px},
-                           {"focal_length_sigma", result.lens.FocalUncertainty() * result.lens.camera.fx}};
-  outputs.Commit([&](std::ostream& text) { WriteLens(result.lens, notes, text); }, picture);
+  outputs.Commit(LensFileText(result), picture);
   out << fmt::format("Wrote {}\n", flags.out.string());
   PrintLens(result, sightings, out);
   outputs.PrintPicture("red is what the board never covered", out);
@@ -158,8 +148,7 @@ void RunCalibrateStage(const CalibrateFlags& flags, std::ostream& out) {
 
   Frame picture = sightings.TypicalPicture();
   DrawStage(result, picture);
-  const FileNotes notes = {{"stage_reprojection_error", result.rms_px}};
-  outputs.Commit([&](std::ostream& text) { WriteCamera(result.lens, notes, text); }, picture);
+  outputs.Commit(CameraFileText(result), picture);
   out << fmt::format("Wrote {}\n", flags.out.string());
   PrintStage(result, sightings, out);
   outputs.PrintPicture("check that the grid lies on the floor, and measure the camera's height", out);

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "server/calibrate/results.h"
 #include "server/cli/report_line.h"
 
 namespace driftless {
@@ -18,12 +19,6 @@ void PrintAppearance(const Appearance& appearance, std::ostream& out) {
 
 void PrintAll(std::string_view label, const std::vector<std::string>& clauses, std::ostream& out) {
   for (const std::string& clause : clauses) PrintLine(label, clause, out);
-}
-
-double FieldOfViewDeg(const Camera& camera) {
-  const Eigen::Vector3d left = camera.Unproject({0, camera.cy}),
-                        right = camera.Unproject({camera.size.width - 1, camera.cy});
-  return ToDegrees(std::atan(right.x()) - std::atan(left.x()));
 }
 
 void PrintBands(const std::vector<FloorBand>& bands, std::ostream& out) {

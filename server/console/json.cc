@@ -3,6 +3,8 @@
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 
+#include <cctype>
+
 #include "motion/error.h"
 #include "motion/line_reader.h"
 
@@ -44,6 +46,15 @@ std::optional<double> NumberAt(const Json& object, const std::string& key) {
   return found->get<double>();
 }
 
+const ActorStatus& FindActor(const ServerStatus& status, const std::string& id) {
+  const auto found =
+      std::ranges::find(status.actors, id, [](const ActorStatus& actor) { return std::to_string(actor.id); });
+  if (found != status.actors.end()) return *found;
+  throw http::Refusal(404, fmt::format("There is no actor {}; the status lists those who stream.", Quote(id)));
+}
+
+std::string AsUtf8(std::string_view text) { return Json::parse(Dump(text)); }
+
 std::string Dump(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 http::Response Answer(const Json& json) { return {"application/json", Dump(json)}; }
@@ -64,6 +75,19 @@ double Rounded(double value, int decimals) {
 
 std::string UtcText(std::chrono::system_clock::time_point time) {
   return fmt::format("{:%FT%TZ}", fmt::gmtime(std::chrono::system_clock::to_time_t(time)));
+}
+
+std::string AsSentence(std::string clause) {
+  clause[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(clause[0])));
+  return clause.ends_with('.') ? clause : clause + '.';
+}
+
+Json SegmentsJson(std::span<const std::array<Eigen::Vector2d, 2>> segments) {
+  Json numbers = Json::array();
+  for (const auto& [from, to] : segments) {
+    for (const double coordinate : {from.x(), from.y(), to.x(), to.y()}) numbers.push_back(Rounded(coordinate, 1));
+  }
+  return numbers;
 }
 
 Json ViewOf(const Camera& camera) {

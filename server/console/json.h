@@ -5,8 +5,8 @@
 #include <optional>
 #include <span>
 
-#include "calibration/camera.h"
 #include "server/http/route.h"
+#include "server/live/status.h"
 
 namespace driftless::console {
 
@@ -19,7 +19,11 @@ void AllowOnly(const Json& object, std::initializer_list<std::string_view> keys)
 std::optional<std::string> TextAt(const Json& object, const std::string& key, std::size_t longest);
 std::optional<double> NumberAt(const Json& object, const std::string& key);
 
+// The one whose id a route names. Throws Refusal.
+const ActorStatus& FindActor(const ServerStatus& status, const std::string& id);
+
 // Bytes that are not UTF-8 become U+FFFD.
+std::string AsUtf8(std::string_view text);
 std::string Dump(const Json& json);
 http::Response Answer(const Json& json);
 std::string Packet(const Json& header, std::string_view payload);
@@ -33,6 +37,10 @@ inline Json OrNull(const std::string& text) { return text.empty() ? Json() : Jso
 double Rounded(double value, int decimals);
 // "2026-12-25T10:00:00Z".
 std::string UtcText(std::chrono::system_clock::time_point time);
+// With a capital and a full stop.
+std::string AsSentence(std::string clause);
+// Four numbers each, in one list.
+Json SegmentsJson(std::span<const std::array<Eigen::Vector2d, 2>> segments);
 // A camera's `view`.
 Json ViewOf(const Camera& camera);
 

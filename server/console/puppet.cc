@@ -31,4 +31,10 @@ void Puppet::AppendBones(const Pose& pose, std::vector<float>& numbers) const {
     AppendTransform({bone.rotation, bone.translation + posed.centre_in_suit}, numbers);
 }
 
+std::optional<Puppet> PuppetFor(const Rig& rig) try {
+  return Puppet(Body(AsRecording(rig)));
+} catch (const std::invalid_argument&) {
+  return std::nullopt;
+}
+
 }  // namespace driftless::console

@@ -21,4 +21,7 @@ class Puppet {
   Body body_;
 };
 
+// Nullopt if no body fits the skeleton.
+std::optional<Puppet> PuppetFor(const Rig& rig);
+
 }  // namespace driftless::console

@@ -1,42 +1,40 @@
 #include "server/console/serve.h"
 
 #include <fmt/core.h>
-#include <spdlog/async.h>
-#include <spdlog/sinks/stdout_color_sinks.h>
 
 #include <csignal>
 
 #include "motion/error.h"
 #include "motion/line_reader.h"
 #include "motion/output_file.h"
+#include "server/config/host_kinds.h"
+#include "server/console/console.h"
 #include "server/live/live_server.h"
-#include "server/live/station.h"
 
 namespace driftless {
 namespace {
 
-// Writes on a thread of its own, and drops old lines rather than wait for a terminal that has been paused.
-class ErrorStreamLog {
- public:
-  explicit ErrorStreamLog(const std::string& level) {
-    logger_->set_level(spdlog::level::from_str(level));
-    logger_->set_pattern("%Y-%m-%d %H:%M:%S.%e %^%-7l%$ %v");
+// Among the user's data, as the takes go beside it.
+std::filesystem::path OwnConfigFile() {
+  for (const auto& [variable, folder] : {std::pair("XDG_DATA_HOME", ""), std::pair("HOME", ".local/share")}) {
+    const char* value = std::getenv(variable);
+    if (value != nullptr && *value == '/') return std::filesystem::path(value) / folder / "driftless/driftless.toml";
   }
+  throw UsageError("There is no $HOME to keep the configuration in; give --config.");
+}
 
-  void Write(LogLevel level, const std::string& sentence) const {
-    constexpr std::array kLevels = {spdlog::level::debug, spdlog::level::info, spdlog::level::warn, spdlog::level::err};
-    logger_->log(kLevels[static_cast<int>(level)], Printable(sentence));
+ConsoleConfig AccessFor(const ServeOptions& options, ConsoleConfig access) {
+  if (options.console) {
+    try {
+      access.address = ParseAddress(*options.console);
+    } catch (const InputError& error) {
+      throw UsageError(fmt::format("--console {}.", error.what()));
+    }
+    access.is_enabled = access.is_address_named = true;
   }
-
- private:
-  static constexpr std::size_t kQueuedLines = 1024;
-
-  std::shared_ptr<spdlog::details::thread_pool> writer_ =
-      std::make_shared<spdlog::details::thread_pool>(kQueuedLines, 1);
-  std::shared_ptr<spdlog::logger> logger_ =
-      std::make_shared<spdlog::async_logger>("driftless", std::make_shared<spdlog::sinks::stderr_color_sink_mt>(),
-                                             writer_, spdlog::async_overflow_policy::overrun_oldest);
-};
+  if (access.is_enabled && access.token.empty()) access.token = TokenFromEnvironment();
+  return access;
+}
 
 }  // namespace
 
@@ -44,27 +42,45 @@ void Serve(const ServeOptions& options) {
   if (!options.record.empty() && LowerCaseExtension(options.record) != ".mcap") {
     throw UsageError(fmt::format("--record {} names no take; end it in .mcap.", Printable(options.record.string())));
   }
-  const ServerConfig config = ReadConfig(options.config);
+  const bool is_own = options.config.empty();
+  const std::filesystem::path file = is_own ? OwnConfigFile() : options.config;
+  const ServerConfig config = is_own && !exists(file) ? ParseConfig("", file) : ReadConfig(file);
+  const ConsoleConfig access = AccessFor(options, config.console);
   std::signal(SIGPIPE, SIG_IGN);  // Whoever reads the log may go away.
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files ends only the take.
-  const ErrorStreamLog log(config.log_level);
+  const console::ServerLog log(config.log_level);
   EventLoop loop;
   std::optional<Station> station;
   loop.StopOnSignals();
-  loop.OnSignal(SIGUSR1, [&] { station->server()->CaptureBackground(); });
+  loop.OnSignal(SIGUSR1, [&] {
+    if (LiveServer* server = station->server()) server->CaptureBackground();
+  });
   loop.OnSignal(SIGUSR2, [&] {
-    if (!station->server()->StopRecording()) station->server()->StartRecording();
+    if (LiveServer* server = station->server(); server != nullptr && !server->StopRecording()) server->StartRecording();
   });
 
+  if (is_own) log.Write(LogLevel::kInfo, fmt::format("The set-up is kept in {}.", file.string()));
   station.emplace(
       config, loop, [&log](LogLevel level, const std::string& sentence) { log.Write(level, sentence); },
       options.record);
-  if (station->server() == nullptr) throw InputError(station->snapshot()->failure);
-  if (options.captures_background) station->server()->CaptureBackground();
+  if (station->server() == nullptr) {
+    // What the console has set up, the console must be able to mend.
+    if (!is_own || !access.is_enabled || !options.record.empty()) throw InputError(station->snapshot()->failure);
+    log.Write(LogLevel::kError, station->snapshot()->failure);
+  } else if (options.captures_background) {
+    station->server()->CaptureBackground();
+  }
+  std::optional<console::Console> console;
+  if (access.is_enabled) {
+    console.emplace(console::ConsoleOptions{access, absolute(file), "/proc/self/exe"}, *station, log);
+    const Address address{IsEveryHost(access.address.host) ? "127.0.0.1" : access.address.host, console->port()};
+    log.Write(LogLevel::kInfo, fmt::format("console: Open http://{}/", address.ToString()));
+  }
   log.Write(LogLevel::kInfo, "Running; stop with Ctrl-C.");
   loop.Run();
-  const std::string summary = station->server()->Summary();
-  station.reset();  // Closes the take.
+  const std::string summary = station->server() != nullptr ? station->server()->Summary() : "";
+  station->Close();
+  console.reset();
   log.Write(LogLevel::kInfo, "Stopped. " + summary);
 }
 

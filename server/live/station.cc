@@ -43,7 +43,10 @@ std::shared_ptr<const Snapshot> Station::snapshot() const {
   return snapshot_;
 }
 
-void Station::RefuseCommands() { refuses_commands_ = true; }
+void Station::Close() {
+  refuses_commands_ = true;
+  server_.reset();
+}
 
 void Station::Command(const std::function<void()>& task) {
   const auto command = std::make_shared<std::packaged_task<void()>>([this, &task] {

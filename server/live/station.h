@@ -33,8 +33,9 @@ class Station {
 
   // On the loop's thread. Null if it is not running.
   LiveServer* server() { return server_.get(); }
-  // On that thread, after the loop has stopped: the commands that wait, and all later ones, throw NotNow.
-  void RefuseCommands();
+  // On that thread, after the loop has stopped: closes any take. The commands that wait, and all later ones, throw
+  // NotNow.
+  void Close();
 
   // From any thread. It is at most a tenth of a second old, and shows every command that has returned.
   std::shared_ptr<const Snapshot> snapshot() const;

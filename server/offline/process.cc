@@ -209,7 +209,8 @@ class Job {
 };
 
 ProcessSummary ExportSuits(const ProcessOptions& options, const TakeReader& take) {
-  const std::string why = fmt::format("{} has no camera frames", options.video.string());
+  const std::string why = fmt::format("{} has no {}", options.video.string(),
+                                      take.summary().camera_frames > 0 ? "calibration" : "camera frames");
   if (options.overlay || options.report) throw InputError(why + "; leave out --overlay and --report.");
   Troupe troupe(options, &take);
   for (Actor& actor : troupe.actors) troupe.Write(actor, actor.FinishUnplaced(why + "."), std::nullopt);
@@ -224,8 +225,8 @@ ProcessSummary Process(const ProcessOptions& options, const ProgressCallback& on
   for (const ActorOptions& actor : options.actors) CheckExportName(actor.out);
   if (!IsTake(options.video)) return Job(options, nullptr, on_progress).Run();
   const TakeReader take(options.video);
-  ProcessSummary summary =
-      take.summary().camera_frames > 0 ? Job(options, &take, on_progress).Run() : ExportSuits(options, take);
+  const bool is_filmed = take.summary().camera_frames > 0 && !options.ignores_video;
+  ProcessSummary summary = is_filmed ? Job(options, &take, on_progress).Run() : ExportSuits(options, take);
   for (const std::string& loss : take.summary().losses)
     summary.footage.emplace_back("Warning", fmt::format("{}: {}", options.video.string(), loss));
   return summary;

@@ -33,6 +33,9 @@ struct ActorOptions {
   std::optional<std::filesystem::path> status;
 };
 
+struct Camera;
+struct SolvedActor;
+
 struct ProcessOptions {
   std::filesystem::path video;   // Or a recorded take, which also has a calibration and a background.
   std::filesystem::path camera;  // With a take, empty for its own.
@@ -47,6 +50,9 @@ struct ProcessOptions {
   std::optional<double> smoothing_s;  // The Gaussian's sigma. By default, none if causal.
   Cues cues;
   BackendRequest backend = BackendRequest::kAuto;
+  bool ignores_video = false;  // Of a take. Its actors then keep their suits' own motion.
+  // If given, it gets each actor's result, with the index in `actors`, before any file is committed.
+  std::function<void(std::size_t, const SolvedActor&, const std::optional<Camera>&)> on_solved;
 };
 
 struct ProcessSummary {

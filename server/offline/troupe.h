@@ -18,6 +18,7 @@ struct Troupe {
 
   void Write(Actor& actor, const SolvedActor& solved, const std::optional<Camera>& camera) {
     actor.Write(solved, camera);
+    if (options.on_solved) options.on_solved(actor.index, solved, camera);
     summary.actors[actor.index] = solved.findings;
     summary.offsets[actor.index] = solved.offset;
   }

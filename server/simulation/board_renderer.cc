@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <opencv2/core.hpp>
 
 #include "calibration/board/aruco.h"
 #include "server/simulation/random.h"

@@ -1,15 +1,14 @@
 #pragma once
 
 #include "server/http/route.h"
-#include "server/live/log.h"
+#include "server/live/station.h"
 
 namespace driftless::console {
 
 struct TakeDeskOptions {
-  std::filesystem::path folder;   // It need not exist yet.
   std::filesystem::path program;  // The driftless program, which solves takes in a process of its own.
-  // The take that is being recorded or closed, or an empty path. It is called from any thread.
-  std::function<std::filesystem::path()> open_take;
+  // For the folder, which need not exist yet, and the take that is being recorded. It is called from any thread.
+  std::function<std::shared_ptr<const Snapshot>()> snapshot;
   LogSink log;
 };
 
@@ -24,7 +23,7 @@ class TakeDesk {
   http::Routes routes();
 
  private:
-  struct State;
+  class State;
   std::unique_ptr<State> state_;
 };
 

@@ -1,0 +1,178 @@
+#include "server/console/console.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <future>
+#include <thread>
+
+#include "motion/error.h"
+#include "motion/line_reader.h"
+#include "server/console/gauge.h"
+#include "server/console/metrics.h"
+#include "server/console/page.h"
+#include "server/console/picture_packet.h"
+#include "server/console/pose_feed.h"
+#include "server/console/recording_routes.h"
+#include "server/console/setup/setup.h"
+#include "server/console/status_json.h"
+#include "server/console/takes/take_desk.h"
+#include "server/http/server.h"
+
+namespace driftless::console {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int kConsoleNiceness = 5, kFurtherPictureNiceness = 10;
+constexpr Duration kLongestStall = 5s;
+
+void AddPage(http::ServerOptions& options) {
+  options.front_page = {"text/plain",
+                        "This program was built without the console's page; build it with ./dev build.\n"};
+  for (const PageFile& file : PageFiles()) {
+    const auto send = [&file](const http::Request&) {
+      return http::Response{std::string(file.content_type), std::string(file.bytes)};
+    };
+    if (file.name == "index.html") {
+      options.front_page = send({});
+    } else {
+      options.routes.push_back({"GET", fmt::format("/{}", file.name), send, false, true});
+    }
+  }
+}
+
+http::Route AnsweringNotNow(http::Route route) {
+  route.handle = [handle = std::move(route.handle)](const http::Request& request) {
+    try {
+      return handle(request);
+    } catch (const NotNow& reason) {
+      throw http::Refusal(409, reason.what());
+    }
+  };
+  return route;
+}
+
+}  // namespace
+
+class Console::Service {
+ public:
+  Service(const ConsoleOptions& options, Station& station, const ServerLog& log)
+      : station_(station),
+        log_(log),
+        setup_(options.config_file, station),
+        takes_({options.program, [&station] { return station.snapshot(); },
+                [&log](LogLevel level, const std::string& sentence) { log.Write(level, sentence); }}) {
+    Listen(options.access);
+    threads_.push_back(Repeat(250ms, 0, [this] {
+      gauge_.Sample();
+      if (status_channel_.is_wanted()) status_channel_.Publish(Dump(StatusJson(Read())));
+    }));
+    threads_.push_back(Repeat(Duration(1s) / 30, 0, [this] {
+      if (pose_channel_.is_wanted()) pose_channel_.Publish(Dump(poses_.Poses()));
+    }));
+    threads_.push_back(Repeat(Duration(1s) / 15, kFurtherPictureNiceness, [this] {
+      const auto picture = picture_channel_.is_wanted() ? station_.monitor().NextPicture(250ms) : nullptr;
+      if (picture) picture_channel_.Publish(PicturePacket(*picture));
+    }));
+  }
+
+  ~Service() {
+    for (std::jthread& thread : threads_) thread.request_stop();
+  }
+
+  int port() const { return server_->port(); }
+
+ private:
+  Reading Read() const { return gauge_.Read(setup_.has_lens()); }
+
+  void Listen(const ConsoleConfig& access) {
+    http::ServerOptions options{.address = access.address, .token = access.token, .hosts = access.hosts};
+    for (const http::Routes& routes : {LiveRoutes(), RecordingRoutes(station_), setup_.routes(), takes_.routes()})
+      std::ranges::transform(routes, std::back_inserter(options.routes), AnsweringNotNow);
+    AddPage(options);
+    options.channels = {{"/api/streams/status", status_channel_},
+                        {"/api/streams/poses", pose_channel_},
+                        {"/api/streams/picture", picture_channel_}};
+    options.on_note = [&log = log_](const std::string& text) { log.Write(LogLevel::kError, "console: " + text); };
+    try {
+      server_.emplace(options);
+    } catch (const InputError&) {
+      if (access.is_address_named) throw;
+      options.address.port = 0;
+      server_.emplace(options);
+    }
+  }
+
+  http::Routes LiveRoutes() {
+    const auto metrics = [this](const http::Request&) {
+      return http::Response{"text/plain; version=0.0.4; charset=utf-8", Metrics(Read())};
+    };
+    return {{"GET", "/healthz", [this](const http::Request&) { return Health(); }, false, true},
+            {"GET", "/metrics", metrics},
+            {"GET", "/api/status", [this](const http::Request&) { return Answer(StatusJson(Read())); }},
+            {"GET", "/api/log", [this](const http::Request&) { return Answer(log_.LastLines()); }},
+            {"GET", "/api/picture.jpg", [this](const http::Request&) { return Still(); }, true},
+            {"GET", "/api/actors/{}/body", [this](const http::Request& request) { return BodyFor(request); }}};
+  }
+
+  // It needs no token, so it tells no cause.
+  http::Response Health() const {
+    const std::shared_ptr<const Snapshot> snapshot = station_.snapshot();
+    if (!snapshot->failure.empty()) throw http::Refusal(503, "The server is not running; the console says why.");
+    if (ServerClock::now() - snapshot->time > kLongestStall)
+      throw http::Refusal(503, "The pose thread has stalled; restart the server.");
+    return {"text/plain", "ok\n"};
+  }
+
+  http::Response Still() {
+    const auto picture = station_.snapshot()->status.vision ? station_.monitor().NextPicture(2s) : nullptr;
+    if (!picture) throw http::Refusal(503, "The camera gives no picture; choose one, and connect it.");
+    return {"image/jpeg", PictureJpeg(*picture)};
+  }
+
+  http::Response BodyFor(const http::Request& request) {
+    const std::optional<Json> body = poses_.BodyOf(FindActor(station_.snapshot()->status, request.arguments[0]).id);
+    if (!body) throw http::Refusal(404, "That actor has no body to show; check that the suit is streaming.");
+    return Answer(*body);
+  }
+
+  std::jthread Repeat(Duration interval, int further_niceness, std::function<void()> task) {
+    return std::jthread([this, interval, further_niceness, task = std::move(task)](const std::stop_token& stop) {
+      std::ignore = nice(further_niceness);
+      LimitedLog failures([this](LogLevel level, const std::string& text) { log_.Write(level, text); }, "console", 1);
+      for (ServerTime due = ServerClock::now(); !stop.stop_requested(); std::this_thread::sleep_until(due)) {
+        try {
+          task();
+        } catch (const std::exception& error) {
+          failures.Write(LogLevel::kError, fmt::format("A stream lacks a message: {}", error.what()));
+        }
+        due = std::max(due + interval, ServerClock::now());
+      }
+    });
+  }
+
+  Station& station_;
+  const ServerLog& log_;
+  Gauge gauge_{station_};
+  PoseFeed poses_{station_.monitor(), gauge_.process()};
+  Setup setup_;
+  TakeDesk takes_;
+  http::Channel status_channel_{http::Channel::Kind::kText}, pose_channel_{http::Channel::Kind::kText},
+      picture_channel_{http::Channel::Kind::kBinary};
+  std::optional<http::Server> server_;
+  std::vector<std::jthread> threads_;
+};
+
+// On Linux each thread has its own niceness, which those that it starts inherit.
+Console::Console(const ConsoleOptions& options, Station& station, const ServerLog& log)
+    : service_(std::async(std::launch::async, [&] {
+                 std::ignore = nice(kConsoleNiceness);
+                 return std::make_unique<Service>(options, station, log);
+               }).get()) {}
+
+Console::~Console() = default;
+
+int Console::port() const { return service_->port(); }
+
+}  // namespace driftless::console

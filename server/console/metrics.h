@@ -1,0 +1,10 @@
+#pragma once
+
+#include "server/console/reading.h"
+
+namespace driftless::console {
+
+// In Prometheus's text format. docs/api.md lists them.
+std::string Metrics(const Reading& reading);
+
+}  // namespace driftless::console

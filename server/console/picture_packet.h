@@ -1,0 +1,11 @@
+#pragma once
+
+#include "server/live/monitor.h"
+
+namespace driftless::console {
+
+// Both as docs/api.md has them. They throw InputError.
+std::string PictureJpeg(const Picture& picture);
+std::string PicturePacket(const Picture& picture);
+
+}  // namespace driftless::console

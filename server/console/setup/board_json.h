@@ -1,0 +1,17 @@
+// The API's `board`.
+#pragma once
+
+#include "calibration/board/board.h"
+#include "server/console/json.h"
+
+namespace driftless::console {
+
+Json BoardJson(const Board& board);
+// With the defaults for what it leaves out. Throws UsageError.
+Board ParseBoard(const Json& board);
+http::Response BoardPdf(const std::map<std::string, std::string>& query);
+
+// Calibration's messages name the command line's flags. This says "square size" for "--square-size".
+std::string WithoutFlags(std::string sentence);
+
+}  // namespace driftless::console

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "server/console/setup/calibration_run.h"
+#include "server/console/setup/config_store.h"
+
+namespace driftless::console {
+
+// The camera's calibration: what is stored, and one run at a time. For any thread.
+class CalibrationDesk {
+ public:
+  CalibrationDesk(Station& station, ConfigStore& store) : station_(station), store_(store) {}
+
+  bool has_lens() const;
+  // The answer of /api/calibration.
+  Json Describe() const;
+
+  // They throw InputError or NotNow.
+  void StartLens(const http::Request& request);
+  void StartStage(const http::Request& request);
+  void Finish();
+  void Cancel();
+
+ private:
+  std::filesystem::path CalibrationFile() const;
+  void Start(const Json& body, CalibrationTask task);
+
+  Station& station_;
+  ConfigStore& store_;
+  mutable std::mutex mutex_;
+  std::optional<Board> board_;  // The last that was given.
+  std::optional<CalibrationRun> run_;
+};
+
+}  // namespace driftless::console

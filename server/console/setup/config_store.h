@@ -1,0 +1,34 @@
+#pragma once
+
+#include "server/console/json.h"
+#include "server/live/station.h"
+
+namespace driftless::console {
+
+// The configuration's file and the server that runs on it, changed together or not at all. For any thread.
+class ConfigStore {
+ public:
+  // `file` need not exist yet.
+  ConfigStore(std::filesystem::path file, Station& station) : file_(std::move(file)), station_(station) {}
+
+  std::filesystem::path folder() const { return file_.parent_path(); }
+
+  // These give the answer of /api/config, and throw InputError, Refusal or NotNow.
+  Json Show() const;
+  Json Patch(Json patch);
+  // `change` gets the whole document. What the API may not change is refused.
+  Json Change(const std::function<void(Json& document)>& change);
+
+  // Replaces the camera's calibration, and keeps the one before beside it.
+  void UseCalibration(const std::string& text);
+
+ private:
+  std::string ReadText() const;
+  Json Shown(Json document) const;
+
+  const std::filesystem::path file_;
+  Station& station_;
+  std::mutex mutex_;
+};
+
+}  // namespace driftless::console

@@ -1,0 +1,101 @@
+#include "server/console/setup/equipment.h"
+
+#include <arpa/inet.h>
+#include <ifaddrs.h>
+#include <net/if.h>
+
+#include <fstream>
+#include <set>
+
+#include "drivers/cameras/device_modes.h"
+#include "drivers/suits/protocol.h"
+#include "motion/error.h"
+#include "motion/output_file.h"
+
+namespace driftless::console {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::set<fs::path> EntriesOf(const fs::path& folder) {
+  std::error_code missing;
+  return {fs::directory_iterator(folder, missing), fs::directory_iterator()};
+}
+
+std::string DeviceFact(const fs::path& device, const char* fact) {
+  std::error_code missing;
+  std::string text;
+  std::getline(std::ifstream("/sys/class/video4linux" / fs::canonical(device, missing).filename() / fact), text);
+  return text;
+}
+
+// Unlike its number, it is the same whatever was plugged in first.
+fs::path LastingName(const fs::path& device) {
+  std::error_code missing;
+  for (const fs::path& link : EntriesOf("/dev/v4l/by-id")) {
+    if (fs::canonical(link, missing) == device) return link;
+  }
+  return device;
+}
+
+std::vector<std::string> NetworkAddresses() {
+  std::vector<std::string> addresses;
+  ifaddrs* first = nullptr;
+  if (getifaddrs(&first) != 0) return addresses;
+  const std::unique_ptr<ifaddrs, void (*)(ifaddrs*)> owner(first, freeifaddrs);
+  for (const ifaddrs* entry = first; entry != nullptr; entry = entry->ifa_next) {
+    if (entry->ifa_addr == nullptr || entry->ifa_addr->sa_family != AF_INET) continue;
+    if ((entry->ifa_flags & (IFF_UP | IFF_LOOPBACK)) != IFF_UP) continue;
+    std::array<char, INET_ADDRSTRLEN> text{};
+    const in_addr& number = reinterpret_cast<const sockaddr_in*>(entry->ifa_addr)->sin_addr;
+    addresses.emplace_back(inet_ntop(AF_INET, &number, text.data(), text.size()));
+  }
+  return addresses;
+}
+
+}  // namespace
+
+std::vector<std::string> CameraSources(const fs::path& folder) {
+  constexpr std::array kVideos = {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mts"};
+  std::vector<std::string> sources;
+  for (const fs::path& device : EntriesOf("/dev")) {
+    if (device.filename().string().starts_with("video")) sources.push_back(LastingName(device));
+  }
+  for (const fs::path& file : EntriesOf(folder)) {
+    if (!file.filename().string().starts_with('.') && std::ranges::count(kVideos, LowerCaseExtension(file)) > 0)
+      sources.push_back(file.filename());
+  }
+  return sources;
+}
+
+Json CamerasJson(const fs::path& folder) {
+  Json cameras = Json::array();
+  for (const std::string& source : CameraSources(folder)) {
+    Json camera = {{"source", source}, {"name", source}, {"modes", Json::array()}, {"error", nullptr}};
+    if (source.starts_with('/')) {
+      if (const std::string name = DeviceFact(source, "name"); !name.empty()) camera["name"] = name;
+      try {
+        camera["modes"] = DescribeDeviceModes(source);
+      } catch (const InputError& error) {
+        camera["error"] = error.what();
+      }
+      // A webcam has a second device, for its metadata.
+      if (camera["modes"].empty() && DeviceFact(source, "index") > "0") continue;
+    }
+    cameras.push_back(std::move(camera));
+  }
+  return {{"cameras", cameras}};
+}
+
+Json ProtocolsJson() {
+  Json suits = Json::array(), outputs = Json::array();
+  for (const Protocol& protocol : AllProtocols()) {
+    Json entry = {{"protocol", protocol.name}, {"port", protocol.usual_port}, {"has_tcp", protocol.has_tcp}};
+    suits.push_back(entry);
+    entry["protocol"] = protocol.output_name;
+    if (!protocol.output_name.empty()) outputs.push_back(entry);
+  }
+  return {{"suits", suits}, {"outputs", outputs}, {"addresses", NetworkAddresses()}};
+}
+
+}  // namespace driftless::console

@@ -1,0 +1,75 @@
+#include "server/console/setup/setup.h"
+
+#include "server/console/setup/actor_change.h"
+#include "server/console/setup/board_json.h"
+#include "server/console/setup/calibration_desk.h"
+#include "server/console/setup/equipment.h"
+
+namespace driftless::console {
+
+struct Setup::State {
+  State(const std::filesystem::path& config_file, Station& live) : station(live), store(config_file, live) {}
+  ~State() { calibration.Cancel(); }
+
+  // A calibration that is running would mix the pictures of two set-ups.
+  http::Response Changed(const Json& config, const ServerConfig& before) {
+    const std::shared_ptr<const ServerConfig> after = station.snapshot()->config;
+    if (!before.camera || !after->camera || before.camera->capture.source != after->camera->capture.source)
+      calibration.Cancel();
+    return Answer(config);
+  }
+
+  http::Response Patch(const http::Request& request) {
+    const std::shared_ptr<const ServerConfig> before = station.snapshot()->config;
+    return Changed(store.Patch(ParseBody(request, {})), *before);
+  }
+
+  http::Response PutActor(const http::Request& request) {
+    const Json change = ParseBody(request, {"name", "height"});
+    return Answer(store.Change([&](Json& document) {
+      const std::shared_ptr<const Snapshot> now = station.snapshot();
+      ChangeActor(FindActor(now->status, request.arguments[0]), now->status, change, document);
+    }));
+  }
+
+  Station& station;
+  ConfigStore store;
+  CalibrationDesk calibration{station, store};
+};
+
+Setup::Setup(const std::filesystem::path& config_file, Station& station)
+    : state_(std::make_unique<State>(config_file, station)) {}
+
+Setup::~Setup() = default;
+
+bool Setup::has_lens() const { return state_->calibration.has_lens(); }
+
+http::Routes Setup::routes() {
+  using http::Request;
+  State& state = *state_;
+  CalibrationDesk& desk = state.calibration;
+  const auto calibration = [&desk](const std::string& step, const std::function<void(const Request&)>& act) {
+    return http::Route{"POST", "/api/calibration/" + step, [&desk, act](const Request& request) {
+                         act(request);
+                         return Answer(desk.Describe());
+                       }};
+  };
+  const auto capture = [&state](const Request&) {
+    state.station.CaptureBackground();
+    return Answer(Json::object());
+  };
+  return {{"GET", "/api/config", [&state](const Request&) { return Answer(state.store.Show()); }},
+          {"PATCH", "/api/config", [&state](const Request& request) { return state.Patch(request); }, true},
+          {"PUT", "/api/actors/{}", [&state](const Request& request) { return state.PutActor(request); }, true},
+          {"GET", "/api/cameras", [&state](const Request&) { return Answer(CamerasJson(state.store.folder())); }, true},
+          {"GET", "/api/protocols", [](const Request&) { return Answer(ProtocolsJson()); }},
+          {"POST", "/api/background", capture},
+          {"GET", "/api/board.pdf", [](const Request& request) { return BoardPdf(request.query); }, true},
+          {"GET", "/api/calibration", [&desk](const Request&) { return Answer(desk.Describe()); }},
+          calibration("lens", [&desk](const Request& request) { desk.StartLens(request); }),
+          calibration("stage", [&desk](const Request& request) { desk.StartStage(request); }),
+          calibration("finish", [&desk](const Request&) { desk.Finish(); }),
+          calibration("cancel", [&desk](const Request&) { desk.Cancel(); })};
+}
+
+}  // namespace driftless::console

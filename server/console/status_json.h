@@ -1,0 +1,15 @@
+#pragma once
+
+#include "server/console/json.h"
+#include "server/console/reading.h"
+
+namespace driftless::console {
+
+// The status of docs/api.md, and its `recording`.
+Json StatusJson(const Reading& reading);
+Json RecordingJson(const RecordingStatus& recording);
+
+// Null while searching.
+Json UncertaintyOf(const PoseStatus& status);
+
+}  // namespace driftless::console

@@ -1,0 +1,57 @@
+#include "server/console/takes/child_program.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+#include <utility>
+
+namespace driftless::console {
+namespace {
+
+pid_t Spawn(std::vector<std::string> command, int output) {
+  std::vector<char*> arguments(command.size() + 1);
+  for (std::size_t index = 0; index < command.size(); ++index) arguments[index] = command[index].data();
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
+  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+  pid_t child = 0;
+  const int error = posix_spawn(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  close(output);
+  if (error != 0) throw std::system_error(error, std::generic_category(), command[0]);
+  return child;
+}
+
+}  // namespace
+
+bool RunChild(const std::vector<std::string>& command, const std::stop_token& stop,
+              const std::function<void(const std::string&)>& on_line) {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category(), "pipe");
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> output(fdopen(ends[0], "r"), std::fclose);
+  const pid_t child = Spawn(command, ends[1]);
+  {
+    // It ends before the child is reaped, after which the number may be another's.
+    const std::stop_callback end_it(stop, [child] { kill(child, SIGTERM); });
+    std::string line;
+    while (std::feof(output.get()) == 0) {  // A signal may interrupt a read.
+      const int letter = std::fgetc(output.get());
+      if (letter == '\n') on_line(std::exchange(line, ""));
+      if (letter != '\n' && letter != EOF) line += static_cast<char>(letter);
+    }
+  }
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+  return WIFEXITED(status) && WEXITSTATUS(status) == 0;
+}
+
+}  // namespace driftless::console

@@ -1,0 +1,62 @@
+#include "calibration/camera_file.h"
+#include "motion/error.h"
+#include "server/console/takes/playback.h"
+#include "server/takes/take_reader.h"
+
+namespace driftless::console {
+namespace {
+
+constexpr std::size_t kMostPlayedActors = 16;
+
+std::optional<Camera> CameraOfTake(const TakeHeader& header) try {
+  return header.calibration.empty() ? std::nullopt : std::optional(ParseCamera(header.calibration, "The take"));
+} catch (const InputError&) {
+  return std::nullopt;  // The motion plays all the same.
+}
+
+// Where each actor's suit had the hips, as time goes on.
+class SuitRoots {
+ public:
+  explicit SuitRoots(TakeCursor<SuitRecord> records) : records_(std::move(records)), next_(records_()) {}
+
+  std::optional<Rigid3d> At(int actor, VideoTime time) {
+    for (; next_ && next_->time <= time; next_ = records_()) roots_[next_->actor.id] = next_->actor.pose[0];
+    return roots_.contains(actor) ? std::optional(roots_[actor]) : std::nullopt;
+  }
+
+ private:
+  TakeCursor<SuitRecord> records_;
+  std::optional<SuitRecord> next_;
+  std::map<int, Rigid3d> roots_;
+};
+
+}  // namespace
+
+std::string LivePlayback(const std::filesystem::path& take) {
+  const TakeReader reader(take);
+  const double duration_s = ToSeconds(reader.summary().duration);
+  struct Played {
+    std::size_t track, joints;
+  };
+  std::vector<PlaybackTrack> tracks;
+  std::map<int, std::optional<Played>> played;  // By the actor's number.
+  SuitRoots suit_roots(reader.SuitRecords());
+  const TakeCursor<LiveRecord> records = reader.LiveRecords();
+  while (const std::optional<LiveRecord> record = records()) {
+    const ActorPose& actor = record->actor;
+    const auto [entry, is_new] = played.try_emplace(actor.id);
+    if (auto puppet = is_new && tracks.size() < kMostPlayedActors ? PuppetFor(*actor.rig) : std::nullopt) {
+      entry->second = {tracks.size(), actor.pose.size()};
+      tracks.emplace_back(actor.name, *std::move(puppet), duration_s);
+    }
+    if (!entry->second || entry->second->joints != actor.pose.size()) continue;
+    PlaybackTrack& track = tracks[entry->second->track];
+    const double time_s = ToSeconds(record->time.time_since_epoch());
+    if (!track.Wants(time_s)) continue;
+    const std::optional<Rigid3d> suit_root = suit_roots.At(actor.id, record->time);
+    if (suit_root) track.Add(time_s, actor.status, actor.pose[0], *suit_root, actor.pose);
+  }
+  return PlaybackPacket("live", duration_s, CameraOfTake(reader.summary().header), tracks);
+}
+
+}  // namespace driftless::console

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "server/console/reading.h"
+
+namespace driftless::console {
+
+struct Trouble {
+  std::string_view code;
+  bool is_error = false;
+  std::string_view step;  // Of the set-up, where it is mended. It may be empty.
+  std::string text, remedy;
+};
+
+// What is wrong now, errors first.
+std::vector<Trouble> FindTroubles(const Reading& reading);
+
+// Whether actors are told by their colour, and need no empty stage.
+bool UsesKeyColors(const ServerConfig& config);
+
+}  // namespace driftless::console
