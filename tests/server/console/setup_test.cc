@@ -1,0 +1,132 @@
+#include <fmt/core.h>
+
+#include "tests/server/console/desk.h"
+#include "tests/support/raw_socket.h"
+
+namespace driftless::console {
+namespace {
+
+using SetupRoutes = Desk;
+
+TEST_F(SetupRoutes, AChangeIsUsedAtOnceKeepsCommentsAndSurvivesARestart) {
+  Configure("# Stage B\n" + SuitTable());
+  Start();
+  const Json run = Get("/api/status")["run"];
+  const Json outputs = {{{"protocol", "vmc"}, {"send_to", FreeUdpPort()}}};
+  EXPECT_EQ(Do("PATCH", "/api/config", {{"output", outputs}})["config"]["output"], outputs);
+  EXPECT_NE(Get("/api/status")["run"], run);
+  EXPECT_EQ(Get("/api/status")["outputs"].size(), 1);
+  EXPECT_THAT(ReadBytes(Beside("driftless.toml")), testing::StartsWith("# Stage B\n" + SuitTable()));
+  Stop();
+  Start();
+  EXPECT_EQ(Get("/api/status")["outputs"][0]["protocol"], "vmc");
+  EXPECT_FALSE(Do("PATCH", "/api/config", {{"output", Json::array()}})["config"].contains("output"));
+}
+
+TEST_F(SetupRoutes, ARefusedChangeLeavesTheFileAndTheServerAsTheyWere) {
+  Configure(SuitTable());
+  Start();
+  const RawSocket taken = RawSocket::Udp();
+  const auto patch = [&](std::string_view text) { return Refused(422, "PATCH", "/api/config", Json::parse(text)); };
+  EXPECT_THAT(patch(fmt::format(R"({{"suit": [{{"protocol": "vmc", "listen": {}}}]}})", taken.port())),
+              HasSubstr(std::to_string(taken.port())));
+  EXPECT_THAT(patch(R"({"actor": [{"name": "Ada", "height": 172}]})"), HasSubstr("actor.height is 172"));
+  EXPECT_THAT(patch(R"({"camera": 5})"), HasSubstr("camera"));
+  EXPECT_THAT(patch(R"({"suit": [[1]], "x]\n[console": {}})"), HasSubstr("unknown"));
+  EXPECT_THAT(patch(R"({"console": {"listen": "0.0.0.0:1"}})"), HasSubstr("who may use it"));
+  EXPECT_THAT(patch(R"({"record": {"folder": "../elsewhere"}})"), HasSubstr("record.folder"));
+  EXPECT_THAT(patch(R"({"camera": {"source": "../secret.mp4"}})"), HasSubstr("choose from the list"));
+  EXPECT_THAT(patch(R"({"actor": [{"name": "Ada", "profile": "../secret"}]})"), HasSubstr("profile names a file"));
+  EXPECT_THAT(patch(R"({"output": [{"protocol": "vmc", "avatar": "../secret"}]})"), HasSubstr("avatar names a file"));
+  folder_.Write("driftless/clip.mp4", "");
+  EXPECT_THAT(patch(R"({"camera": {"source": "clip.mp4", "background": "../x.png"}})"), HasSubstr("camera.background"));
+  EXPECT_THAT(patch(R"({"camera": {"source": "clip.mp4", "calibration": "../x"}})"), HasSubstr("camera.calibration"));
+  EXPECT_EQ(ReadBytes(Beside("driftless.toml")), SuitTable());
+  EXPECT_EQ(Get("/api/status")["suits"][0]["address"], fmt::format("127.0.0.1:{}", suit_port_));
+}
+
+TEST_F(SetupRoutes, NoAnswerHasTheCamerasPasswordAndItIsNotLost) {
+  Start();
+  const RawSocket camera = RawSocket::Server();
+  const std::string url = fmt::format("http://admin:secret@127.0.0.1:{}/secret", camera.port());
+  Json config = Do("PATCH", "/api/config", {{"camera", {{"source", url}}}})["config"];
+  config["camera"]["delay"] = 0.25;
+  Do("PATCH", "/api/config", config);
+  for (const char* path : {"/api/config", "/api/status", "/api/log"})
+    EXPECT_THAT(Get(path).dump(), testing::Not(HasSubstr("secret"))) << path;
+  EXPECT_THAT(ReadBytes(Beside("driftless.toml")), testing::AllOf(HasSubstr(url), HasSubstr("delay = 0.25")));
+  EXPECT_EQ(status(Beside("driftless.toml")).permissions(), std::filesystem::perms(0600));
+}
+
+TEST_F(SetupRoutes, AFileThatCannotBeEditedInPlaceIsKeptBesideTheNewOne) {
+  const std::string text = "tracking = { foot_lock = false } # Ice\n[console]\nhosts = ['studio']\n";
+  Configure(text);
+  Start();
+  Do("PATCH", "/api/config", {{"tracking", {{"look_ahead", 0.1}}}});
+  EXPECT_EQ(ReadBytes(Beside("driftless.previous.toml")), text);
+  EXPECT_EQ(Get("/api/config")["config"], Json::parse(R"({"tracking": {"foot_lock": false, "look_ahead": 0.1}})"));
+  EXPECT_THAT(ReadBytes(Beside("driftless.toml")), HasSubstr("studio"));
+}
+
+TEST_F(SetupRoutes, AnActorKeepsANewNameAndHeightAndTheirOutput) {
+  const std::string name = "Zoë \"<b>\" \\";
+  Simulate();
+  Configure(SuitTable() + fmt::format("[[output]]\nprotocol = 'vmc'\nsend_to = {}\nactor = 'Suit 1'\n", FreeUdpPort()));
+  Start();
+  Stream("Suit 1");
+  Refused(404, "PUT", "/api/actors/3", {{"name", "Ada"}});
+  Refused(422, "PUT", "/api/actors/0", {{"height", 172}});
+  Refused(422, "PUT", "/api/actors/0", {{"name", " "}});
+  Do("PUT", "/api/actors/0", {{"name", "Ada"}, {"height", 1.9}});
+  Await("/api/status", "/actors/0/name", "Ada");
+  const Json config = Do("PUT", "/api/actors/0", {{"name", name}})["config"];
+  EXPECT_EQ(config["actor"], Json({{{"name", name}, {"height", 1.9}}}));
+  const Json status = Await("/api/status", [](const Json& now) { return now["outputs"][0]["sent"] > 0; });
+  EXPECT_EQ(status["actors"][0]["name"], name);
+  EXPECT_EQ(status["actors"][0]["height"], 1.9);
+  EXPECT_TRUE(status["setup"]["actors"]);
+  const Json restored = Do("PUT", "/api/actors/0", {{"name", "Suit 1"}, {"height", nullptr}})["config"];
+  EXPECT_FALSE(restored["suit"][0].contains("rename"));
+  EXPECT_EQ(restored["actor"], Json({{{"name", "Suit 1"}}}));
+}
+
+TEST_F(SetupRoutes, TheBoardIsAPdfOfTheSizeAskedFor) {
+  Start();
+  const Heard pdf = Call("GET", "/api/board.pdf?squares=4x5&square_size=0.04&paper=A4");
+  EXPECT_THAT(RunProgram({"pdftotext", folder_.Write("board.pdf", pdf.body), "-"}).out, HasSubstr("4x5"));
+  EXPECT_THAT(Refused(400, "GET", "/api/board.pdf?square_size=0,04"), HasSubstr("decimal point"));
+  EXPECT_THAT(Refused(400, "GET", "/api/board.pdf?squares=1x1"), testing::Not(HasSubstr("--")));
+}
+
+TEST_F(SetupRoutes, TheStageIsFoundAgainAndTheOldCalibrationIsKept) {
+  Simulate({"--seconds", "1", "--boards", "--square-size", "0.6"});
+  const std::string exact = ReadBytes(Beside("camera.yml"));
+  Start();
+  Refused(409, "POST", "/api/calibration/lens");
+  EXPECT_THAT(Get("/api/cameras").dump(), HasSubstr("stage.mp4"));
+  Do("PATCH", "/api/config", {{"camera", {{"source", "stage.mp4"}, {"loop", true}}}});
+  Await("/api/status", "/setup/camera", true);
+  const double height_m = Get("/api/calibration")["stage"]["camera_height"];
+
+  Do("POST", "/api/calibration/lens");
+  Refused(409, "POST", "/api/calibration/stage");
+  EXPECT_EQ(Do("POST", "/api/calibration/cancel")["run"]["state"], "cancelled");
+  Do("POST", "/api/calibration/lens");
+  Await("/api/calibration", [](const Json& now) { return now["run"]["coverage"]["share"] > 0; });
+  Do("POST", "/api/calibration/finish");  // A board at rest gives no lens.
+  EXPECT_TRUE(Await("/api/calibration", "/run/state", "failed")["run"]["error"].is_string());
+  EXPECT_FALSE(exists(Beside("camera.lens.yml")));
+
+  Do("POST", "/api/calibration/stage", {{"board", {{"square_size", 0.6}}}});
+  const Json found = Await("/api/calibration", [](const Json& now) {
+    return now["run"]["hint"].is_null() && now["run"]["state"] != "solving";
+  });
+  ASSERT_EQ(found["run"]["state"], "done") << found["run"];
+  EXPECT_NEAR(found["stage"]["camera_height"], height_m, 0.03);
+  EXPECT_GT(found["stage"]["grid"].size(), 100);
+  EXPECT_NE(ReadBytes(Beside("camera.yml")), exact);
+  EXPECT_EQ(ReadBytes(Beside("camera.previous.yml")), exact);
+}
+
+}  // namespace
+}  // namespace driftless::console
