@@ -5,7 +5,7 @@ target_link_libraries(driftless_bench PRIVATE
   driftless_server driftless_test_stage driftless_test_support benchmark::benchmark opencv::core opencv::imgproc opencv::video)
 set_target_properties(driftless_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-add_executable(driftless_live_bench live_bench.cc)
+add_executable(driftless_live_bench console_load.cc live_bench.cc)
 target_link_libraries(driftless_live_bench PRIVATE
   driftless_drivers driftless_raw_socket driftless_suits driftless_takes driftless_test_support
   fmt::fmt nlohmann_json::nlohmann_json)

@@ -2,6 +2,7 @@
 //   driftless_live_bench                    latency for each suit, then four actors at 240 Hz to 32 clients
 //   driftless_live_bench MINUTES [TAKE]     the latter for that long, with the server's memory each minute
 //   driftless_live_bench record [TAKE]      one actor, recorded with a 1080p30 camera: MJPEG, then H.264
+//   driftless_live_bench console [TAKE]     one actor, with the console closed, open, stalled, and solving a take
 
 #include <fmt/core.h>
 #include <sys/socket.h>
@@ -15,6 +16,7 @@
 #include "motion/pose_blend.h"
 #include "motion/rig/rigged_clip.h"
 #include "server/takes/take_reader.h"
+#include "tests/bench/console_load.h"
 #include "tests/support/ports.h"
 #include "tests/support/raw_socket.h"
 #include "tests/support/running_program.h"
@@ -32,6 +34,7 @@ struct Scenario {
   int clients = 0;
   double seconds = 15;
   std::filesystem::path recorded_video;  // If given, it is played in place of the take's, and the server records.
+  bool uses_console = false;
 };
 
 // A take's suit, in step with its video, which the server plays in a loop.
@@ -137,6 +140,20 @@ void PrintLatency(const std::vector<WallClock::time_point>& sent, const std::vec
              ms[ms.size() / 2], ms[ms.size() * 99 / 100], ms.back());
 }
 
+void PrintLatencyByUse(const std::vector<WallClock::time_point>& sent,
+                       const std::vector<WallClock::time_point>& arrived, WallClock::time_point start) {
+  for (int use = 0; use < std::ssize(ConsoleLoad::kUses) && sent.size() == arrived.size(); ++use) {
+    std::vector<WallClock::time_point> sent_in_use, arrived_in_use;
+    for (std::size_t pose = 0; pose < sent.size(); ++pose) {
+      if (ConsoleLoad::SettledUseAt(ToSeconds(sent[pose] - start)) != use) continue;
+      sent_in_use.push_back(sent[pose]);
+      arrived_in_use.push_back(arrived[pose]);
+    }
+    fmt::print("  {:<26}", ConsoleLoad::kUses[use]);
+    PrintLatency(sent_in_use, arrived_in_use);
+  }
+}
+
 void PrintTake(const std::filesystem::path& path, std::size_t samples_sent, double seconds) {
   const TakeSummary take = TakeReader(path).summary();
   const double filmed_s = ToSeconds(take.last_frame - take.first_frame);
@@ -153,6 +170,7 @@ void Run(const Scenario& scenario, const std::filesystem::path& take) {
   const ScratchFolder folder;
   StampedReceiver receiver;
   const Address suit_address{.port = FreeUdpPort()}, client_address{.port = FreeTcpPort()};
+  const int console_port = FreeTcpPort();
   const bool records = !scenario.recorded_video.empty();
   // The timed output is the last to be served.
   const std::string config = fmt::format(
@@ -162,16 +180,21 @@ void Run(const Scenario& scenario, const std::filesystem::path& take) {
       "[[output]]\nprotocol = 'driftless'\nsend_to = {4}\n",
       std::filesystem::absolute(take).string(), scenario.protocol, suit_address.port, client_address.port,
       receiver.port(), absolute(records ? scenario.recorded_video : take / "video.mp4").string());
-  std::vector<std::string> command = {DRIFTLESS_PROGRAM, "serve", "--config", folder.Write("bench.toml", config)};
+  std::vector<std::string> command = {DRIFTLESS_PROGRAM, "serve",
+                                      "--config",        folder.Write("bench.toml", config),
+                                      "--console",       std::to_string(console_port)};
   if (records) command.insert(command.end(), {"--record", folder / "bench.mcap"});
   RunningProgram server(command);
-  if (!server.WaitFor("has opened")) throw std::runtime_error(server.err());
+  if (!server.WaitFor("has opened") || !server.WaitFor("Running")) throw std::runtime_error(server.err());
   const ServerTime start = ServerClock::now();
+  const WallClock::time_point wall_start = WallClock::now();
+  ConsoleLoad console(console_port);
   std::vector<CountingClient> clients;
   clients.reserve(scenario.clients);
   for (int client = 0; client < scenario.clients; ++client) clients.push_back({RawSocket::Client(client_address)});
   const auto drain = [&] {
     receiver.Drain();
+    if (scenario.uses_console) console.Step(ToSeconds(ServerClock::now() - start));
     for (CountingClient& client : clients) client.Drain();
   };
   std::jthread reader([&](const std::stop_token& stop) {
@@ -205,6 +228,10 @@ void Run(const Scenario& scenario, const std::filesystem::path& take) {
   const std::string log = server.Wait().err;
 
   PrintLatency(sent, receiver.arrivals);
+  if (scenario.uses_console) {
+    PrintLatencyByUse(sent, receiver.arrivals, wall_start);
+    console.PrintCounts();
+  }
   long lost = 0;
   for (const CountingClient& client : clients) lost += std::ssize(sent) - client.poses;
   fmt::print("  clients lack {} poses; the first actor was tracked in {:.0f} % of theirs\n  {}", lost,
@@ -237,6 +264,10 @@ int main(int argc, char** argv) try {
   const std::filesystem::path take = argc > 2 ? argv[2] : SharedPath("takes/walk");
   if (argc > 1 && std::string_view(argv[1]) == "record") {
     RunRecording(take);
+    return 0;
+  }
+  if (argc > 1 && std::string_view(argv[1]) == "console") {
+    Run({.seconds = 145, .uses_console = true}, take);
     return 0;
   }
   if (argc == 1) {
