@@ -68,8 +68,10 @@ std::optional<Head> RequestReader::ReadHead(std::string& bytes) {
 }
 
 std::optional<std::string> RequestReader::ReadBody(std::string& bytes) {
+  // Chunks never end in less than "0\r\n\r\n", and Beast 1.74 asserts if that comes in pieces.
+  const std::size_t fewest_bytes = parser_->chunked() ? 5 : 1;
   std::size_t used = 0;
-  while (!parser_->is_done()) {
+  while (!parser_->is_done() && bytes.size() - used >= fewest_bytes) {
     const std::size_t step = Parse(std::string_view(bytes).substr(used));
     if (step == 0) break;
     used += step;

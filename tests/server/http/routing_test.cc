@@ -130,7 +130,7 @@ TEST(HttpRoutingTest, RefusesMalformedRequestsAndCloses) {
                                              RequestText("POST /echo", "Content-Length: 1\r\n", "ab"),
                                              RequestText("POST /echo", "Transfer-Encoding: gzip\r\n"),
                                              RequestText("POST /echo", "Transfer-Encoding: chunked\r\n", "0\r\n\r\n"),
-                                             RequestText("POST /echo", "Transfer-Encoding: chunked\r\n") + "x\r\n"};
+                                             RequestText("POST /echo", "Transfer-Encoding: chunked\r\n") + "x\r\n\r\n"};
   for (const std::string& request : requests) {
     Client client(server);
     client.Send(request);
