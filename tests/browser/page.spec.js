@@ -21,7 +21,9 @@ test("the keyboard alone sets up and records", async ({ page, server }) => {
 
   await use(tab(page, "Live"));
   await tabTo(field(page, "Name"));
-  await keyboard.type("run\trather fast");
+  await keyboard.type("run");
+  await keyboard.press("Tab");
+  await keyboard.type("rather fast");
   await use(button(page, "Record"), "Space");
   await expect(button(page, "Stop")).toBeFocused();
   await use(tab(page, "Takes"));

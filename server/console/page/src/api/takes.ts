@@ -24,6 +24,8 @@ export interface Take {
   actors: string[];
   camera_frames: number;
   is_recording: boolean;
+  // False while a large one is being read, when little more than its id is known.
+  is_read: boolean;
   losses: string[];
   error: string | null;
   job: Job | null;

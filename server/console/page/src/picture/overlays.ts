@@ -55,7 +55,7 @@ export function drawCoverage({ context, size }: Sheet, { columns, rows, cells }:
   for (let cell = 0; cell < cells.length; cell++) {
     if (cells[cell] === "1") context.rect((cell % columns) * width, Math.floor(cell / columns) * height, width, height);
   }
-  context.fillStyle = `${GOOD}60`;
+  context.fillStyle = `${GOOD}70`;
   context.fill();
 }
 

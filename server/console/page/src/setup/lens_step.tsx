@@ -48,16 +48,16 @@ export function LensStep({ status }: StepProps) {
           </Button>
           <CancelButton calibrator={calibrator} />
         </div>
+        {shown?.coverage && (
+          <Meter label="Coverage" share={shown.coverage.share} text={percent(shown.coverage.share)} />
+        )}
+        {shown && <Facts facts={facts} />}
         <RunReport calibrator={calibrator} />
         {lens && !isActive && (
           <Notice tone="good">
             The lens is calibrated: {lens.horizontal_fov_deg.toFixed(1)}° wide at {lens.size.join(" × ")}.
           </Notice>
         )}
-        {shown?.coverage && (
-          <Meter label="Coverage" share={shown.coverage.share} text={percent(shown.coverage.share)} />
-        )}
-        {shown && <Facts facts={facts} />}
         <BoardSettings draft={draft} print={onOneSheet(draft.board)} title="Print a board to hold (PDF)" hasSquare />
       </div>
       <Picture camera={status.camera} overlay={overlay} legend={shown ? LEGEND : []} />

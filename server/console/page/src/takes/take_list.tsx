@@ -42,7 +42,7 @@ export function TakeList({ takes, current }: { takes: Take[]; current?: string }
             <strong>{take.id}</strong> <TakeBadge take={take} />
           </span>
           <small>
-            {dateAndTime(take.started)} · {clock(take.duration)}
+            {dateAndTime(take.started)} · {take.is_read ? clock(take.duration) : "…"}
           </small>
         </a>
       ))}

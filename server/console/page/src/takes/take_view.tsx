@@ -7,7 +7,7 @@ import { Player } from "./player";
 import { Processing } from "./processing";
 
 export function TakeView({ take, onChange }: { take: Take; onChange: (take: Take) => void }) {
-  const isReadable = !take.is_recording && !take.error;
+  const isReadable = take.is_read && !take.is_recording && !take.error;
   const facts = [
     take.name && take.id,
     dateAndTime(take.started),
@@ -20,7 +20,7 @@ export function TakeView({ take, onChange }: { take: Take; onChange: (take: Take
     <article class="take">
       <header>
         <h2>{take.name || take.id}</h2>
-        <p class="dim">{facts.filter(Boolean).join(" · ")}</p>
+        <p class="dim">{take.is_read ? facts.filter(Boolean).join(" · ") : "Reading…"}</p>
         {take.notes && <p class="notes">{take.notes}</p>}
         <Failure error={take.error} />
         <Warnings sentences={take.losses} />

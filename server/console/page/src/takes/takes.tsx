@@ -7,11 +7,13 @@ import { Failure } from "../widgets/notice";
 import { TakeList } from "./take_list";
 import { TakeView } from "./take_view";
 
+const isChanging = (take: Take) => isProcessing(take) || !(take.is_read || take.is_recording);
+
 export function Takes({ status, id }: { status: Status; id?: string }) {
   const { run, recording, disk } = status;
   const { value, error, refresh } = useFetched<{ takes: Take[] }>("/api/takes", {
     key: `${run} ${recording.state} ${recording.take}`,
-    everyMs: ({ takes }) => (takes.some(isProcessing) ? 500 : 3000),
+    everyMs: ({ takes }) => (takes.some(isChanging) ? 500 : 3000),
   });
   if (!value) return error ? <Failure error={error} /> : <p class="dim">Reading the takes…</p>;
 
