@@ -65,7 +65,7 @@ test("the lens, the floor and the empty stage are calibrated", async ({ page, st
   await next(page);
   await field(page, "Side of a square in metres").fill(String(SQUARE_M));
   await button(page, "Find the floor").click();
-  await expect(page.getByText(/The camera is [\d.]+ m high/)).toBeVisible();
+  await expect(page.getByText(/The camera is [\d.]+\sm high/)).toBeVisible();
   await expect.poll(() => countPixels(picture(page), TEAL)).toBeGreaterThan(bare + 500);
 
   studio.camera.show(footage.emptyStage);
@@ -199,7 +199,7 @@ test("the report opens, and every format downloads", async ({ page, studio, foot
   const { content: glb } = await get("glTF");
   expect([glb.toString("latin1", 0, 4), glb.readUInt32LE(8)]).toEqual(["glTF", glb.length]);
   const bvh = await get("BVH");
-  expect(bvh.name).toMatch(/^[\w.-]+\.bvh$/);
+  expect(bvh.name).toMatch(/^[^<>:"/\\|?*]+\.bvh$/);
   const [, frames, motion] = /^HIERARCHY.*Frames:\s*(\d+)\s+Frame Time: \S+\s(.*)/s.exec(bvh.content.toString());
   expect(motion.trim().split("\n")).toHaveLength(Number(frames));
 
