@@ -107,6 +107,7 @@ test("the actor is tracked, and recorded by key and by button", async ({ page, s
   await expect(tab(page, "Live")).toHaveAttribute("aria-current", "page");
   await expect(actors(page)).toContainText(/<b>Ada<\/b>Tracking ±\d+ cm/);
   await expect(page.getByRole("region", { name: "Health" })).toContainText(/Latency[\d.]+ ms.*(CPU|CUDA).*B free/);
+  await expect(page.getByRole("region", { name: "Health" })).not.toContainText("because");
 
   // In a field, R is a letter.
   await field(page, "Name").press("r");

@@ -10,8 +10,8 @@ const milliseconds = (ms: number) => `${ms.toFixed(ms < 10 ? 2 : 0)} ms`;
 export function Health({ status }: { status: Status }) {
   const { camera, suits, outputs, latency, backend, disk } = status;
   const damage = camera?.damaged ? `, ${camera.damaged} damaged` : "";
-  // As "CPU (AVX2)".
-  const [, processor = NONE, kind] = /^(.*?)(?: \((.*)\))?$/.exec(backend ?? NONE) ?? [];
+  // As "CPU (AVX2), because there is no NVIDIA GPU". The reason is in the log, and a trouble if the GPU has failed.
+  const [, processor = NONE, kind] = /^(\w+) \((.*?)\)/.exec(backend ?? "") ?? [];
   const facts: Fact[] = [
     camera ? ["Camera", `${camera.rate.toFixed(0)} fps`, `${camera.dropped} dropped${damage}`] : ["Camera", NONE],
     ["Suits", hertz(total(suits, "rate")), `${total(suits, "refused")} refused`],
