@@ -28,10 +28,9 @@ bool IsDevice(std::string_view name) {
 
 }  // namespace
 
-std::string AsFileName(std::string_view name) {
+std::string AsFileName(std::string_view name, std::size_t most_bytes) {
   using boost::locale::conv::utf_to_utf;
-  constexpr std::size_t kLongestBytes = 100;
-  name = name.substr(0, kLongestBytes);
+  name = name.substr(0, most_bytes);
   std::u32string letters = utf_to_utf<char32_t>(name.data(), name.data() + name.size());
   std::ranges::replace_if(letters, IsHarmful, U'_');
   letters.erase(0, letters.find_first_not_of(U" .-~"));

@@ -28,7 +28,12 @@ http::Routes RecordingRoutes(Station& station) {
   const auto button = [&station](Press press) {
     return [&station, press](const http::Request& request) { return PressButton(station, press, request); };
   };
+  const auto set_notes = [&station](const http::Request& request) {
+    station.SetNotes(TextAt(ParseBody(request, {"notes"}), "notes", kLongestNotes).value_or(""));
+    return Answer(RecordingJson(station.snapshot()->status.recording));
+  };
   return {{"POST", "/api/recording/start", button(Press::kStart)},
+          {"PUT", "/api/recording/notes", set_notes},
           {"POST", "/api/recording/stop", button(Press::kStop)},
           {"POST", "/api/recording/toggle", button(Press::kToggle)}};
 }

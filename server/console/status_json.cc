@@ -9,7 +9,14 @@ namespace driftless::console {
 namespace {
 
 std::string AddressOf(const Link& link, int listening_port) {
-  return Address{link.address.host, link.listens ? listening_port : link.address.port}.ToString();
+  return Address{link.address.host, link.listens && listening_port != 0 ? listening_port : link.address.port}
+      .ToString();
+}
+
+// A server that has failed to start has no counts, but its links must be listed so that they can be mended.
+template <typename Status>
+Status CountsAt(const std::vector<Status>& statuses, std::size_t index) {
+  return index < statuses.size() ? statuses[index] : Status();
 }
 
 Json CameraJson(const Reading& reading) {
@@ -29,10 +36,10 @@ Json CameraJson(const Reading& reading) {
 
 Json SuitsJson(const Reading& reading) {
   Json suits = Json::array();
-  for (std::size_t index = 0; index < reading.status().suits.size(); ++index) {
-    const SuitStatus& suit = reading.status().suits[index];
+  for (std::size_t index = 0; index < reading.config().suits.size(); ++index) {
+    const SuitStatus suit = CountsAt(reading.status().suits, index);
     const Link& link = reading.config().suits[index].receiver.link;
-    const double rate = reading.Rate([&](const ServerStatus& status) { return status.suits[index].poses; });
+    const double rate = reading.Rate([&](const ServerStatus& status) { return CountsAt(status.suits, index).poses; });
     suits.push_back({{"protocol", link.protocol->name},
                      {"address", AddressOf(link, suit.port)},
                      {"listens", link.listens},
@@ -67,8 +74,8 @@ Json ActorsJson(const ServerStatus& status) {
 
 Json OutputsJson(const Reading& reading) {
   Json outputs = Json::array();
-  for (std::size_t index = 0; index < reading.status().outputs.size(); ++index) {
-    const OutputStatus& output = reading.status().outputs[index];
+  for (std::size_t index = 0; index < reading.config().outputs.size(); ++index) {
+    const OutputStatus output = CountsAt(reading.status().outputs, index);
     const Link& link = reading.config().outputs[index].link;
     outputs.push_back({{"protocol", link.protocol->output_name},
                        {"address", AddressOf(link, output.port)},

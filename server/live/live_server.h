@@ -24,6 +24,7 @@ class LiveServer {
     return recorder_.Start(name, notes);
   }
   bool StopRecording(std::optional<std::string> notes = std::nullopt) { return recorder_.Stop(std::move(notes)); }
+  bool SetNotes(const std::string& notes) { return recorder_.SetNotes(notes); }
   ServerStatus status() const;
   // One line of counts.
   std::string Summary() const;

@@ -111,6 +111,12 @@ void Station::StartRecording(const std::string& name, const std::string& notes) 
   });
 }
 
+void Station::SetNotes(const std::string& notes) {
+  Command([&] {
+    if (!Running().SetNotes(notes)) throw NotNow("No take is being recorded; start one first.");
+  });
+}
+
 void Station::StopRecording(const std::optional<std::string>& notes) {
   Command([&] {
     if (!Running().StopRecording(notes)) throw NotNow("No take is being recorded; start one first.");

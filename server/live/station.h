@@ -49,6 +49,7 @@ class Station {
   void CaptureBackground();
   void StartRecording(const std::string& name, const std::string& notes);
   void StopRecording(const std::optional<std::string>& notes);
+  void SetNotes(const std::string& notes);
 
  private:
   void Start(const std::filesystem::path& take = {});

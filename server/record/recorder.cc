@@ -85,6 +85,12 @@ bool Recorder::Stop(std::optional<std::string> notes) {
   return true;
 }
 
+bool Recorder::SetNotes(const std::string& notes) {
+  if (status().state != RecordingStatus::State::kRecording) return false;
+  takes_.back().SetNotes(notes);
+  return true;
+}
+
 RecordingStatus Recorder::status() const { return takes_.empty() ? RecordingStatus() : takes_.back().status(); }
 
 void Recorder::Tick(ServerTime now) {

@@ -36,6 +36,7 @@ class Recorder {
   bool Start(const std::string& name, const std::string& notes, std::function<TakeFile()> create);
   // False if no take is running. `notes` replace those of its start.
   bool Stop(std::optional<std::string> notes = std::nullopt);
+  bool SetNotes(const std::string& notes);
   // Of the latest take.
   RecordingStatus status() const;
   // Several times a second: tells of a slow disk, and notices a take that has ended by itself.

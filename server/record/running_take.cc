@@ -68,12 +68,16 @@ void RunningTake::SetBackground(std::shared_ptr<const Backdrop> background) {
   if (!background_) background_ = std::move(background);
 }
 
+void RunningTake::SetNotes(const std::string& notes) {
+  const std::lock_guard lock(mutex_);
+  if (!end_) last_notes_ = status_.notes = notes;
+}
+
 void RunningTake::Stop(std::optional<std::string> notes) {
   const std::lock_guard lock(mutex_);
   if (end_) return;
   end_ = ServerClock::now();
-  status_.notes = notes.value_or(status_.notes);
-  last_notes_ = std::move(notes);
+  if (notes) last_notes_ = status_.notes = *std::move(notes);
   status_.state = State::kClosing;
   stopping_.notify_one();
 }

@@ -30,6 +30,7 @@ class RunningTake {
   TakeQueue& queue() { return queue_; }
   // The first one counts.
   void SetBackground(std::shared_ptr<const Backdrop> background);
+  void SetNotes(const std::string& notes);  // They are written when it closes.
   // The take closes once all that is queued has been written. `notes` replace the header's.
   void Stop(std::optional<std::string> notes = std::nullopt);
   RecordingStatus status() const;

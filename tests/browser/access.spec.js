@@ -81,7 +81,10 @@ test.describe("with a token", () => {
     await expect(connection(page)).toHaveText("Connected");
     expect((await page.reload()).status()).toBe(200);
     await expect(connection(page)).toHaveText("Connected");
-    expect(await page.evaluate(() => document.cookie + JSON.stringify([localStorage, sessionStorage]))).toBe("[{},{}]");
+    const kept = await page.evaluate(() => document.cookie + JSON.stringify([localStorage, sessionStorage]));
+    expect(kept).toBe('[{"is_signed_in":""},{}]');
+    await button(page, "Sign out").click();
+    await expect(field(page, "Token")).toBeFocused();
   });
 
   test("a restart keeps the operator in, unless the token has changed", async ({ page, server, expectedErrors }) => {

@@ -100,7 +100,7 @@ test("the actor is named and measured, and an output is added", async ({ page, s
   await expect.poll(() => studio.engine.poses).toBeGreaterThan(10);
 });
 
-test("the actor is tracked, and recorded by key and by button", async ({ page, studio, footage }) => {
+test("the actor is tracked, and recorded by key", async ({ page, studio, footage }) => {
   await studio.startSuit();
   studio.showActor();
   await page.goto(studio.server.url);
@@ -112,6 +112,8 @@ test("the actor is tracked, and recorded by key and by button", async ({ page, s
   // In a field, R is a letter.
   await field(page, "Name").press("r");
   await expect(field(page, "Name")).toHaveValue("r");
+  await field(page, "Name").fill("語".repeat(50));
+  await expect(field(page, "Name")).toHaveValue("語".repeat(42));
   await field(page, "Name").fill(NAME);
   await page.keyboard.press("Enter");
   expect((await studio.server.ask("GET", "/api/status")).recording.state).toBe("idle");
@@ -132,7 +134,9 @@ test("the actor is tracked, and recorded by key and by button", async ({ page, s
   await tab(page, "Takes").click();
   await expect(takes(page)).toContainText(["Recording"]);
   await expect.poll(() => elapsedS(page)).toBeGreaterThan(lostAtS);
-  await button(page, "Stop").click();
+  // The notes are kept also if a stream deck stops the take.
+  await expect.poll(async () => (await studio.server.ask("GET", "/api/status")).recording.notes).toBe(NOTES);
+  await studio.server.ask("POST", "/api/recording/stop", {});
   await expect(button(page, "Record")).toBeEnabled();
   await expect(page.getByRole("heading", { name: NAME })).toBeVisible();
   await expect(page.getByText(NOTES)).toBeVisible();
@@ -238,10 +242,16 @@ test("after a restart the page comes back by itself, and nothing is lost", async
   await expect.poll(() => countPixels(stage(page), TEAL)).toBeGreaterThan(300);
   expect(studio.engine.poses).toBeGreaterThan(poses);
 
+  await button(page, "Record").click();
+  await button(page, "Stop").click();
+  await expect(button(page, "Record")).toBeEnabled();
+
   await tab(page, "Set-up").click();
   await expect(step(page, "Done")).toHaveCount(7);
+  await step(page, "Floor").click();
+  await expect(field(page, "Side of a square in metres")).toHaveValue(String(SQUARE_M));
   await tab(page, "Takes").click();
-  await expect(takes(page)).toContainText(["Solved"]);
+  await expect(takes(page).filter({ hasText: "Solved" })).toHaveCount(1);
   expect(await page.evaluate(() => window.isSamePage)).toBe(true);
 });
 

@@ -30,6 +30,20 @@ void NameInSuit(const std::string& given_name, const std::string& name, Json& su
   if (names.empty()) suit.erase("rename");
 }
 
+// Suits that send the same name are numbered as they arrive, which may be the other way round next time.
+void PinNamesakes(const ActorStatus& actor, const ServerStatus& status, Json& suits) {
+  const auto is_namesake = [&](const ActorStatus& other) { return other.given_name == actor.given_name; };
+  for (const ActorStatus& other : status.actors) {
+    const auto shares_stream = [&](const ActorStatus& third) {
+      return third.id != other.id && third.origin.suit == other.origin.suit && is_namesake(third);
+    };
+    if (!actor.given_name.empty() && is_namesake(other) && other.name != other.given_name &&
+        !suits[other.origin.suit].contains("name") && std::ranges::none_of(status.actors, shares_stream)) {
+      NameInSuit(other.given_name, other.name, suits[other.origin.suit]);
+    }
+  }
+}
+
 // The [[actor]] of this name, which takes the old one's place unless that has a profile, and so is somebody else.
 Json& TableFor(const std::string& name, const std::string& old_name, Json& actors) {
   const auto find = [&](const std::string& wanted) {
@@ -52,6 +66,7 @@ void ChangeActor(const ActorStatus& actor, const ServerStatus& status, const Jso
   if (document["suit"].size() != status.suits.size())
     throw InputError("The configuration's suits have been edited; restart the server.");
   RefuseConfusion(actor, status, name);
+  PinNamesakes(actor, status, document["suit"]);
 
   // A name that the server made up, as "Actor 2", would not last.
   const bool is_made_up = actor.given_name.empty() && !document["suit"][actor.origin.suit].contains("name") &&

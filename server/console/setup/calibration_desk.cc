@@ -2,9 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <fstream>
+
 #include "calibration/camera_file.h"
 #include "motion/error.h"
-#include "motion/output_file.h"
 #include "server/calibrate/pictures.h"
 #include "server/calibrate/results.h"
 #include "server/console/setup/board_json.h"
@@ -15,6 +16,15 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path LensFileBeside(fs::path calibration) { return calibration.replace_extension(".lens.yml"); }
+
+fs::path BoardFileBeside(fs::path calibration) { return calibration.replace_extension(".board.json"); }
+
+// A measured board must not turn back into the default, which would change the scale unnoticed.
+std::optional<Board> SavedBoard(const fs::path& calibration) try {
+  return ParseBoard(Json::parse(std::ifstream(BoardFileBeside(calibration)), nullptr, false));
+} catch (const InputError&) {
+  return std::nullopt;
+}
 
 // A calibration holds its lens too, and may have been made later, on the command line.
 std::optional<fs::path> NewestLensFile(const fs::path& calibration) {
@@ -68,10 +78,12 @@ fs::path CalibrationDesk::CalibrationFile() const {
 
 bool CalibrationDesk::has_lens() const { return NewestLensFile(CalibrationFile()).has_value(); }
 
+std::optional<Board> CalibrationDesk::LastBoard() const { return board_ ? board_ : SavedBoard(CalibrationFile()); }
+
 Json CalibrationDesk::Describe() const {
   const std::scoped_lock lock(mutex_);
   // The run first: once it is done, the rest shows its result.
-  Json answer = {{"board", BoardJson(board_.value_or(Board()))}, {"run", run_ ? run_->Describe() : Json()}};
+  Json answer = {{"board", BoardJson(LastBoard().value_or(Board()))}, {"run", run_ ? run_->Describe() : Json()}};
   answer["lens"] = LensJson(NewestLensFile(CalibrationFile()));
   answer["stage"] = StageJson(station_.snapshot()->status.vision);
   return answer;
@@ -86,7 +98,8 @@ void CalibrationDesk::Start(const Json& body, CalibrationTask task) {
     throw NotNow("The camera cannot be calibrated during a take; stop it first.");
   const std::scoped_lock lock(mutex_);
   if (run_ && run_->is_running()) throw NotNow("A calibration is running; finish or cancel it first.");
-  if (given) board_ = given;
+  board_ = given ? given : LastBoard();
+  if (given && task.lens) SaveText(Dump(BoardJson(*given)), BoardFileBeside(CalibrationFile()));
   task.board = board_.value_or(Board());
   task.stage.is_square_size_given = board_.has_value();
   run_.emplace(std::move(task), station_.monitor());
@@ -94,9 +107,7 @@ void CalibrationDesk::Start(const Json& body, CalibrationTask task) {
 
 void CalibrationDesk::StartLens(const http::Request& request) {
   const auto save = [calibration = CalibrationFile()](const std::string& text) -> std::vector<std::string> {
-    OutputFile file(LensFileBeside(calibration));
-    file.Write([&](std::ostream& stream) { stream << text; });
-    file.Commit();
+    SaveText(text, LensFileBeside(calibration));
     if (!fs::exists(calibration)) return {};
     return {"the new lens is used once the stage has been found again"};
   };

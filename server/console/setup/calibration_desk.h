@@ -22,6 +22,7 @@ class CalibrationDesk {
 
  private:
   std::filesystem::path CalibrationFile() const;
+  std::optional<Board> LastBoard() const;
   void Start(const Json& body, CalibrationTask task);
 
   Station& station_;

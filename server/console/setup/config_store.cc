@@ -16,12 +16,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* kCut = "/***";
+
 // Cameras take passwords anywhere in a URL. Other sources stay as they are.
 Json CutSource(const Json& document) {
   const Json::json_pointer place("/camera/source");
   Json source = document.contains(place) ? document[place] : Json();
   if (!source.is_string() || source.get<std::string>().find("://") == std::string::npos) return source;
-  return DescribeLiveSource(source) + "/***";
+  return DescribeLiveSource(source) + kCut;
 }
 
 // By the key's name.
@@ -72,13 +74,13 @@ void WritePrivately(const std::string& text, OutputFile& file) {
   file.Write([&](std::ostream& stream) { stream << text; });
 }
 
+}  // namespace
+
 void SaveText(const std::string& text, const fs::path& path) {
   OutputFile file(path);
   file.Write([&](std::ostream& stream) { stream << text; });
   file.Commit();
 }
-
-}  // namespace
 
 std::string ConfigStore::ReadText() const { return fs::exists(file_) ? ReadTomlText(file_) : ""; }
 
@@ -95,8 +97,12 @@ Json ConfigStore::Patch(Json patch) {
     throw InputError(fmt::format("The console cannot change who may use it; edit {}.", file_.string()));
   return Change([&](Json& document) {
     const Json::json_pointer source("/camera/source");
-    if (patch.contains(source) && patch[source].is_string() && patch[source] == CutSource(document))
+    if (patch.contains(source) && patch[source].is_string() && patch[source].get<std::string>().ends_with(kCut)) {
+      if (patch[source] != CutSource(document))
+        throw InputError(
+            "camera.source still ends in /***, which stands for the old path and password; give the whole URL.");
       patch["camera"].erase("source");
+    }
     document.merge_patch(patch);
   });
 }

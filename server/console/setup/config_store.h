@@ -5,6 +5,9 @@
 
 namespace driftless::console {
 
+// Replaces the file whole, or not at all.
+void SaveText(const std::string& text, const std::filesystem::path& path);
+
 // The configuration's file and the server that runs on it, changed together or not at all. For any thread.
 class ConfigStore {
  public:

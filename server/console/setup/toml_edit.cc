@@ -46,7 +46,9 @@ std::string TomlTable(const std::string& name, const Json& table, bool is_in_lis
 
 class TomlEditor {
  public:
-  explicit TomlEditor(const std::string& text) : text_(text.ends_with('\n') || text.empty() ? text : text + '\n') {
+  explicit TomlEditor(const std::string& text)
+      : line_end_(text.find("\r\n") == std::string::npos ? "\n" : "\r\n"),
+        text_(text.ends_with('\n') || text.empty() ? text : text + line_end_) {
     line_starts_.push_back(text_.starts_with("\ufeff") ? 3 : 0);
     for (std::size_t at = 0; at < text_.size(); ++at) {
       if (text_[at] == '\n') line_starts_.push_back(at + 1);
@@ -94,8 +96,11 @@ class TomlEditor {
     return StartOfLine(last + 1);
   }
 
+  // With the comments right above it, unless they head the file.
   void RemoveTable(const toml::table& table) {
-    changes_.push_back({StartOfLine(table.source().begin.line), EndOf(table)});
+    std::size_t line = table.source().begin.line;
+    while (line > 1 && text_[StartOfLine(line - 1)] == '#') --line;
+    changes_.push_back({StartOfLine(line > 1 ? line : table.source().begin.line), EndOf(table)});
   }
 
   void EditTable(const toml::table& table, const Json& old, const Json& wanted) {
@@ -129,21 +134,19 @@ class TomlEditor {
   }
 
   std::string Result() {
-    const bool is_from_windows = text_.find("\r\n") != std::string::npos;
     std::ranges::stable_sort(changes_, {}, [](const Change& change) { return std::pair(change.begin, change.end); });
     changes_.push_back({text_.size(), text_.size(), text_.empty() ? appended_.erase(0, 1) : appended_});
     std::string result;
     std::size_t copied = 0;
     for (const Change& change : changes_) {
       if (change.begin > copied) result.append(text_, copied, change.begin - copied);
-      for (const char letter : change.text)
-        result += letter == '\n' && is_from_windows ? "\r\n" : std::string(1, letter);
+      for (const char letter : change.text) result += letter == '\n' ? line_end_ : std::string(1, letter);
       copied = std::max(copied, change.end);
     }
     return result;
   }
 
-  const std::string text_;
+  const std::string line_end_, text_;
   std::vector<std::size_t> line_starts_;
   std::vector<Change> changes_;
   std::string appended_;

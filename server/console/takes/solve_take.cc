@@ -72,7 +72,8 @@ class TakeSolver {
     std::set<std::string> stems;
     for (std::size_t index = 0; index < actors.size(); ++index) {
       const std::string& name = take_.actor_names[index];
-      std::string stem = AsFileName(AsUtf8(results_.folder().filename().string()) + "-" + name);
+      // A recorded take's id fits whole, with its number.
+      std::string stem = AsFileName(AsUtf8(results_.folder().filename().string()), 120) + "-" + AsFileName(name, 60);
       while (!stems.insert(stem).second) stem += fmt::format("-{}", index + 1);
       actors[index].out = results_.folder() / (stem + ".bvh");
       for (const std::string_view extension : kExportExtensions) {

@@ -57,6 +57,7 @@ TEST_F(LiveRoutes, AServerThatCannotStartIsMendedFromTheConsole) {
   Configure(fmt::format("[[suit]]\nprotocol = 'vmc'\nlisten = {}\n", taken.port()));
   Start();
   EXPECT_THAT(TroubleCodes(Get("/api/status")), testing::ElementsAre("not_running"));
+  EXPECT_EQ(Get("/api/status")["suits"][0]["address"], fmt::format("127.0.0.1:{}", taken.port()));
   Refused(503, "GET", "/healthz");
   Refused(409, "POST", "/api/recording/start");
   server_->Signal(SIGUSR2);

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "server/console/setup/actor_change.h"
 #include "tests/server/console/desk.h"
 #include "tests/support/raw_socket.h"
 
@@ -52,6 +53,8 @@ TEST_F(SetupRoutes, NoAnswerHasTheCamerasPasswordAndItIsNotLost) {
   Json config = Do("PATCH", "/api/config", {{"camera", {{"source", url}}}})["config"];
   config["camera"]["delay"] = 0.25;
   Do("PATCH", "/api/config", config);
+  config["camera"]["source"] = "http://127.0.0.1:1/***";
+  EXPECT_THAT(Refused(422, "PATCH", "/api/config", config), HasSubstr("whole URL"));
   for (const char* path : {"/api/config", "/api/status", "/api/log"})
     EXPECT_THAT(Get(path).dump(), testing::Not(HasSubstr("secret"))) << path;
   EXPECT_THAT(ReadBytes(Beside("driftless.toml")), testing::AllOf(HasSubstr(url), HasSubstr("delay = 0.25")));
@@ -88,6 +91,21 @@ TEST_F(SetupRoutes, AnActorKeepsANewNameAndHeightAndTheirOutput) {
   const Json restored = Do("PUT", "/api/actors/0", {{"name", "Suit 1"}, {"height", nullptr}})["config"];
   EXPECT_FALSE(restored["suit"][0].contains("rename"));
   EXPECT_EQ(restored["actor"], Json({{{"name", "Suit 1"}}}));
+}
+
+TEST(ActorChanges, AHeightStaysWithItsSuitWhenTwoSendTheSameName) {
+  ServerStatus status;
+  status.suits.resize(2);
+  status.actors.resize(2);
+  for (const int id : {0, 1}) {
+    status.actors[id].id = id;
+    status.actors[id].origin.suit = id;
+    status.actors[id].given_name = "MVN";
+    status.actors[id].name = id == 0 ? "MVN" : "MVN 2";
+  }
+  Json document = Json::parse(R"({"suit": [{}, {}]})");
+  ChangeActor(status.actors[0], status, {{"height", 1.6}}, document);
+  EXPECT_EQ(document["suit"], Json::parse(R"([{}, {"rename": {"MVN": "MVN 2"}}])"));
 }
 
 TEST_F(SetupRoutes, TheBoardIsAPdfOfTheSizeAskedFor) {

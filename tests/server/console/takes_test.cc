@@ -126,6 +126,11 @@ TEST_F(TakeRoutes, NoPathLeavesTheFolder) {
   Refused(404, "GET", path_ + "/files/jump-001-Ada.csv");
 }
 
+TEST_F(TakeRoutes, ALongNameLeavesTheNumberAndTheActorInAnExportsName) {
+  RecordOne(std::string(120, 'a'));
+  EXPECT_THAT(Solve()["files"].dump(), HasSubstr("a-001-Ada.bvh"));
+}
+
 TEST_F(TakeRoutes, AFileThatIsNoTakeIsListedWithItsFaultAndItsJobFails) {
   create_directory(Beside("takes"));
   folder_.Write("driftless/takes/caf\xe9.MCAP", "not a take");

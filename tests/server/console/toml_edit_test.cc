@@ -31,6 +31,15 @@ TEST(TomlEdit, KeepsWindowsLineEndsAndAByteOrderMark) {
             "[record]\npre_roll = 1\nfolder = \"a\"\n");
 }
 
+TEST(TomlEdit, EndsALastLineAsTheOthers) {
+  EXPECT_EQ(Patched("[record]\r\npre_roll = 1", R"({"record": {"pre_roll": 2}})"), "[record]\r\npre_roll = 2\r\n");
+}
+
+TEST(TomlEdit, RemovesATableWithItsComment) {
+  EXPECT_EQ(Patched("# Stage\n\n# Left\n[[suit]]\na = 1\n# Right\n[[suit]]\na = 2\n", R"({"suit": [{"a": 2}]})"),
+            "# Stage\n\n# Right\n[[suit]]\na = 2\n");
+}
+
 TEST(TomlEdit, AnyRunOfChangesReadsBackAndKeepsTheHeading) {
   std::mt19937 random(7);
   const std::array<std::string, 12> pieces = {"a", "é", "\"", "'", "\\", "\n", "#", "]", "=", "\x7f", "😀", " "};

@@ -6,7 +6,7 @@ import type { Size } from "./status";
 export type Table = Record<string, unknown>;
 
 export interface Config {
-  camera?: Table & { source: string; size?: string };
+  camera?: Table & { source: string; size?: string; delay?: number };
   suit?: Table[];
   output?: (Table & { actor?: string })[];
 }

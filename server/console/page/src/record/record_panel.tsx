@@ -32,7 +32,6 @@ export function RecordPanel({ recorder }: { recorder: Recorder }) {
         <TextField
           label="Name"
           placeholder="take"
-          maxLength={128}
           readOnly={isRecording}
           value={recorder.name}
           onValue={recorder.setName}
@@ -41,7 +40,6 @@ export function RecordPanel({ recorder }: { recorder: Recorder }) {
           {(ties) => (
             <textarea
               rows={2}
-              maxLength={4096}
               value={recorder.notes}
               onInput={(event) => recorder.setNotes(event.currentTarget.value)}
               {...ties}

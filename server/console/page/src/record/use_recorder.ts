@@ -2,9 +2,12 @@
 import { useEffect, useState } from "preact/hooks";
 
 import { request } from "../api/client";
+import { cutToBytes, NAME_BYTES, NOTES_BYTES } from "../api/limits";
 import type { Recording } from "../api/status";
 import { useAction } from "../hooks/use_action";
 import { useKeys } from "../hooks/use_keys";
+
+const TYPING_PAUSE_MS = 200;
 
 export type Recorder = ReturnType<typeof useRecorder>;
 
@@ -19,15 +22,21 @@ export function useRecorder(recording: Recording, isOnline: boolean) {
   const toggle = () => {
     if (!isReady) return;
     const body = { name: (!isRecording && name.trim()) || undefined, notes: notes ?? undefined };
-    action.run(async () => {
-      await request("POST", `/api/recording/${isRecording ? "stop" : "start"}`, body);
-      if (isRecording) setNotes(null);
-    });
+    action.run(() => request("POST", `/api/recording/${isRecording ? "stop" : "start"}`, body));
   };
   useKeys({ r: (event) => event.repeat || toggle() });
 
+  // Something else may stop the take, so notes are sent as they are typed. A failure shows when this page stops it.
+  useEffect(() => {
+    if (!isRecording || notes === null) return;
+    const send = () => void request("PUT", "/api/recording/notes", { notes }).catch(() => {});
+    const timer = setTimeout(send, TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [isRecording, notes]);
+
   useEffect(() => {
     document.title = isRecording ? "● Recording – Driftless" : "Driftless";
+    return isRecording ? () => setNotes(null) : undefined;
   }, [isRecording]);
 
   return {
@@ -38,8 +47,8 @@ export function useRecorder(recording: Recording, isOnline: boolean) {
     name: isRecording ? recording.name : name,
     notes: notes ?? (isRecording ? recording.notes : ""),
     error: action.error ?? recording.error,
-    setName,
-    setNotes,
+    setName: (text: string) => setName(cutToBytes(text, NAME_BYTES)),
+    setNotes: (text: string) => setNotes(cutToBytes(text, NOTES_BYTES)),
     toggle,
   };
 }

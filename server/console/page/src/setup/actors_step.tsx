@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 
 import { request } from "../api/client";
+import { cutToBytes, NAME_BYTES } from "../api/limits";
 import type { Actor } from "../api/status";
 import { actorColor } from "../colors";
 import { counted, metres } from "../format";
@@ -15,8 +16,10 @@ function ActorForm({ actor }: { actor: Actor }) {
   const [name, setName] = useState(actor.name);
   const [height, setHeight] = useState(savedHeight);
   const action = useAction();
-  const body = { name: name.trim(), height: height ? Number(height) : null };
-  const isChanged = body.name !== actor.name || Number(height) !== Number(savedHeight);
+  // A height that is left alone must not replace the one saved under the new name.
+  const isMeasured = Number(height) !== Number(savedHeight);
+  const body = { name: name.trim(), ...(isMeasured && { height: height ? Number(height) : null }) };
+  const isChanged = body.name !== actor.name || isMeasured;
   return (
     <Form
       class="panel stack actor-form"
@@ -37,7 +40,7 @@ function ActorForm({ actor }: { actor: Actor }) {
       <small>
         Suit {actor.suit + 1}, from {actor.sender}, {counted(actor.joints, "joint")}
       </small>
-      <TextField label="Name" required maxLength={128} value={name} onValue={setName} />
+      <TextField label="Name" required value={name} onValue={(text) => setName(cutToBytes(text, NAME_BYTES))} />
       <NumberField
         label="Height in metres"
         hint={actor.is_height_given ? undefined : `Until it is given, the suit's ${metres(actor.height)} is used.`}

@@ -5,7 +5,7 @@ import type { Camera } from "../api/status";
 import { useAction } from "../hooks/use_action";
 import { useFetched } from "../hooks/use_fetched";
 import { Picture } from "../picture/picture";
-import { Button, type Choice, Form, SelectField, TextField } from "../widgets/controls";
+import { Button, type Choice, Form, NumberField, SelectField, TextField } from "../widgets/controls";
 import { Failure, Notice } from "../widgets/notice";
 import type { StepProps } from "./steps";
 
@@ -23,15 +23,18 @@ function sizeChoices(modes: string[], current = ""): Choice[] {
 interface FormProps {
   cameras: CameraChoice[];
   saved: Config["camera"];
+  isCalibrated: boolean;
   onLookAgain: () => void;
 }
 
-function CameraForm({ cameras, saved, onLookAgain }: FormProps) {
+function CameraForm({ cameras, saved, isCalibrated, onLookAgain }: FormProps) {
   const savedSource = saved?.source ?? "";
   // The empty choice stands for the URL.
   const [choice, setChoice] = useState(isUrl(savedSource) ? "" : savedSource || (cameras[0]?.source ?? ""));
   const [url, setUrl] = useState(isUrl(savedSource) ? savedSource : "");
   const [size, setSize] = useState(saved?.size ?? "");
+  const [delay, setDelay] = useState(String(saved?.delay ?? ""));
+  const [firstSource] = useState(savedSource);
   const action = useAction();
 
   const source = choice || url.trim();
@@ -45,7 +48,8 @@ function CameraForm({ cameras, saved, onLookAgain }: FormProps) {
     const cleared = Object.fromEntries((isOther ? OWN_KEYS : []).map((key) => [key, null]));
     // A video stands in for a camera, which does not end.
     const loop = isOther && !isUrl(source) && !source.startsWith("/dev/") ? { loop: true } : {};
-    action.run(() => patchConfig({ camera: { ...cleared, ...loop, source, size: size || null } }));
+    const camera = { ...cleared, ...loop, source, size: size || null, delay: delay ? Number(delay) : null };
+    action.run(() => patchConfig({ camera }));
   };
   const choose = (value: string) => {
     setChoice(value);
@@ -65,6 +69,12 @@ function CameraForm({ cameras, saved, onLookAgain }: FormProps) {
         />
       )}
       {sizes.length > 1 && <SelectField label="Picture size" value={size} onValue={setSize} choices={sizes} />}
+      <NumberField label="Delay behind the suits in seconds" placeholder="Optional" value={delay} onValue={setDelay} />
+      {isCalibrated && firstSource && source !== firstSource && (
+        <Notice tone="warning">
+          The calibration is of the last camera. Unless this is the same one, repeat Lens, Floor and Empty stage.
+        </Notice>
+      )}
       {device?.error && <Notice tone="warning">{device.error}</Notice>}
       <Failure error={action.error} />
       <div class="row">
@@ -96,6 +106,7 @@ export function CameraStep({ status }: StepProps) {
           <CameraForm
             cameras={found.value.cameras}
             saved={file.value.config.camera}
+            isCalibrated={status.setup.lens}
             onLookAgain={() => found.refresh()}
           />
         ) : (

@@ -2,8 +2,9 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 
+import { request } from "../api/client";
 import { editList, type Protocol, type Table } from "../api/setup";
-import type { Link } from "../api/status";
+import type { Link, Status } from "../api/status";
 import { useAction } from "../hooks/use_action";
 import { Button, type Choice, Form, SelectField } from "../widgets/controls";
 import { Failure } from "../widgets/notice";
@@ -49,14 +50,15 @@ interface ItemProps {
 
 export function LinkItem({ side, index, link, badge, children }: ItemProps) {
   const action = useAction();
-  const remove = () =>
-    action.run(() =>
-      editList(side, (tables) => {
-        // After a double click, or another console's change, the place holds another.
-        if (String(tables[index]?.protocol).toLowerCase() !== link.protocol) throw new Error("The list has changed.");
-        return tables.filter((_, other) => other !== index);
-      }),
-    );
+  const remove = async () => {
+    const isThere = (await request<Status>("GET", "/api/status"))[`${side}s`][index]?.address === link.address;
+    await editList(side, (tables) => {
+      // After another console's change, the place holds another.
+      if (!isThere || String(tables[index]?.protocol).toLowerCase() !== link.protocol)
+        throw new Error("The list has changed.");
+      return tables.filter((_, other) => other !== index);
+    });
+  };
   return (
     <li class="panel stack">
       <div class="row">
@@ -66,7 +68,8 @@ export function LinkItem({ side, index, link, badge, children }: ItemProps) {
           kind="quiet push"
           aria-label={`Remove ${titleOf(link.protocol)} at ${link.address}`}
           isBusy={action.isBusy}
-          onClick={remove}
+          // The second click of a double click may land on the item that has moved up.
+          onClick={(event) => event.detail < 2 && action.run(remove)}
         >
           Remove
         </Button>

@@ -68,7 +68,7 @@ export function Setup({ status, step: wanted }: { status: Status; step?: string 
             <Notice tone="warning">A take is being recorded. Stop it before changing the set-up.</Notice>
           )}
           <Page status={status} />
-          <Troubles troubles={status.troubles.filter((trouble) => trouble.step === step)} />
+          <Troubles troubles={status.troubles.filter((it) => it.step === step || it.code === "not_running")} />
         </div>
         <a
           class={`button next ${status.setup[step] ? "primary" : ""}`}

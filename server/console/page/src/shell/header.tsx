@@ -3,7 +3,9 @@ import { counted } from "../format";
 import { RecordChip } from "../record/record_chip";
 import type { Recorder } from "../record/use_recorder";
 import { missingSteps } from "../setup/steps";
+import { Button } from "../widgets/controls";
 import { linkTo, type Tab } from "./route";
+import { isSignedIn, signOut } from "./session";
 
 export function Brand() {
   return (
@@ -45,6 +47,11 @@ export function Header({ tab, status, isOnline, recorder }: Props) {
       <span class={`link-state ${isOnline ? "good" : "error"}`} role="status" aria-label="Connection">
         {isOnline ? "Connected" : "Reconnecting…"}
       </span>
+      {isOnline && isSignedIn() && (
+        <Button kind="quiet" onClick={() => void signOut()}>
+          Sign out
+        </Button>
+      )}
       {tab !== "live" && <RecordChip recorder={recorder} />}
     </header>
   );

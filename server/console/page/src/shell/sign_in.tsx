@@ -1,18 +1,18 @@
 import { useState } from "preact/hooks";
 
-import { request } from "../api/client";
 import { useAction } from "../hooks/use_action";
 import { Button, Form, TextField } from "../widgets/controls";
 import { Failure } from "../widgets/notice";
 import { Brand } from "./header";
+import { signIn } from "./session";
 
 export function SignIn({ onAdmitted }: { onAdmitted: () => void }) {
   const [token, setToken] = useState("");
   const action = useAction();
-  const signIn = () => action.run(() => request("POST", "/api/session", { token: token.trim() }).then(onAdmitted));
+  const submit = () => action.run(() => signIn(token.trim()).then(onAdmitted));
   return (
     <main class="gate">
-      <Form class="panel stack" onSubmit={signIn}>
+      <Form class="panel stack" onSubmit={submit}>
         <Brand />
         <p class="dim">
           This console needs its token: the server's <code>console.token</code> or <code>DRIFTLESS_TOKEN</code>.

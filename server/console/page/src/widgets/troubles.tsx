@@ -1,6 +1,21 @@
+import { patchConfig } from "../api/setup";
 import type { Trouble } from "../api/status";
+import { useAction } from "../hooks/use_action";
 import { titleOf } from "../setup/steps";
 import { linkTo } from "../shell/route";
+import { Button } from "./controls";
+
+function TryAgain() {
+  const action = useAction();
+  return (
+    <>
+      <Button isBusy={action.isBusy} onClick={() => action.run(() => patchConfig({}))}>
+        Try again
+      </Button>{" "}
+      {action.error}
+    </>
+  );
+}
 
 export function Troubles({ troubles, hasLinks }: { troubles: Trouble[]; hasLinks?: boolean }) {
   if (troubles.length === 0) return null;
@@ -10,6 +25,7 @@ export function Troubles({ troubles, hasLinks }: { troubles: Trouble[]; hasLinks
         <li key={`${code} ${index}`} class={`notice ${level}`}>
           <strong>{text}</strong> {remedy}{" "}
           {hasLinks && step && <a href={linkTo("setup", step)}>Set-up: {titleOf(step)}</a>}
+          {code === "not_running" && <TryAgain />}
         </li>
       ))}
     </ul>
