@@ -8,8 +8,14 @@ set(DRIFTLESS_CUDA AUTO CACHE STRING "Build the GPU back end: ON, OFF, or AUTO f
 set_property(CACHE DRIFTLESS_CUDA PROPERTY STRINGS AUTO ON OFF)
 
 add_library(driftless_chamfer_contract
-  contract/comparison.cc contract/differences.cc contract/rendering_differences.cc contract/scene.cc)
+  contract/backend.cc contract/comparison.cc contract/differences.cc contract/rehearsal.cc
+  contract/rendering_differences.cc contract/sampling.cc contract/scene.cc)
 target_link_libraries(driftless_chamfer_contract PUBLIC driftless_settings)
+
+# The tests build these again, over an emulated runtime.
+set(host_sources cuda_backend.cc device_batch.cc gpu_limits.cc mask_bits.cc residents.cc validation.cc)
+list(TRANSFORM host_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+set_property(GLOBAL PROPERTY DRIFTLESS_CUDA_HOST_SOURCES ${host_sources})
 
 include(toolkit.cmake)
 string(TOUPPER "${DRIFTLESS_CUDA}" cuda_choice)
@@ -28,7 +34,7 @@ if(NOT DRIFTLESS_NVCC_PROBLEM)
   find_package(CUDAToolkit REQUIRED)
   message(STATUS "Building the GPU back end with CUDA ${CUDAToolkit_VERSION}")
 
-  add_library(driftless_cuda cuda_backend.cc validation.cc kernels/launches.cu)
+  add_library(driftless_cuda ${host_sources} kernels/launches.cu)
   # Linked by name, because the programs' folders have not enabled CUDA. Static, so they start without a driver.
   target_link_libraries(driftless_cuda PRIVATE CUDA::cudart_static)
   set_target_properties(driftless_cuda PROPERTIES CUDA_RUNTIME_LIBRARY None CUDA_STANDARD 17 CUDA_EXTENSIONS OFF)
@@ -44,7 +50,8 @@ endif()
 target_link_libraries(driftless_cuda PUBLIC driftless_chamfer_contract)
 
 add_library(driftless_chamfer_checks
-  checks/program.cc checks/reference_backend.cc checks/reference_checks.cc checks/truth_checks.cc)
+  checks/fit_checks.cc checks/program.cc checks/reference_backend.cc checks/reference_checks.cc checks/timing.cc
+  checks/truth_checks.cc)
 target_link_libraries(driftless_chamfer_checks PUBLIC driftless_chamfer_contract)
 
 add_executable(driftless_cuda_check checks/main.cc)

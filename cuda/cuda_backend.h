@@ -13,4 +13,14 @@ namespace driftless {
 // std::invalid_argument for input outside the contract's limits.
 std::unique_ptr<ChamferBackend> MakeCudaBackend();
 
+// What no work on the GPU can beat.
+struct GpuLimits {
+  double launch_s = 0;  // To start a graph of one empty kernel, and wait for it.
+  double upload_bytes_per_s = 0;
+  double memory_bytes_per_s = 0;
+};
+
+// By moving this many bytes. Throws CudaError.
+GpuLimits MeasureGpuLimits(std::size_t bytes);
+
 }  // namespace driftless

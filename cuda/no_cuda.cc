@@ -2,6 +2,10 @@
 
 namespace driftless {
 
-std::unique_ptr<ChamferBackend> MakeCudaBackend() { throw NoGpuError("this program was built without CUDA"); }
+constexpr const char* kWhy = "this program was built without CUDA";
+
+std::unique_ptr<ChamferBackend> MakeCudaBackend() { throw NoGpuError(kWhy); }
+
+GpuLimits MeasureGpuLimits(std::size_t /*bytes*/) { throw NoGpuError(kWhy); }
 
 }  // namespace driftless

@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <memory>
+#include <type_traits>
+#include <utility>
 
 #include "cuda/kernels/launches.h"
 
@@ -20,26 +22,59 @@ struct FreePinned {
   void operator()(void* memory) const { cudaFreeHost(memory); }
 };
 
-template <typename T>
-using DeviceMemory = std::unique_ptr<T, FreeOnDevice>;
+// Memory that grows to the most that has been asked of it.
+template <typename Free>
+class Arena {
+ public:
+  // Returns whether it has moved, and so lost what it held. No queued work may be using it.
+  bool Reserve(std::size_t bytes) {
+    if (memory_ && bytes <= size_) return false;
+    memory_.reset();
+    size_ = std::max<std::size_t>(bytes + bytes / 2, 1);
+    void* memory = nullptr;
+    if constexpr (std::is_same_v<Free, FreePinned>) {
+      CheckCuda(cudaMallocHost(&memory, size_), "pin host memory");
+    } else {
+      CheckCuda(cudaMalloc(&memory, size_), "allocate memory");
+    }
+    memory_.reset(static_cast<std::byte*>(memory));
+    return true;
+  }
 
+  std::size_t size() const { return size_; }
+  template <typename T = std::byte>
+  T* At(std::size_t offset = 0) const {
+    return reinterpret_cast<T*>(memory_.get() + offset);
+  }
+
+ private:
+  std::unique_ptr<std::byte, Free> memory_;
+  std::size_t size_ = 0;
+};
+
+using DeviceArena = Arena<FreeOnDevice>;
 // Host memory that the GPU copies to and from while the CPU goes on.
-template <typename T>
-using PinnedMemory = std::unique_ptr<T, FreePinned>;
+using PinnedArena = Arena<FreePinned>;
 
-template <typename T>
-DeviceMemory<T> AllocateOnDevice(std::size_t count) {
-  void* memory = nullptr;
-  CheckCuda(cudaMalloc(&memory, std::max<std::size_t>(count, 1) * sizeof(T)), "allocate memory");
-  return DeviceMemory<T>(static_cast<T*>(memory));
-}
+// Shares out an arena before it is known how large that must be.
+struct Carver {
+  // Returns the offset of room for `count`.
+  template <typename T>
+  std::size_t Take(std::size_t count) {
+    constexpr std::size_t kAlignment = 128;
+    return std::exchange(bytes, bytes + (count * sizeof(T) + kAlignment - 1) / kAlignment * kAlignment);
+  }
 
-template <typename T>
-PinnedMemory<T> AllocatePinned(std::size_t count) {
-  void* memory = nullptr;
-  CheckCuda(cudaMallocHost(&memory, count * sizeof(T)), "pin host memory");
-  return PinnedMemory<T>(static_cast<T*>(memory));
-}
+  std::size_t bytes = 0;
+};
+
+struct DestroyGraph {
+  void operator()(cudaGraph_t graph) const { cudaGraphDestroy(graph); }
+  void operator()(cudaGraphExec_t graph) const { cudaGraphExecDestroy(graph); }
+};
+
+// Kernels that start with one call.
+using Graph = std::unique_ptr<std::remove_pointer_t<cudaGraphExec_t>, DestroyGraph>;
 
 class Stream {
  public:
@@ -62,6 +97,24 @@ class Stream {
   void DownloadAsync(T* host, const T* device, std::size_t count) {
     CopyAsync(host, device, count * sizeof(T), cudaMemcpyDeviceToHost);
   }
+
+  void ClearAsync(const DeviceArena& arena) {
+    CheckCuda(cudaMemsetAsync(arena.At(), 0, arena.size(), stream_), "clear its memory");
+  }
+
+  // Of what `queue_work()` gives this stream, none of which runs now.
+  template <typename QueueWork>
+  Graph Capture(QueueWork queue_work) {
+    CheckCuda(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeThreadLocal), "begin a graph");
+    queue_work();
+    cudaGraph_t captured = nullptr;
+    CheckCuda(cudaStreamEndCapture(stream_, &captured), "end a graph");
+    const std::unique_ptr<std::remove_pointer_t<cudaGraph_t>, DestroyGraph> owner(captured);
+    cudaGraphExec_t graph = nullptr;
+    CheckCuda(cudaGraphInstantiateWithFlags(&graph, captured, 0), "prepare a graph");
+    return Graph(graph);
+  }
+  void LaunchAsync(const Graph& graph) { CheckCuda(cudaGraphLaunch(graph.get(), stream_), "start a graph"); }
 
   void Wait() { CheckCuda(cudaStreamSynchronize(stream_), "finish its work"); }
 

@@ -20,6 +20,26 @@ bool IsIndex(int index, const std::vector<T>& items) {
   return index >= 0 && index < std::ssize(items);
 }
 
+void ValidateLattice(const Lattice& lattice) {
+  double candidates = 1;
+  for (const int reach : lattice.reach) {
+    Require(reach >= 0 && reach <= kMaxReach, "the lattice's reach is out of range");
+    candidates *= 2.0 * reach + 1;
+  }
+  Require(candidates <= kMaxCandidates, "the lattice has too many candidates");
+}
+
+void ValidateShot(const Shot& shot, const Grid& grid) {
+  const Cutout& cutout = shot.cutout;
+  Require(cutout.width == grid.width && cutout.height == grid.height, "the shot is not of the grid's size");
+  Require(cutout.step >= 1 && cutout.left >= 0 && cutout.top >= 0, "the shot is outside its picture");
+  if (shot.stage == nullptr) return;
+  Require(cutout.left / cutout.step + cutout.width <= shot.stage->width &&
+              cutout.top / cutout.step + cutout.height <= shot.stage->height &&
+              shot.stage->levels.size() >= StageCells::kPlanes * shot.stage->PlaneBytes(),
+          "the shot is outside its stage");
+}
+
 }  // namespace
 
 int ValidateMesh(const SkinnedMesh& mesh) {
@@ -51,13 +71,17 @@ void ValidatePose(std::size_t bones, int bones_needed) {
   Require(std::cmp_greater_equal(bones, bones_needed), "the pose has fewer bones than the mesh");
 }
 
-void ValidateLattice(const Lattice& lattice) {
-  double candidates = 1;
-  for (const int reach : lattice.reach) {
-    Require(reach >= 0 && reach <= kMaxReach, "the lattice's reach is out of range");
-    candidates *= 2.0 * reach + 1;
+void ValidateBatch(std::span<FitJob* const> jobs) {
+  Require(jobs.size() <= kMaxBatch, "the batch has too many jobs");
+  for (const FitJob* job : jobs) {
+    const FitTerms& terms = job->terms;
+    Require(job->mesh != nullptr, "a job has no mesh");
+    ValidateMask(terms.grid, job->mask.size());
+    ValidateCovers(terms.covers);
+    ValidateLattice(terms.lattice);
+    Require(terms.step_count <= kMaxSteps && terms.probes.count <= kMaxProbes, "a job has too many steps or probes");
+    if (job->shot) ValidateShot(*job->shot, terms.grid);
   }
-  Require(candidates <= kMaxCandidates, "the lattice has too many candidates");
 }
 
 }  // namespace driftless

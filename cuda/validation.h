@@ -5,7 +5,7 @@
 
 #include <cstddef>
 
-#include "cuda/contract/types.h"
+#include "cuda/contract/backend.h"
 
 namespace driftless {
 
@@ -15,6 +15,7 @@ int ValidateMesh(const SkinnedMesh& mesh);
 void ValidateMask(const Grid& grid, std::size_t mask_size);
 void ValidateCovers(const Covers& covers);
 void ValidatePose(std::size_t bones, int bones_needed);
-void ValidateLattice(const Lattice& lattice);
+// All but the meshes and the poses.
+void ValidateBatch(std::span<FitJob* const> jobs);
 
 }  // namespace driftless

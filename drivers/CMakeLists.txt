@@ -19,6 +19,7 @@ add_library(driftless_drivers
   cameras/packet_collector.cc
   cameras/packet_source.cc
   cameras/parameter_sets.cc
+  cameras/read_ahead.cc
   cameras/stream_clock.cc
   cameras/stream_input.cc
   cameras/v4l2_device.cc

@@ -12,8 +12,7 @@ add_library(driftless_tracking
   chamfer/grid_maker.cc
   chamfer/lattice_search.cc
   chamfer/outline_fitter.cc
-  chamfer/part_solver.cc
-  chamfer/presence.cc
+  chamfer/part_models.cc
   chamfer/silhouette.cc
   frame_tracker.cc
   fusion/centre_filter.cc
@@ -23,7 +22,6 @@ add_library(driftless_tracking
   fusion/root_filter.cc
   fusion/suit_sample.cc
   learning/belief.cc
-  learning/packed_mask.cc
   learning/profile.cc
   learning/self_calibrator.cc
   learning/view_equations.cc
@@ -39,6 +37,7 @@ add_library(driftless_tracking
   search/shape_index.cc
   search/shape_votes.cc
   search/survey.cc
+  segmentation/background.cc
   segmentation/background_estimator.cc
   segmentation/background_segmenter.cc
   segmentation/key_segmenter.cc
@@ -48,11 +47,12 @@ add_library(driftless_tracking
   segmentation/knocks/view_turner.cc
   segmentation/lighting.cc
   segmentation/mask.cc
-  segmentation/rows.cc
+  segmentation/packed_mask.cc
   segmentation/segmenter.cc
+  segmentation/shot_mask.cc
+  segmentation/stage_changes.cc
   solution.cc
   take_solver.cc
-  segmentation/stage_changes.cc
   take_tracker.cc
 )
 target_link_libraries(driftless_tracking

@@ -39,19 +39,21 @@ void ActorTracker::AddSpheres(std::vector<Sphere>& on_stage) const {
     AddOnStage(posed_, prediction.placement, on_stage);
 }
 
-std::optional<Fix> ActorTracker::Track(const Segmenter& segmenter, std::span<const Sphere> others,
-                                       const std::function<PoseLookup()>& keep_poses, Searching searching) {
+void ActorTracker::Plan(const Segmenter& segmenter, std::span<const Sphere> others, FitBatch& batch) {
   frame_tracker_.fitter().SetOthers(others);
-  std::optional<Fix> fix =
-      frame_tracker_.Track(segmenter, tracked_time_, posed_, placer_.filter().Predict(tracked_time_), searching);
+  frame_tracker_.Plan(segmenter, tracked_time_, posed_, placer_.filter().Predict(tracked_time_), batch);
+}
+
+std::optional<Fix> ActorTracker::Conclude(const Segmenter& segmenter, const std::function<PoseLookup()>& keep_poses,
+                                          Searching searching) {
+  std::optional<Fix> fix = frame_tracker_.Conclude(segmenter, posed_, searching);
   if (!fix) return fix;
   placer_.filter().AddFix(*fix);
-  Learn(*fix, others, keep_poses);
+  Learn(*fix, keep_poses);
   return fix;
 }
 
-void ActorTracker::Learn(const Fix& fix, std::span<const Sphere> others,
-                         const std::function<PoseLookup()>& keep_poses) {
+void ActorTracker::Learn(const Fix& fix, const std::function<PoseLookup()>& keep_poses) {
   const SuitTime time = options_.offset.ToSuit(frame_time_);
   if (fix.is_other_person) {
     calibrator_.ForgetViewsSince(last_fresh_start_);
@@ -62,6 +64,7 @@ void ActorTracker::Learn(const Fix& fix, std::span<const Sphere> others,
       !calibrator_.Wants(time, fix.fit.agreement)) {
     return;
   }
+  const std::span others = frame_tracker_.fitter().others();
   calibrator_.Add(
       {time, keep_poses(), PackedMask(frame_tracker_.mask()), fix.fit.placement, {others.begin(), others.end()}},
       posed_);

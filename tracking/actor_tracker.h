@@ -39,9 +39,11 @@ class ActorTracker {
   void Expect(VideoTime frame_time, SuitTime pose_time, const PoseLookup& poses);
   // Appends where that frame will show the actor, if that is sure.
   void AddSpheres(std::vector<Sphere>& on_stage) const;
-  // `segmenter` holds that frame. `keep_poses` gives the poses around it for good, if it is learnt from.
-  std::optional<Fix> Track(const Segmenter& segmenter, std::span<const Sphere> others,
-                           const std::function<PoseLookup()>& keep_poses, Searching searching = Searching::kIfDue);
+  // `segmenter` holds that frame. The batch must run between these two.
+  void Plan(const Segmenter& segmenter, std::span<const Sphere> others, FitBatch& batch);
+  // `keep_poses` gives the poses around the frame for good, if it is learnt from. Only that and a search allocate.
+  std::optional<Fix> Conclude(const Segmenter& segmenter, const std::function<PoseLookup()>& keep_poses,
+                              Searching searching);
 
   // Of the pose that was expected last, as line segments in pixels. It is for between frames.
   std::vector<std::array<Eigen::Vector2d, 2>> Outline(const Placement& placement) {
@@ -60,7 +62,7 @@ class ActorTracker {
   SelfCalibrator& calibrator() { return calibrator_; }
 
  private:
-  void Learn(const Fix& fix, std::span<const Sphere> others, const std::function<PoseLookup()>& keep_poses);
+  void Learn(const Fix& fix, const std::function<PoseLookup()>& keep_poses);
   void Reshape();
 
   Body body_;

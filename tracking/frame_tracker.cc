@@ -16,6 +16,9 @@ constexpr double kPlainAgreement = 0.62;
 constexpr double kAgreementToSwitch = 0.1;
 
 constexpr Duration kSearchInterval = 100ms;
+// Live, a vote tries this many headings in a frame, or more if it would else take longer than this.
+constexpr int kHeadingsPerFrame = 3;
+constexpr Duration kLongestVote = 65ms;
 // In one frame a bystander can look more like the suit's pose than the actor does, so searches go on after a find.
 constexpr Duration kProbation = 1500ms;
 constexpr double kOtherPersonM = 0.7;
@@ -41,35 +44,46 @@ bool Replaces(const Fit& found, const Fit& followed) {
 
 FrameTracker::FrameTracker(const Body& body, OutlineFitter fitter, std::optional<double> heading_rad)
     : body_(body), fitter_(std::move(fitter)), initial_heading_rad_(heading_rad.value_or(0)) {
-  mask_.cells.reserve(kMaxGridSide * kMaxGridSide);
+  following_.mask.cells.reserve(kMaxGridSide * kMaxGridSide);
   if (!heading_rad) vote_.emplace();
 }
 
-std::optional<Fix> FrameTracker::Track(const Segmenter& segmenter, VideoTime time, const PosedBody& posed,
-                                       const std::optional<Prediction>& given, Searching searching) {
-  const std::optional<Prediction> prediction = starts_over_ ? std::nullopt : given;
+void FrameTracker::Plan(const Segmenter& segmenter, VideoTime time, const PosedBody& posed,
+                        const std::optional<Prediction>& given, FitBatch& batch) {
+  time_ = time;
+  prediction_ = starts_over_ ? std::nullopt : given;
   if (!vote_ && last_fix_ && time - *last_fix_ > kHeadingForgottenAfter) vote_.emplace();
 
-  mask_.window = {};
+  following_.mask.window = {};
+  if (!prediction_) return;
+  const SearchRange range = RangeFor(*prediction_, fitter_.camera());
+  const Window window = fitter_.WindowAround(posed, prediction_->placement, range);
+  if (window.empty()) return;
+  following_.mask.Resize(window);
+  fitter_.PlanToFollow(posed, prediction_->placement, range, &segmenter, following_, batch);
+}
+
+std::optional<Fix> FrameTracker::Conclude(const Segmenter& segmenter, const PosedBody& posed, Searching searching) {
   std::optional<Fix> fix;
-  if (const auto followed = prediction ? Follow(segmenter, posed, *prediction) : std::nullopt) {
-    fix = Fix{time, *followed};
-    last_fix_ = time;
+  if (const Fit followed = mask().window.empty() ? Fit() : fitter_.Conclude(following_);
+      followed.agreement >= kAgreementToFollow) {
+    fix = Fix{time_, followed};
+    last_fix_ = time_;
   }
-  if (searching == Searching::kIfDue && IsSearchDue(time)) {
-    last_search_ = time;
-    const auto found = Search(segmenter, posed, prediction ? prediction->placement.heading_rad : initial_heading_rad_);
-    if (found && (!fix || Replaces(*found, fix->fit))) {
-      const bool is_other_person = prediction && time < probation_end_ &&
-                                   (found->placement.centre - prediction->placement.centre).norm() > kOtherPersonM;
-      fix = Fix{time, *found, true, std::exchange(starts_over_, false) || is_other_person};
-      probation_end_ = time + kProbation;
-      last_fix_ = time;
+  if (const std::optional<Fit> found = Search(segmenter, posed, searching);
+      found && found->agreement >= kAgreementToFind) {
+    if (vote_ && vote_->IsSettled()) vote_.reset();
+    if (!fix || Replaces(*found, fix->fit)) {
+      const bool is_other_person = prediction_ && time_ < probation_end_ &&
+                                   (found->placement.centre - prediction_->placement.centre).norm() > kOtherPersonM;
+      fix = Fix{time_, *found, true, std::exchange(starts_over_, false) || is_other_person};
+      probation_end_ = time_ + kProbation;
+      last_fix_ = time_;
     }
   }
   if (fix) {
     recent_agreement_ = std::lerp(recent_agreement_, fix->fit.agreement, fix->is_fresh_start ? 1 : 0.3);
-    fix->is_tentative = !IsSure(time);
+    fix->is_tentative = !IsSure(time_);
   }
   return fix;
 }
@@ -86,30 +100,34 @@ bool FrameTracker::IsSure(VideoTime time) const {
   return last_fix_ && (recent_agreement_ >= kPlainAgreement || (knows_heading() && time >= probation_end_));
 }
 
-bool FrameTracker::IsSearchDue(VideoTime time) const {
-  const bool is_lost = !last_fix_ || time - *last_fix_ > kLostAfter;
-  return (is_lost || vote_ || time < probation_end_) && (!last_search_ || time - *last_search_ >= kSearchInterval);
+bool FrameTracker::IsSearchDue() const {
+  const bool is_lost = !last_fix_ || time_ - *last_fix_ > kLostAfter;
+  return (is_lost || vote_ || time_ < probation_end_) && (!last_search_ || time_ - *last_search_ >= kSearchInterval);
 }
 
-std::optional<Fit> FrameTracker::Follow(const Segmenter& segmenter, const PosedBody& posed,
-                                        const Prediction& prediction) {
-  const SearchRange range = RangeFor(prediction, fitter_.camera());
-  const Window window = fitter_.WindowAround(posed, prediction.placement, range);
-  if (window.empty()) return std::nullopt;
-  segmenter.Segment(window, mask_);
-  fitter_.SetMask(mask_);
-  const Fit fit = fitter_.Follow(posed, prediction.placement, range);
-  return fit.agreement >= kAgreementToFollow ? std::optional(fit) : std::nullopt;
+std::optional<Fit> FrameTracker::Search(const Segmenter& segmenter, const PosedBody& posed, Searching searching) {
+  if (vote_ && vote_->is_in_round()) return GoOnVoting(segmenter, posed, searching);
+  if (searching == Searching::kOutOfTurn || !IsSearchDue()) return std::nullopt;
+  last_search_ = time_;
+  if (!vote_) return FindAt(prediction_ ? prediction_->placement.heading_rad : initial_heading_rad_, segmenter, posed);
+  vote_->Begin(FindBlobs(segmenter, fitter_), posed);
+  return vote_->is_in_round() ? GoOnVoting(segmenter, posed, searching) : std::nullopt;
 }
 
-std::optional<Fit> FrameTracker::Search(const Segmenter& segmenter, const PosedBody& posed, double heading_rad) {
+std::optional<Fit> FrameTracker::GoOnVoting(const Segmenter& segmenter, const PosedBody& posed, Searching searching) {
+  const Duration taken = searching == Searching::kAtOnce ? kLongestVote : std::min(time_ - *last_search_, kLongestVote);
+  const auto due = static_cast<int>(HeadingVote::kHeadings * taken / kLongestVote);
+  std::optional<Fit> fit =
+      vote_->TryUpTo(std::max(due, vote_->tried() + kHeadingsPerFrame), body_, fitter_, kAgreementToFind);
+  if (!fit || fit->agreement < kAgreementToFind || time_ == *last_search_) return fit;
+  // The actor has moved since the frame that was voted on.
+  return FindAt(vote_->LeadingHeadingRad(), segmenter, posed);
+}
+
+std::optional<Fit> FrameTracker::FindAt(double heading_rad, const Segmenter& segmenter, const PosedBody& posed) {
   const std::vector<Blob> blobs = FindBlobs(segmenter, fitter_);
   if (blobs.empty()) return std::nullopt;
-  Fit fit = vote_ ? vote_->Add(blobs, body_, posed, fitter_, kAgreementToFind)
-                  : FitToBlob(LikeliestBlob(blobs, body_, posed, heading_rad), body_, posed, heading_rad, fitter_);
-  if (fit.agreement < kAgreementToFind) return std::nullopt;
-  if (vote_ && vote_->IsSettled()) vote_.reset();
-  return fit;
+  return FitToBlob(LikeliestBlob(blobs, body_, posed, heading_rad), body_, posed, heading_rad, fitter_);
 }
 
 }  // namespace driftless

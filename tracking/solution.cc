@@ -11,6 +11,7 @@ CorrectedClip::CorrectedClip(const SuitRecording& suit) : clip_(suit.clip), firs
   const int hips = suit.humanoid[Role::kHips];
   moved_joint_ = clip_.skeleton().joints[hips].channels.size() == 6 ? hips : 0;
   if (moved_joint_ == 0) clip_.CompleteRootChannels();
+  body_from_joint_and_parent_from_suit_.reserve(clip_.frame_count());
 }
 
 void CorrectedClip::Add(const Body& body, const PosedBody& posed) {

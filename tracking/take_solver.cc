@@ -83,26 +83,39 @@ void TakeSolver::Calibrate(const Others& others) {
 void TakeSolver::Refit(const Others& others, OutlineFitter& fitter, const std::function<void(double)>& on_progress) {
   constexpr SearchRange kRange{.across_m = 0.035};
   std::vector<Fix> fixes;
-  Mask mask;
+  std::vector<FitTask> tasks(kMaxBatch);
   PosedBody posed;
   std::vector<Sphere> spheres;
-  for (std::size_t index = 0; index < sightings_.size(); ++index) {
-    on_progress(static_cast<double>(index) / sightings_.size());
-    const Sighting& sighting = sightings_[index];
-    const SuitTime pose_time = PoseTime(sighting.time);
-    if (!performance_.Covers(pose_time)) continue;
-    if (sighting.mask.empty()) {
-      if (sighting.fix) fixes.push_back({options_.offset.ToVideo(pose_time), sighting.fix->fit});
-      continue;
+  const auto is_refitted = [&](const Sighting& it) {
+    return !it.mask.empty() && performance_.Covers(PoseTime(it.time));
+  };
+  for (std::size_t first = 0; first < sightings_.size(); first += kMaxBatch) {
+    on_progress(static_cast<double>(first) / sightings_.size());
+    const std::span sightings = std::span(sightings_).subspan(first, std::min(tasks.size(), sightings_.size() - first));
+    FitBatch batch;
+    for (std::size_t index = 0; index < sightings.size(); ++index) {
+      const Sighting& sighting = sightings[index];
+      if (!is_refitted(sighting)) continue;
+      spheres.clear();
+      others(sighting.time, spheres);
+      fitter.SetOthers(spheres);
+      sighting.mask.Unpack(tasks[index].mask);
+      const SuitTime pose_time = PoseTime(sighting.time);
+      performance_.PoseAt(pose_time, posed);
+      fitter.PlanToFollow(posed, performance_.PlacementAt(pose_time, path_.shown), kRange, nullptr, tasks[index],
+                          batch);
     }
-    spheres.clear();
-    others(sighting.time, spheres);
-    sighting.mask.Unpack(mask);
-    fitter.SetOthers(spheres);
-    fitter.SetMask(mask);
-    performance_.PoseAt(pose_time, posed);
-    const Fit fit = fitter.Follow(posed, performance_.PlacementAt(pose_time, path_.shown), kRange);
-    if (fit.agreement >= kAgreementToFollow) fixes.push_back({options_.offset.ToVideo(pose_time), fit});
+    batch.Run();
+    for (std::size_t index = 0; index < sightings.size(); ++index) {
+      const Sighting& sighting = sightings[index];
+      const SuitTime pose_time = PoseTime(sighting.time);
+      if (is_refitted(sighting)) {
+        const Fit fit = fitter.Conclude(tasks[index]);
+        if (fit.agreement >= kAgreementToFollow) fixes.push_back({options_.offset.ToVideo(pose_time), fit});
+      } else if (sighting.fix && performance_.Covers(pose_time)) {
+        fixes.push_back({options_.offset.ToVideo(pose_time), sighting.fix->fit});
+      }
+    }
   }
   if (!fixes.empty()) fixes_ = std::move(fixes);
 }

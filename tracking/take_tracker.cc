@@ -8,7 +8,16 @@ TakeTracker::TakeTracker(const Performance& performance, const TrackerOptions& o
     : performance_(performance),
       tracker_(performance.body(), options, std::move(backend), heading_rad),
       next_frame_(performance.suit().first_motion_frame) {
-  if (!keeps_sightings) clip_.emplace(performance.suit());
+  // A faster camera makes the lists grow a few times.
+  constexpr double kUsualRate = 60;
+  const auto frames = static_cast<std::size_t>(kUsualRate * ToSeconds(performance.end() - performance.start())) + 1;
+  fixes_.reserve(frames);
+  if (keeps_sightings) {
+    sightings_.reserve(frames);
+  } else {
+    clip_.emplace(performance.suit());
+    placed_.reserve(performance.suit().clip.frame_count());
+  }
   performance_.corrections(0) = tracker_.placer().applied();
 }
 
@@ -41,15 +50,20 @@ void TakeTracker::AddSpheres(std::vector<Sphere>& on_stage) const {
   if (covers_frame_) tracker_.AddSpheres(on_stage);
 }
 
-void TakeTracker::Track(const Segmenter& segmenter, std::span<const Sphere> others) {
+void TakeTracker::Plan(const Segmenter& segmenter, std::span<const Sphere> others, FitBatch& batch) {
+  if (covers_frame_) tracker_.Plan(segmenter, others, batch);
+}
+
+void TakeTracker::Conclude(const Segmenter& segmenter) {
   if (!covers_frame_) return;
   ++frames_;
-  const std::optional<Fix> fix = tracker_.Track(segmenter, others, [&] { return performance_.PosesOf(epoch_); });
+  const std::optional<Fix> fix =
+      tracker_.Conclude(segmenter, [&] { return performance_.PosesOf(epoch_); }, Searching::kAtOnce);
   const Mask& mask = tracker_.frame_tracker().mask();
   if (!clip_) {
     // A search's fix lies outside the mask around the prediction.
     const bool has_mask = !mask.window.empty() && !(fix && fix->is_fresh_start);
-    sightings_.push_back({frame_time_, has_mask ? PackedMask(mask) : PackedMask(), fix});
+    sightings_.push_back({frame_time_, has_mask ? packer_.Pack(mask) : PackedMask(), fix});
   }
   if (!fix) return;
   fixes_.push_back(*fix);

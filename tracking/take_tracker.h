@@ -28,8 +28,9 @@ class TakeTracker {
   void AdvanceTo(VideoTime time);
   // Appends where the coming frame will show the actor, if that is sure.
   void AddSpheres(std::vector<Sphere>& on_stage) const;
-  // `segmenter` holds the frame.
-  void Track(const Segmenter& segmenter, std::span<const Sphere> others);
+  // `segmenter` holds the frame. The batch must run between these two.
+  void Plan(const Segmenter& segmenter, std::span<const Sphere> others, FitBatch& batch);
+  void Conclude(const Segmenter& segmenter);
   // The part of that frame in which the actor was found, if anywhere.
   Window window() const { return window_; }
 
@@ -37,6 +38,7 @@ class TakeTracker {
   // With the corrections as they stand, up to epoch().
   Performance Learnt() const;
   const TrackerOptions& options() const { return tracker_.options(); }
+  long reshapings() const { return tracker_.reshapings(); }
   int epoch() const { return epoch_; }
   std::vector<Sighting> TakeSightings() { return std::move(sightings_); }
   // Every frame from the past alone, with the suit's own lengths. `smoothing_s` is the Gaussian's sigma.
@@ -57,6 +59,7 @@ class TakeTracker {
   int next_frame_;
   std::vector<Fix> fixes_;
   std::vector<Sighting> sightings_;
+  MaskPacker packer_;
   std::optional<CorrectedClip> clip_;  // Absent if the sightings are kept instead.
   std::vector<Placed> placed_;         // For each sample but the newest.
 };

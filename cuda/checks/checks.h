@@ -22,9 +22,13 @@ std::vector<Check> ReferenceChecks();
 // Each compares it with an answer known beforehand.
 std::vector<Check> TruthChecks();
 
+// Each is of whole fits, from the pixels on.
+std::vector<Check> FitChecks();
+
 inline std::vector<Check> AllChecks() {
   std::vector<Check> checks = ReferenceChecks();
   for (const Check& check : TruthChecks()) checks.push_back(check);
+  for (const Check& check : FitChecks()) checks.push_back(check);
   return checks;
 }
 

@@ -10,5 +10,7 @@ int main(int argc, char** argv) {
     std::cerr << "Usage: driftless_cuda_check [--no-timing]\n";
     return 2;
   }
-  return driftless::CheckAndTime(driftless::MakeCudaBackend, {.time_stages = !no_timing}, std::cout, std::cerr);
+  driftless::ProgramOptions options;
+  if (!no_timing) options.timing.emplace();
+  return driftless::CheckAndTime(driftless::MakeCudaBackend, options, std::cout, std::cerr);
 }

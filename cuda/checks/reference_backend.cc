@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cuda/contract/formulas.h"
+#include "cuda/contract/shot_formulas.h"
 
 namespace driftless {
 namespace {
@@ -44,7 +44,36 @@ void FillTriangle(const Grid& grid, Float2 a, Float2 b, Float2 c, std::vector<st
   }
 }
 
+std::uint8_t CellLevel(const Cutout& cutout, int plane, int column, int row) {
+  const int by = plane == 0 ? 1 : 2;
+  const auto pixel = [&](int right, int down) -> int {
+    const int x = cutout.left + column * cutout.step + (cutout.step - 1 + right) / 2;
+    const int y = cutout.top + row * cutout.step + (cutout.step - 1 + down) / 2;
+    return cutout.planes[plane].pixels[y / by * cutout.planes[plane].stride + x / by];
+  };
+  return ((pixel(0, 0) + pixel(1, 0) + 1) / 2 + (pixel(0, 1) + pixel(1, 1) + 1) / 2 + 1) / 2;
+}
+
 }  // namespace
+
+void ReferenceBackend::Segment(const Shot& shot, std::span<std::uint8_t> mask) {
+  const int width = shot.cutout.width, height = shot.cutout.height, count = width * height;
+  std::vector<std::uint8_t> seen(3 * count), votes(count);
+  for (int i = 0; i < 3 * count; ++i) seen[i] = CellLevel(shot.cutout, i / count, i % width, i % count / width);
+  SampledShot cells{seen.data()};
+  if (const StageCells* stage = shot.stage)
+    cells = {seen.data(), &stage->levels[stage->StartOf(shot.cutout)], static_cast<std::size_t>(stage->width),
+             stage->PlaneBytes()};
+  for (int i = 0; i < count; ++i) votes[i] = ShowsActor(shot, cells, i % width, i / width);
+  for (int i = 0; i < count; ++i) {
+    int sum = 0;
+    for (int near = 0; near < 9; ++near) {
+      sum += votes[std::clamp(i / width + near / 3 - 1, 0, height - 1) * width +
+                   std::clamp(i % width + near % 3 - 1, 0, width - 1)];
+    }
+    mask[i] = sum >= 5;
+  }
+}
 
 void ReferenceBackend::SetMask(const Grid& grid, std::span<const std::uint8_t> mask) {
   grid_ = grid;

@@ -9,6 +9,7 @@ namespace driftless {
 class ReferenceBackend : public ChamferBackend {
  public:
   std::string Name() const override { return "scalar reference"; }
+  void Segment(const Shot& shot, std::span<std::uint8_t> mask) override;
   void SetMesh(const SkinnedMesh& mesh) override { mesh_ = mesh; }
   void SetMask(const Grid& grid, std::span<const std::uint8_t> mask) override;
   void SetCovers(const Covers& covers) override { covers_ = covers; }

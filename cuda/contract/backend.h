@@ -1,24 +1,46 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "cuda/contract/types.h"
+#include "cuda/contract/fit.h"
+#include "cuda/contract/shot.h"
 
 namespace driftless {
 
-// Fits the outline of a skinned mesh to a mask. formulas.h defines the arithmetic, and docs/method.md explains it.
+inline constexpr int kMaxBatch = 32;
+
+// What it points to must stay as it is until it has been fitted.
+struct FitJob {
+  FitTerms terms;
+  const SkinnedMesh* mesh = nullptr;
+  std::optional<Shot> shot;      // Of the grid's size. If there is one, it is segmented into the mask.
+  std::span<std::uint8_t> mask;  // A byte a cell, and non-zero on the actor.
+  FitResult result;
+};
+
+// Fits the outline of a skinned mesh to a mask. The formulas here define the arithmetic, and docs/method.md explains
+// it.
 //
-// Set the mesh once. Then, for each picture: SetMask, and any number of times Render followed by Search and Accumulate.
-// The field and the outline stay with the back end, which allocates nothing in those four calls.
+// Tracking calls Fit(). The other calls are its stages, for drawing and checking: set the mesh, then SetMask, and any
+// number of times Render followed by Search and Accumulate. The field and the outline stay with the back end.
 class ChamferBackend {
  public:
   virtual ~ChamferBackend() = default;
 
   // For the user: "CPU (AVX2)" or "CUDA (NVIDIA H100)".
   virtual std::string Name() const = 0;
+
+  // Up to kMaxBatch jobs. It allocates only for a batch larger than any before, and replaces what the stages were
+  // given. Unless overridden, it takes each job through them.
+  virtual void Fit(std::span<FitJob* const> jobs);
+
+  // The mask gets 0 or 1 for each cell of the cutout, which is not empty.
+  virtual void Segment(const Shot& shot, std::span<std::uint8_t> mask) = 0;
 
   virtual void SetMesh(const SkinnedMesh& mesh) = 0;
 
@@ -43,5 +65,9 @@ class ChamferBackend {
   virtual std::vector<std::uint8_t> ReadSilhouette() = 0;
   virtual std::vector<OutlinePoint> ReadOutline() = 0;
 };
+
+// PartPresence() of each part, with the probes moved by `translation`.
+std::array<double, kMaxParts> Presence(const Grid& grid, std::span<const std::uint8_t> mask, const Probes& probes,
+                                       Float3 translation);
 
 }  // namespace driftless

@@ -1,7 +1,6 @@
 #include "cuda/contract/comparison.h"
 
-#include "cuda/contract/differences.h"
-#include "cuda/contract/scene.h"
+#include "cuda/contract/rehearsal.h"
 
 namespace driftless {
 
@@ -10,7 +9,9 @@ std::optional<std::string> QuickDisagreement(ChamferBackend& tested, ChamferBack
   const Mask mask = DrawFigure(trusted, scene, {0.04F, -0.02F, 0.1F});
   Load(tested, scene, mask);
   Load(trusted, scene, mask);
-  return CompareStages(tested, trusted, scene, MakeLattice(3, 3, 2));
+  if (Problem problem = CompareStages(tested, trusted, scene, MakeLattice(3, 3, 2))) return problem;
+  Rehearsal rehearsal(trusted, {});
+  return CompareFits(tested, trusted, std::array{&rehearsal.job()});
 }
 
 }  // namespace driftless

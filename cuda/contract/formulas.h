@@ -2,16 +2,11 @@
 
 // The arithmetic on one vertex, edge, cell or point, shared by the kernels, the CPU back end and the reference.
 
+#include <cfloat>
 #include <cmath>
 #include <cstdint>
 
 #include "cuda/contract/types.h"
-
-#ifdef __CUDACC__
-#define DRIFTLESS_FORMULA __host__ __device__ inline
-#else
-#define DRIFTLESS_FORMULA inline
-#endif
 
 namespace driftless {
 
@@ -169,14 +164,33 @@ DRIFTLESS_FORMULA float PointCost(const Grid& grid, const float* field, const Ou
   if (!IsOnGrid(grid, cell, 2 * kProbeReach)) return kOffGridCost;
   const float outer = field[NearestIndex(grid, Along(cell, point.normal, kProbeReach))];
   const float inner = field[NearestIndex(grid, Along(cell, point.normal, -kProbeReach))];
-  const float miss = 0.5F * fabsf(outer + inner) * MetresPerCell(grid.lens, moved) / truncation;
-  const float misalignment = Larger(1 - (outer - inner) / (2 * kProbeReach), 0);
+  // The quotients are the same for every point, so a loop divides once.
+  const float miss = fabsf(outer + inner) * Depth(moved) * (0.5F / (grid.lens.fx * truncation));
+  const float misalignment = Larger(1 - (outer - inner) * (0.5F / kProbeReach), 0);
   return Smaller(miss + kMisalignmentCost * misalignment, 1);
 }
 
 // `weighted_cost` sums length * PointCost() over the outline, and `length` sums the lengths.
 DRIFTLESS_FORMULA float CandidateCost(const Candidate& candidate, float weighted_cost, float length) {
   return (length > 0 ? weighted_cost / length : 1) + candidate.penalty;
+}
+
+// No initialisers, which a GPU's shared memory forbids.
+struct Score {
+  float cost;
+  int index;
+};
+
+// Loses to every candidate, and is still a valid answer if all costs are NaN.
+DRIFTLESS_FORMULA Score WorstScore() { return {FLT_MAX, 0}; }
+
+// A total order, so it does not show in which order candidates are scored.
+DRIFTLESS_FORMULA Score Better(Score a, Score b) {
+  return b.cost < a.cost || (b.cost == a.cost && b.index < a.index) ? b : a;
+}
+
+DRIFTLESS_FORMULA SearchResult ResultOf(const Lattice& lattice, Score best) {
+  return {best.index, CandidateAt(lattice, best.index).translation, best.cost};
 }
 
 // ---- Refinement.

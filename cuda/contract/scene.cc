@@ -4,27 +4,16 @@
 #include <cmath>
 #include <map>
 #include <numbers>
-#include <random>
 #include <utility>
 
 #include "cuda/contract/formulas.h"
+#include "cuda/contract/random.h"
 
 namespace driftless {
 namespace {
 
 constexpr float kPi = std::numbers::pi_v<float>;
 constexpr float kLimbLength = 0.9F;
-
-// The standard's distributions differ between libraries; its engines do not.
-class Random {
- public:
-  explicit Random(unsigned seed) : engine_(seed) {}
-  float Between(float low, float high) { return low + (high - low) * static_cast<float>(engine_() >> 8) * 0x1p-24F; }
-  int Below(int end) { return static_cast<int>(engine_() % static_cast<unsigned>(end)); }
-
- private:
-  std::mt19937 engine_;
-};
 
 void AddEdges(int first_triangle, int part, SkinnedMesh& mesh) {
   std::map<std::pair<int, int>, int> triangle_along;
@@ -91,7 +80,7 @@ Grid MakeGrid(const SceneOptions& options) {
 }  // namespace
 
 Scene MakeScene(const SceneOptions& options) {
-  Random random(options.seed);
+  SeededRandom random(options.seed);
   Scene scene{.grid = MakeGrid(options)};
   for (int limb = 0; limb < options.limbs; ++limb) {
     AddLimb(options, limb, random.Between(0.05F, 0.12F), scene.mesh);
@@ -117,7 +106,7 @@ Mask DrawFigure(ChamferBackend& renderer, const Scene& scene, Float3 translation
 }
 
 Mask RandomBlobs(int width, int height, unsigned seed) {
-  Random random(seed);
+  SeededRandom random(seed);
   Mask mask(width * height);
   for (int blob = 0; blob < 24; ++blob) {
     const int x = random.Below(width);
@@ -134,7 +123,7 @@ Mask RandomBlobs(int width, int height, unsigned seed) {
 }
 
 PartOffsets RandomOffsets(unsigned seed) {
-  Random random(seed);
+  SeededRandom random(seed);
   PartOffsets offsets{.residual_scale = 0.05F};
   for (PartOffset& part : offsets.parts) {
     part = {{random.Between(-0.03F, 0.03F), random.Between(-0.03F, 0.03F), random.Between(-0.1F, 0.1F)},

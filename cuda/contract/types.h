@@ -3,8 +3,15 @@
 // The plain data that both chamfer back ends work on. Lengths are metres, and points are in the camera's frame unless
 // they are called cells. Cell centres lie at whole coordinates.
 
+#include <atomic>
 #include <cstdint>
 #include <vector>
+
+#ifdef __CUDACC__
+#define DRIFTLESS_FORMULA __host__ __device__ inline
+#else
+#define DRIFTLESS_FORMULA inline
+#endif
 
 namespace driftless {
 
@@ -13,6 +20,14 @@ inline constexpr int kMaxBones = 64;
 inline constexpr int kMaxParts = 16;
 // The distance transform is exact up to this many cells and constant beyond. Its square fits in a byte.
 inline constexpr int kDistanceRange = 15;
+
+// Names one content of something large, so that a back end can tell that it already has it. Zero promises nothing.
+using Revision = std::uint64_t;
+
+inline Revision NewRevision() {
+  static std::atomic<Revision> last{0};
+  return ++last;
+}
 
 struct Float2 {
   float x = 0, y = 0;
@@ -78,6 +93,7 @@ struct SkinnedMesh {
   std::vector<MeshVertex> vertices;
   std::vector<MeshTriangle> triangles;
   std::vector<MeshEdge> edges;
+  Revision revision = 0;
 };
 
 // The middle of a mesh edge that lies on the silhouette's outline.

@@ -1,19 +1,18 @@
 #pragma once
 
 // The boundary between the host's compiler and nvcc. What lies behind it is C++17, for the sake of older toolkits.
-// These functions queue work and return. All pointers are to device memory.
+// Its functions queue work and return. All pointers are to device memory.
 
 #include <cuda_runtime.h>
 
 #include <cstdint>
 #include <string>
 
-#include "cuda/contract/types.h"
+#include "cuda/contract/fit.h"
+#include "cuda/contract/shot_formulas.h"
 #include "cuda/cuda_error.h"
 
 namespace driftless {
-
-inline constexpr int kMaxSearchBlocks = 1024;
 
 // `action` completes "the GPU could not ...".
 inline void CheckCuda(cudaError_t status, const char* action) {
@@ -22,46 +21,46 @@ inline void CheckCuda(cudaError_t status, const char* action) {
   }
 }
 
-struct Bones {
-  Affine camera_from_rest[kMaxBones];
-};
+// Masks have a bit for each cell, and each row begins a new word. Its spare bits mean nothing.
+inline constexpr int kCellsPerWord = 32;
 
-// No initialisers, which shared memory forbids.
-struct Score {
-  float cost;
-  int index;
-};
+DRIFTLESS_FORMULA int WordsPerRow(const Grid& grid) { return (grid.width + kCellsPerWord - 1) / kCellsPerWord; }
 
-// A mesh, with room for what a rendering derives from it.
 struct MeshView {
-  const MeshVertex* vertices;
-  Float3* positions;
-  Float2* cells;
-  int vertex_count;
-  const MeshTriangle* triangles;
-  std::uint8_t* faces_camera;
-  int triangle_count;
-  const MeshEdge* edges;
-  int edge_count;
+  const MeshVertex* vertices = nullptr;
+  const MeshTriangle* triangles = nullptr;
+  const MeshEdge* edges = nullptr;
+  int vertex_count = 0, triangle_count = 0, edge_count = 0;
 };
 
-// Room for a point on every edge. The count stays on the device, so nothing waits to learn it.
-struct OutlineView {
-  OutlinePoint* points;
-  int* count;
+// All that the kernels know of a job. They get nothing else, so one graph serves every batch of the same size.
+struct DeviceJob {
+  FitTerms terms;
+  MeshView mesh;
+  Shot shot;          // Of its pointers, only the lights' is valid here.
+  SampledShot cells;  // With nothing seen, the mask is given.
+
+  unsigned* votes = nullptr;  // The mask before its majority is taken.
+  unsigned* mask = nullptr;
+  float* field = nullptr;
+  Float3* positions = nullptr;  // Of the vertices.
+  Float2* projections = nullptr;
+  std::uint8_t* faces_camera = nullptr;
+  int* crossings = nullptr;  // One a cell, and all zero between batches.
+  std::uint8_t* silhouette = nullptr;
+  OutlinePoint* outline = nullptr;  // With room for a point on every edge.
+  int point_count = 0;
+  Score* best_by_block = nullptr;
+  int least_cost_bits = 0x7F7FFFFF;  // Of a candidate so far. Floats that are not negative sort as their bits do.
+  FitResult* result = nullptr;
 };
 
-void LaunchDistances(const Grid& grid, const std::uint8_t* mask, float* field, cudaStream_t stream);
+// Enough to fill the GPU. A job needs room for as many scores.
+int BlocksPerJob(int job_count, int multiprocessors);
 
-// `crossings` is scratch space, an int a cell.
-void LaunchRender(const Grid& grid, const MeshView& mesh, const Bones& bones, const Covers& covers, int* crossings,
-                  std::uint8_t* silhouette, OutlineView outline, cudaStream_t stream);
+void LaunchFit(DeviceJob* jobs, int job_count, int multiprocessors, cudaStream_t stream);
 
-// `best_by_block` is scratch space for kMaxSearchBlocks scores.
-void LaunchSearch(const Grid& grid, const float* field, OutlineView outline, const Lattice& lattice,
-                  Score* best_by_block, SearchResult* result, cudaStream_t stream);
-
-void LaunchSums(const Grid& grid, const float* field, OutlineView outline, const PartOffsets& offsets,
-                OutlineSums* result, cudaStream_t stream);
+// A kernel that does nothing, to time what any launch costs.
+void LaunchNothing(cudaStream_t stream);
 
 }  // namespace driftless

@@ -1,77 +1,79 @@
 #pragma once
 
-#include <cfloat>
-
-#include "cuda/contract/formulas.h"
 #include "cuda/kernels/launches.h"
 #include "cuda/kernels/warp.cuh"
 
 namespace driftless {
 
-inline constexpr int kSearchWarps = 8;
-inline constexpr int kSearchThreads = kSearchWarps * kWarpSize;
-
-// Loses to every candidate, and is still a valid answer if all costs are NaN.
-__device__ inline Score WorstScore() { return {FLT_MAX, 0}; }
-
-// A total order, so the shape of the reduction does not show.
-__device__ inline Score Better(Score a, Score b) {
-  return b.cost < a.cost || (b.cost == a.cost && b.index < a.index) ? b : a;
-}
-
-// Every thread of the block calls this, once. Only thread 0 gets the answer.
-static __device__ Score BestInBlock(Score score) {
-  __shared__ Score best_by_warp[kSearchWarps];
+__device__ inline Score BestInWarp(Score score) {
   for (int stride = kWarpSize / 2; stride > 0; stride /= 2) {
     const float other_cost = __shfl_xor_sync(kAllLanes, score.cost, stride);
     const int other_index = __shfl_xor_sync(kAllLanes, score.index, stride);
     score = Better(score, {other_cost, other_index});
   }
+  return score;
+}
+
+// Every thread of the block calls this, once. Only thread 0 gets the answer.
+static __device__ Score BestInBlock(Score score) {
+  __shared__ Score best_by_warp[kWarpSize];
+  score = BestInWarp(score);
   if (Lane() == 0) best_by_warp[WarpInBlock()] = score;
   __syncthreads();
   if (ThreadInBlock() == 0) {
-    for (const Score& other : best_by_warp) score = Better(score, other);
+    for (unsigned warp = 0; warp < blockDim.x / kWarpSize; ++warp) score = Better(score, best_by_warp[warp]);
   }
   return score;
 }
 
-// A group of `lanes` threads shares out the points of each candidate.
-static __global__ void __launch_bounds__(kSearchThreads)
-    ScoreCandidates(Grid grid, const float* field, const OutlinePoint* points, const int* point_count, Lattice lattice,
-                    int lanes, Score* best_by_block) {
-  const int count = *point_count;
-  const int first_point = Lane() % lanes;
-  float length = 0;
-  for (int i = first_point; i < count; i += lanes) length += points[i].length;
-  length = SumOverLanes(length, lanes);
-
-  const int candidates = CandidateCount(lattice);
-  const int groups = static_cast<int>(gridDim.x) * kSearchThreads / lanes;
-  Score best = WorstScore();
-  // Groups beyond the last candidate stay in the loop, because their warp's shuffles need them.
-  for (int first = 0; first < candidates; first += groups) {
-    const int index = first + ThreadInLaunch() / lanes;
-    const bool exists = index < candidates;
-    const Candidate candidate = CandidateAt(lattice, index);
-    float weighted_cost = 0;
-    for (int i = first_point; exists && i < count; i += lanes) {
-      const OutlinePoint point = points[i];
-      weighted_cost += point.length * PointCost(grid, field, point, candidate.translation, lattice.truncation);
-    }
-    weighted_cost = SumOverLanes(weighted_cost, lanes);
-    if (exists) best = Better(best, {CandidateCost(candidate, weighted_cost, length), index});
-  }
-  best = BestInBlock(best);
-  if (ThreadInBlock() == 0) best_by_block[blockIdx.x] = best;
+// A small lattice needs a warp for each candidate to fill the GPU. A large one does so with a thread for each.
+__device__ inline int LanesPerCandidate(int candidates) {
+  int lanes = kWarpSize;
+  while (lanes > 1 && candidates > ThreadsInJob() / lanes) lanes /= 2;
+  return lanes;
 }
 
-// One block.
-static __global__ void __launch_bounds__(kSearchThreads)
-    PickBest(const Score* best_by_block, int blocks, Lattice lattice, SearchResult* result) {
+// A group of lanes shares out the points of each candidate. Points can only add to a cost, so a warp gives up once all
+// its candidates are dearer than one that is finished. That never happens to the best, so the timing does not show.
+static __global__ void __launch_bounds__(kBlockThreads) ScoreCandidates(DeviceJob* jobs) {
+  constexpr int kPointsBetweenLooks = 32;  // For each lane.
+  DeviceJob& job = jobs[JobIndex()];
+  const Grid grid = job.terms.grid;
+  const Lattice& lattice = job.terms.lattice;
+  const float truncation = lattice.truncation;
+  const float* field = job.field;
+  const OutlinePoint* points = job.outline;
+  const int count = job.point_count;
+  float length = 0;
+  for (int i = Lane(); i < count; i += kWarpSize) length += points[i].length;
+  length = SumOverLanes(length, kWarpSize);
+
+  // Each warp has a stretch of the lattice, so the first round samples all of it and leaves a tight bound.
+  const int candidates = CandidateCount(lattice);
+  const int lanes = LanesPerCandidate(candidates);
+  const int per_round = kWarpSize / lanes;
+  const int stretch = ((candidates - 1) / (per_round * WarpsInJob()) + 1) * per_round;
+  const int end = min((WarpInJob() + 1) * stretch, candidates);
   Score best = WorstScore();
-  for (int i = ThreadInBlock(); i < blocks; i += kSearchThreads) best = Better(best, best_by_block[i]);
+  for (int round_start = WarpInJob() * stretch; round_start < end; round_start += per_round) {
+    // Groups beyond the end repeat the last candidate, because their warp's shuffles need them.
+    const int index = min(round_start + Lane() / lanes, end - 1);
+    const Candidate candidate = CandidateAt(lattice, index);
+    const float bound = __int_as_float(*static_cast<volatile int*>(&job.least_cost_bits));
+    float weighted_cost = 0, cost = CandidateCost(candidate, 0, length);
+    for (int first = 0; first < count && __ballot_sync(kAllLanes, !(cost > bound)) != 0;
+         first += kPointsBetweenLooks * lanes) {
+      for (int i = first + Lane() % lanes; i < min(first + kPointsBetweenLooks * lanes, count); i += lanes) {
+        const OutlinePoint point = points[i];
+        weighted_cost += point.length * PointCost(grid, field, point, candidate.translation, truncation);
+      }
+      cost = CandidateCost(candidate, SumOverLanes(weighted_cost, lanes), length);
+    }
+    best = BestInWarp(Better(best, {cost, index}));
+    if (Lane() == 0 && best.cost < bound) atomicMin(&job.least_cost_bits, __float_as_int(Larger(best.cost, 0)));
+  }
   best = BestInBlock(best);
-  if (ThreadInBlock() == 0) *result = {best.index, CandidateAt(lattice, best.index).translation, best.cost};
+  if (ThreadInBlock() == 0) job.best_by_block[blockIdx.x] = best;
 }
 
 }  // namespace driftless

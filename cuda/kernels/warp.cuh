@@ -9,11 +9,19 @@ namespace driftless {
 inline constexpr int kWarpSize = 32;
 inline constexpr unsigned kAllLanes = 0xFFFFFFFFU;
 
-// Blocks are one-dimensional, and a whole number of warps.
+// Of the kernels that share a job out among many blocks.
+inline constexpr int kBlockWarps = 8;
+inline constexpr int kBlockThreads = kBlockWarps * kWarpSize;
+
+// Blocks are one-dimensional, and a whole number of warps. A launch has a row of them for each job.
+__device__ inline int JobIndex() { return static_cast<int>(blockIdx.y); }
 __device__ inline int ThreadInBlock() { return static_cast<int>(threadIdx.x); }
-__device__ inline int ThreadInLaunch() { return static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x); }
+__device__ inline int ThreadInJob() { return static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x); }
+__device__ inline int ThreadsInJob() { return static_cast<int>(gridDim.x * blockDim.x); }
 __device__ inline int Lane() { return ThreadInBlock() % kWarpSize; }
 __device__ inline int WarpInBlock() { return ThreadInBlock() / kWarpSize; }
+__device__ inline int WarpInJob() { return ThreadInJob() / kWarpSize; }
+__device__ inline int WarpsInJob() { return ThreadsInJob() / kWarpSize; }
 
 // The sum over each aligned group of `lanes`, a power of two, in all of them. Its order is fixed.
 __device__ inline float SumOverLanes(float value, int lanes) {

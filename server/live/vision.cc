@@ -132,8 +132,8 @@ void Vision::TakeRequests() {
   }
 }
 
-std::vector<LiveTracker*> Vision::Trackers() {
-  std::vector<LiveTracker*> trackers;
+Vision::Few<LiveTracker*> Vision::Trackers() {
+  Few<LiveTracker*> trackers;
   for (Tracked& tracked : tracked_) {
     if (tracked.tracker) trackers.push_back(tracked.tracker.get());
   }
@@ -178,28 +178,36 @@ void Vision::Track(const FrameView& frame) {
   const auto is_present = [&](const LiveTracker* tracker) { return tracker->newest_pose() > Now() - kAbsence; };
   size_ = frame.size();
   if (!view_.SetFrame(frame, std::ranges::count_if(Trackers(), is_present))) return Show(frame, false, {});
-  std::vector<Tracked*> present;
+  Few<Tracked*> present;
   for (Tracked& tracked : tracked_) {
     Prepare(tracked);
     if (!tracked.tracker || !is_present(tracked.tracker.get())) continue;
     tracked.tracker->Expect(frame.time);
     present.push_back(&tracked);
   }
-  ++frames_;
+  const auto segmenter_of = [&](const Tracked* tracked) -> const Segmenter& {
+    return tracked->key ? static_cast<const Segmenter&>(*tracked->key) : view_.segmenter();
+  };
+  FitBatch batch;
   for (Tracked* tracked : present) {
     others_.clear();
     for (const Tracked* other : present) {
       if (other != tracked) other->tracker->AddSpheres(others_);
     }
     if (tracked->key) tracked->key->SetFrame(view_.frame());
-    const Searching searching = tracked == present[frames_ % present.size()] ? Searching::kIfDue : Searching::kNotNow;
-    view_.segmenter().Protect(
-        tracked->tracker->Track(tracked->key ? *tracked->key : view_.segmenter(), others_, searching));
+    tracked->tracker->Plan(segmenter_of(tracked), others_, batch);
+  }
+  batch.Run();
+  ++frames_;
+  for (Tracked* tracked : present) {
+    const Searching searching =
+        tracked == present[frames_ % present.size()] ? Searching::kInTurn : Searching::kOutOfTurn;
+    view_.segmenter().Protect(tracked->tracker->Conclude(segmenter_of(tracked), searching));
   }
   Show(frame, true, present);
 }
 
-void Vision::Show(const FrameView& frame, bool is_tracked, std::span<Tracked* const> present) {
+void Vision::Show(const FrameView& frame, bool is_tracked, const Few<Tracked*>& present) {
   if (!monitor_.wants_picture()) return;
   Picture picture{Frame(frame), view_.is_mirrored()};
   if (is_tracked && view_.frame().planes[0].data != frame.planes[0].data) picture.steadied.emplace(view_.frame());

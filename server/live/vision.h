@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/container/static_vector.hpp>
 #include <future>
 #include <thread>
 
@@ -43,15 +44,18 @@ class Vision {
     bool awaits_answer = false;  // Else that is for a tracker which is gone.
   };
 
+  template <typename Item>
+  using Few = boost::container::static_vector<Item, kMostLiveActors>;
+
   void NoteOfFeed(const std::string& sentence, bool is_trouble);
   void Run(const std::stop_token& stop);
   void Step();
   void TakeRequests();
-  std::vector<LiveTracker*> Trackers();
+  Few<LiveTracker*> Trackers();
   VideoTime LatestCoveredFrame();
   void Prepare(Tracked& tracked);
   void Track(const FrameView& frame);
-  void Show(const FrameView& frame, bool is_tracked, std::span<Tracked* const> present);
+  void Show(const FrameView& frame, bool is_tracked, const Few<Tracked*>& present);
   void SearchDelays();
   void FallBackToCpu(const CudaError& error);
   VideoTime Now() const { return VideoTime(ServerClock::now() - origin_); }

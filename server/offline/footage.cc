@@ -1,5 +1,6 @@
 #include "server/offline/footage.h"
 
+#include "drivers/cameras/read_ahead.h"
 #include "tracking/segmentation/knocks/steadier.h"
 
 namespace driftless {
@@ -15,11 +16,11 @@ Footage::Footage(FootageSource source, ProgressCallback on_progress)
 }
 
 void Footage::Stream(std::string_view task, const std::function<bool(const FrameView&)>& take) {
-  const std::unique_ptr<VideoReader> reader = source_.open({.mirrored = camera_.mirrored, .start = source_.start});
+  ReadAhead reader(source_.open({.mirrored = camera_.mirrored, .start = source_.start}));
   Steadier steadier(camera_, calibrated_view_);
   Duration time{};
   std::optional<FrameView> frame;
-  while ((frame = reader->Next()) && frame->time <= source_.end.value_or(frame->time)) {
+  while ((frame = reader.Next()) && frame->time <= source_.end.value_or(frame->time)) {
     time = frame->time - source_.start;
     streamed_ = std::max(streamed_, time);
     if (!take(steadier.Steady(*frame))) break;
@@ -28,7 +29,7 @@ void Footage::Stream(std::string_view task, const std::function<bool(const Frame
   if (time == streamed_) knocks_ = steadier.knocks();  // Those of the pass that got furthest.
   // Some containers lose their end without a damaged packet. The slack allows for sound that runs on.
   if (!frame) ends_early_ = nominal_duration_ - streamed_ > std::chrono::seconds(1);
-  damaged_packets_ = std::max(damaged_packets_, reader->damaged_packet_count());
+  damaged_packets_ = std::max(damaged_packets_, reader.damaged_packet_count());
 }
 
 }  // namespace driftless

@@ -127,12 +127,17 @@ class Job {
   // Returns whether any tracker needs later frames.
   bool AddToTrackers(VideoTime time) {
     for (Actor& actor : actors_) actor.tracker->AdvanceTo(time);
+    FitBatch batch;
     for (Actor& actor : actors_) {
       others_.clear();
       for (const Actor& other : actors_) {
         if (&other != &actor && options_.cues.occlusion) other.tracker->AddSpheres(others_);
       }
-      actor.tracker->Track(segmentation_->For(actor.index), others_);
+      actor.tracker->Plan(segmentation_->For(actor.index), others_, batch);
+    }
+    batch.Run();
+    for (Actor& actor : actors_) {
+      actor.tracker->Conclude(segmentation_->For(actor.index));
       if (const Window window = actor.tracker->window(); !window.empty()) segmentation_->Protect(window);
     }
     return std::ranges::any_of(actors_, [&](const Actor& actor) { return actor.tracker->WantsFrameAt(time); });

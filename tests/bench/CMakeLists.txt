@@ -1,8 +1,11 @@
 find_package(benchmark REQUIRED)
 
-add_executable(driftless_bench plain_tracker.cc tracking_step_bench.cc)
+add_executable(driftless_bench plain_tracker.cc program_bench.cc speed_goals.cc tracking_bench.cc)
+target_compile_definitions(driftless_bench PRIVATE DRIFTLESS_PROGRAM="$<TARGET_FILE:driftless>")
+add_dependencies(driftless_bench driftless)
 target_link_libraries(driftless_bench PRIVATE
-  driftless_server driftless_test_stage driftless_test_support benchmark::benchmark opencv::core opencv::imgproc opencv::video)
+  driftless_server driftless_test_stage driftless_test_support benchmark::benchmark fmt::fmt nlohmann_json::nlohmann_json
+  opencv::core opencv::imgproc opencv::video)
 set_target_properties(driftless_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_executable(driftless_live_bench console_load.cc live_bench.cc)

@@ -32,11 +32,32 @@ enum class Flaw {
   kReversedDepthGradient,
   kGrowingCost,
   kNoCovers,
+  kLastOfMask,
+  kNoProbes,
+  kStaleMesh,
 };
 
 class FlawedBackend : public ReferenceBackend {
  public:
   explicit FlawedBackend(Flaw flaw) : flaw_(flaw) {}
+
+  void Fit(std::span<FitJob* const> jobs) override {
+    for (FitJob* job : jobs) {
+      FitJob changed = *job;
+      if (flaw_ == Flaw::kNoProbes) changed.terms.probes.count = 0;
+      ReferenceBackend::Fit(std::array{&changed});
+      job->result = changed.result;
+    }
+  }
+
+  void Segment(const Shot& shot, std::span<std::uint8_t> mask) override {
+    ReferenceBackend::Segment(shot, mask);
+    if (flaw_ == Flaw::kLastOfMask) mask.back() ^= 1;
+  }
+
+  void SetMesh(const SkinnedMesh& mesh) override {
+    if (flaw_ != Flaw::kStaleMesh || mesh_.vertices.empty()) ReferenceBackend::SetMesh(mesh);
+  }
 
   void SetMask(const Grid& grid, std::span<const std::uint8_t> mask) override {
     ReferenceBackend::SetMask(grid, mask);
@@ -106,7 +127,11 @@ TEST_P(EveryCheck, CatchesAFlaw) {
                                              {"GaussNewtonFindsTheTranslation", Flaw::kReversedDepthGradient},
                                              {"GradientMatchesFiniteDifferences", Flaw::kReversedDepthGradient},
                                              {"CoversHideTheOutlineUnderThem", Flaw::kNoCovers},
-                                             {"AnswersRepeatExactly", Flaw::kGrowingCost}};
+                                             {"AnswersRepeatExactly", Flaw::kGrowingCost},
+                                             {"MasksOfEveryRuleAndStep", Flaw::kLastOfMask},
+                                             {"FitsFindTheTranslation", Flaw::kReversedDepthGradient},
+                                             {"BatchesOfUnlikeJobs", Flaw::kNoProbes},
+                                             {"RevisionsAreNoticed", Flaw::kStaleMesh}};
   FlawedBackend flawed(flaws.at(GetParam().name));
   EXPECT_NE(GetParam().run(flawed), std::nullopt);
 }

@@ -6,6 +6,7 @@
 #include "cuda/checks/program.h"
 #include "cuda/checks/reference_backend.h"
 #include "cuda/contract/comparison.h"
+#include "cuda/contract/rehearsal.h"
 #include "cuda/cuda_backend.h"
 #include "tests/cuda/check_printer.h"
 #include "tests/cuda/emulator/emulator.h"
@@ -57,27 +58,46 @@ TEST_F(EmulatedBackendTest, ThreadOrderChangesNoBit) {
   EXPECT_THAT(answers, testing::Each(answers[0]));
 }
 
-TEST_F(EmulatedBackendTest, APictureAllocatesNothingAndWaitsOnlyForAnswers) {
+TEST_F(EmulatedBackendTest, ABatchTakesOneUploadOneGraphAndOneSmallReadBack) {
   const auto backend = MakeCudaBackend();
-  backend->SetMesh(scene.mesh);
-  for (int picture = 0; picture < 2; ++picture) {
-    emulator::Reset();
-    backend->SetMask(scene.grid, mask);
-    backend->Render(scene.camera_from_rest);
-    EXPECT_EQ(emulator::Count().waits, 0);
-    backend->Search(MakeLattice(1, 1, 1));
-    backend->Accumulate(RandomOffsets(1));
-    EXPECT_EQ(emulator::Count().waits, 2);
-    EXPECT_EQ(emulator::Count().allocations, 0);
+  ReferenceBackend reference;
+  Rehearsal first(reference, {}), second(reference, {.source = RehearsalOptions::Source::kUnevenStage});
+  const std::array jobs = {&first.job(), &second.job()};
+  backend->Fit(jobs);
+  emulator::Reset();
+  backend->Fit(jobs);
+  const emulator::Counters counts = emulator::Count();
+  EXPECT_THAT((std::array{counts.uploads, counts.launches, counts.downloads, counts.waits}), testing::Each(1));
+  EXPECT_EQ(counts.calls, 4);
+  EXPECT_LT(counts.downloaded_bytes, first.job().mask.size());
+}
+
+TEST_F(EmulatedBackendTest, RefusesAJobThatWouldIndexOutOfBounds) {
+  const auto backend = MakeCudaBackend();
+  ReferenceBackend reference;
+  Rehearsal rehearsal(reference, {});
+  using Damage = void (*)(FitJob&);
+  for (const Damage damage : std::initializer_list<Damage>{
+           [](FitJob& job) { job.mesh = nullptr; }, [](FitJob& job) { job.terms.bone_count = 1; },
+           [](FitJob& job) { job.terms.step_count = kMaxSteps + 1; }, [](FitJob& job) { job.mask = job.mask.first(9); },
+           [](FitJob& job) { job.terms.probes.count = kMaxProbes + 1; }, [](FitJob& job) { --job.shot->cutout.width; },
+           [](FitJob& job) { job.shot->cutout.top += 100; }}) {
+    FitJob job = rehearsal.job();
+    damage(job);
+    EXPECT_THROW(backend->Fit(std::array{&job}), std::invalid_argument);
   }
+  EXPECT_THROW(backend->Fit(std::vector(kMaxBatch + 1, &rehearsal.job())), std::invalid_argument);
+  EXPECT_EQ(CompareFits(*backend, reference, std::array{&rehearsal.job()}), std::nullopt);
 }
 
 TEST_F(EmulatedBackendTest, EveryFailingCallThrowsAndLeaksNothing) {
+  ReferenceBackend reference;
+  Rehearsal rehearsal(reference, {{.width = 9, .height = 9, .limbs = 2}});
   const auto use_everything = [&] {
     const auto backend = MakeCudaBackend();
+    backend->Segment(*rehearsal.job().shot, rehearsal.job().mask);
     Load(*backend, scene, mask);
     backend->Search(MakeLattice(1, 0, 0));
-    backend->Accumulate(RandomOffsets(1));
     backend->ReadDistances();
     backend->ReadSilhouette();
     backend->ReadOutline();
@@ -137,18 +157,18 @@ TEST_F(EmulatedBackendTest, APoseOfNanHasNoOutline) {
 class CheckProgramTest : public EmulatedBackendTest {
  protected:
   int Run(const Check& check) {
-    const ProgramOptions options{.checks = {check}, .timed_lattices = {MakeLattice(1, 1, 1)}, .seconds_per_stage = 0};
+    const ProgramOptions options{{check}, TimingOptions{{}, 320, 320, 2, MakeLattice(1, 1, 1), 0, 1000}};
     return CheckAndTime(MakeCudaBackend, options, out, errors);
   }
 
   std::ostringstream out, errors;
 };
 
-TEST_F(CheckProgramTest, ChecksAndThenTimesEachStage) {
+TEST_F(CheckProgramTest, ChecksAndThenTimesBesideTheFloorsAndTheReference) {
   EXPECT_EQ(Run(AllChecks().front()), 0);
   EXPECT_THAT(out.str(), HasSubstr("Checking CUDA (emulated)\nok     DistancesOfBlobs\n"));
-  for (const std::string stage : {"\nAccumulate", "SetMask . Accumulate", "Render . Accumulate", "27 candidates"}) {
-    EXPECT_THAT(out.str(), ContainsRegex(stage + " +[0-9.]+ +[0-9.]+\n"));
+  for (const std::string stage : {"One step", "27 candidates", "A batch of 2 frames"}) {
+    EXPECT_THAT(out.str(), ContainsRegex(stage + " +[0-9.]+ +[0-9.]+ +[0-9.]+\n"));
   }
   EXPECT_EQ(errors.str(), "");
 }

@@ -3,6 +3,7 @@ target_link_libraries(driftless_test_stage PUBLIC driftless_sample_clips driftle
 
 driftless_add_tests(tracking_tests
   SOURCES
+    allocation_test.cc
     backend_choice_test.cc
     body_test.cc
     changing_stage_test.cc

@@ -1,22 +1,8 @@
 #include "tracking/frame_tracker.h"
 
-#include <cstdlib>
-
 #include "tests/tracking/stage.h"
 #include "tracking/chamfer/cpu_backend.h"
 #include "tracking/segmentation/background_segmenter.h"
-
-namespace {
-thread_local long allocations = 0;
-}
-
-// Not inlined, so that the compiler does not take free() for a mismatch.
-[[gnu::noinline]] void* operator new(std::size_t bytes) {
-  ++allocations;
-  return std::malloc(bytes);
-}
-[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
 
 namespace driftless {
 namespace {
@@ -27,19 +13,20 @@ class FrameTrackerTest : public testing::Test {
     return {performance_.body(), {camera_, performance_.body(), MakeCpuBackend()}, heading_rad};
   }
 
-  // Shows the actor, or an empty stage, a tenth of a second after the frame before.
+  // Shows the actor, or an empty stage, an interval after the frame before.
   std::optional<Fix> Show(FrameTracker& tracker, const std::optional<Placement>& actor) {
-    time_ += std::chrono::milliseconds(100);
+    time_ += interval_;
     performance_.PoseAt(SuitTime(time_.time_since_epoch() % std::chrono::seconds(1)), posed_);
     Frame frame = actor ? Photograph(camera_, performance_.body(), posed_, *actor) : EmptyStage(camera_.size);
     if (bystander_) {
       const Frame other = Photograph(camera_, performance_.body(), posed_, *bystander_);
       std::ranges::transform(frame.plane(0), other.plane(0), frame.plane(0).begin(), std::ranges::min);
     }
-    const long before = allocations;
     segmenter_.SetFrame(frame.view());
-    std::optional<Fix> fix = tracker.Track(segmenter_, time_, posed_, prediction_);
-    allocations_in_step_ = allocations - before;
+    FitBatch batch;
+    tracker.Plan(segmenter_, time_, posed_, prediction_, batch);
+    batch.Run();
+    std::optional<Fix> fix = tracker.Conclude(segmenter_, posed_, searching_);
     if (fix) prediction_ = {fix->fit.placement, fix->fit.covariance};
     return fix;
   }
@@ -52,7 +39,8 @@ class FrameTrackerTest : public testing::Test {
   VideoTime time_;
   std::optional<Placement> bystander_;
   std::optional<Prediction> prediction_;
-  long allocations_in_step_ = 0;
+  Duration interval_ = std::chrono::milliseconds(100);
+  Searching searching_ = Searching::kAtOnce;
 };
 
 TEST_F(FrameTrackerTest, FindsTheActorAndHeadingUnaided) {
@@ -88,15 +76,15 @@ TEST_F(FrameTrackerTest, LeavesABystanderThatItFoundFirst) {
   EXPECT_THAT(fix->fit.placement.centre, IsWithin(0.06, actor.centre));
 }
 
-TEST_F(FrameTrackerTest, FollowingAllocatesNothing) {
-  FrameTracker tracker = MakeTracker(1);
-  ASSERT_TRUE(Show(tracker, Placement{{0, 1, 0}, 1}));
-  EXPECT_GT(allocations_in_step_, 0) << "a search allocates, so the counter should have moved";
-  time_ += std::chrono::seconds(2);
-  for (int frame = 1; frame < 5; ++frame) {
-    ASSERT_TRUE(Show(tracker, Placement{{0.04 * frame, 1, 0.1 * frame}, 1}));
-    EXPECT_EQ(allocations_in_step_, 0);
-  }
+TEST_F(FrameTrackerTest, ALiveSearchIsSpreadOverFramesAndFindsTheActorWhereTheLastShowsThem) {
+  interval_ = std::chrono::milliseconds(16);
+  searching_ = Searching::kInTurn;
+  FrameTracker tracker = MakeTracker(std::nullopt);
+  for (int frame = 0; frame < 3; ++frame) EXPECT_FALSE(Show(tracker, Placement{{0.1 * frame, 1, 0}, 2.1}));
+  const Placement last{{0.3, 1, 0}, 2.1};
+  const std::optional<Fix> fix = Show(tracker, last);
+  ASSERT_TRUE(fix);
+  EXPECT_THAT(fix->fit.placement.centre, IsWithin(0.08, last.centre));
 }
 
 }  // namespace

@@ -68,7 +68,10 @@ LiveRun RunLive(Duration camera_delay) {
       frame.set_time(frame_time);
       segmenter.SetFrame(frame.view());
       tracker.Expect(frame_time);
-      segmenter.Protect(tracker.Track(segmenter, {}, Searching::kIfDue));
+      FitBatch batch;
+      tracker.Plan(segmenter, {}, batch);
+      batch.Run();
+      segmenter.Protect(tracker.Conclude(segmenter, Searching::kInTurn));
       frame_time += 4 * kStep;
     }
     if (const std::optional<DelayQuestion> question = tracker.TakeQuestion())

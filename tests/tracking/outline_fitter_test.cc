@@ -19,7 +19,7 @@ class OutlineFitterTest : public testing::Test {
     segmenter.SetFrame(picture.view());
     Mask mask;
     segmenter.Segment(fitter_.WindowAround(posed_, guess, range), mask);
-    fitter_.SetMask(mask);
+    fitter_.SetMask(PackedMask(mask));
     return fitter_.Solve(posed_, guess, range, velocities);
   }
 

@@ -14,6 +14,7 @@ class PretendGpu : public ChamferBackend {
       : error_cells_(error_cells), fails_(fails) {}
 
   std::string Name() const override { return "Pretend GPU"; }
+  void Segment(const Shot& shot, std::span<std::uint8_t> mask) override { cpu_->Segment(shot, mask); }
   void SetMesh(const SkinnedMesh& mesh) override { cpu_->SetMesh(mesh); }
   void SetMask(const Grid& grid, std::span<const std::uint8_t> mask) override {
     Grid shifted = grid;

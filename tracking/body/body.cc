@@ -144,6 +144,7 @@ void Body::Reshape(const Corrections& corrections) {
     mesh_.vertices[vertex].rest =
         ToFloat3(scale_ * (average_vertices_[vertex] + Displacement(vertex_shapes_[vertex], corrections)));
   }
+  mesh_.revision = NewRevision();
   // The spheres' centres give the centre of mass, which would wander if they followed the shape.
   for (SkinnedSphere& sphere : spheres_) {
     const double radius = std::max(sphere.average.radius + corrections.values[Corrections::kGirth], 0.01);

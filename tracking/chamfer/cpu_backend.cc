@@ -6,6 +6,7 @@
 #include "tracking/chamfer/distance_field.h"
 #include "tracking/chamfer/lattice_search.h"
 #include "tracking/chamfer/silhouette.h"
+#include "tracking/segmentation/shot_mask.h"
 
 namespace driftless {
 namespace {
@@ -17,6 +18,8 @@ class CpuBackend final : public ChamferBackend {
     const std::int64_t best = targets & -targets;
     return std::string("CPU (") + (best == HWY_AVX3 ? "AVX-512" : hwy::TargetName(best)) + ")";
   }
+
+  void Segment(const Shot& shot, std::span<std::uint8_t> mask) override { SegmentShot(shot, mask); }
 
   void SetMesh(const SkinnedMesh& mesh) override {
     silhouette_.SetMesh(mesh);

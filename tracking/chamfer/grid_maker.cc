@@ -43,7 +43,7 @@ Covers GridMaker::CoversOf(std::span<const Sphere> spheres, const Grid& grid) co
 }
 
 std::span<const Affine> BonesInCamera(const PosedBody& body, const Rigid3d& camera_from_body,
-                                      std::array<Affine, kMaxBones>& room) {
+                                      std::span<Affine, kMaxBones> room) {
   std::ranges::transform(body.body_from_rest, room.begin(),
                          [&](const Rigid3d& body_from_rest) { return ToAffine(camera_from_body * body_from_rest); });
   return {room.data(), body.body_from_rest.size()};

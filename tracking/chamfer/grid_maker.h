@@ -26,6 +26,6 @@ class GridMaker {
 
 // camera_from_rest for each bone, in `room`.
 std::span<const Affine> BonesInCamera(const PosedBody& body, const Rigid3d& camera_from_body,
-                                      std::array<Affine, kMaxBones>& room);
+                                      std::span<Affine, kMaxBones> room);
 
 }  // namespace driftless

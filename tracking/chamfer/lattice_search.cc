@@ -61,23 +61,37 @@ HWY_INLINE Vector PointCosts(const Grid& grid, const float* field, const Outline
   return hn::IfThenElse(on_grid, cost, All(kOffGridCost));
 }
 
+// Points can only add to a cost, so it is left unfinished once it is over the bound.
+HWY_INLINE float CostUpTo(float bound, const Grid& grid, const float* field, const OutlineColumns& points, int count,
+                          float length, const Candidate& candidate, float truncation) {
+  constexpr int kPointsBetweenLooks = 32;
+  const Floats d;
+  Vector sum = hn::Zero(d);
+  float cost = CandidateCost(candidate, 0, length);
+  for (int first = 0; first < count && !(cost > bound);) {
+    for (const int end = std::min(first + kPointsBetweenLooks, count); first < end; first += hn::Lanes(d)) {
+      sum = hn::MulAdd(PointCosts(grid, field, points, first, candidate.translation, truncation),
+                       hn::LoadU(d, &points.length[first]), sum);
+    }
+    cost = CandidateCost(candidate, hn::GetLane(hn::SumOfLanes(d, sum)), length);
+  }
+  return cost;
+}
+
 }  // namespace
 
 SearchResult BestCandidate(const Grid& grid, const float* field, const OutlineColumns& points, int count, float length,
                            const Lattice& lattice) {
-  const Floats d;
-  SearchResult best;
-  for (int index = 0; index < CandidateCount(lattice); ++index) {
+  // Outwards from the middle, where the best is likely to be, so that the bound is soon tight.
+  const int middle = CandidateCount(lattice) / 2;
+  Score best = WorstScore();
+  for (int turn = 0; turn <= 2 * middle; ++turn) {
+    const int index = middle + (turn % 2 == 0 ? turn / 2 : -1 - turn / 2);
     const Candidate candidate = CandidateAt(lattice, index);
-    Vector sum = hn::Zero(d);
-    for (int first = 0; first < count; first += hn::Lanes(d)) {
-      sum = hn::MulAdd(PointCosts(grid, field, points, first, candidate.translation, lattice.truncation),
-                       hn::LoadU(d, &points.length[first]), sum);
-    }
-    const float cost = CandidateCost(candidate, hn::GetLane(hn::SumOfLanes(d, sum)), length);
-    if (index == 0 || cost < best.cost) best = {index, candidate.translation, cost};
+    best =
+        Better(best, {CostUpTo(best.cost, grid, field, points, count, length, candidate, lattice.truncation), index});
   }
-  return best;
+  return ResultOf(lattice, best);
 }
 
 }  // namespace driftless::HWY_NAMESPACE
@@ -90,7 +104,7 @@ HWY_EXPORT(BestCandidate);
 
 void LatticeSearch::Reserve(std::size_t max_points) {
   for (auto* column : {&points_.x, &points_.y, &points_.z, &points_.normal_x, &points_.normal_y, &points_.length}) {
-    column->assign(max_points + kMaxVectorBytes, 0);
+    column->resize(std::max(column->size(), max_points + kMaxVectorBytes));
   }
 }
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <opencv2/imgproc.hpp>
+#include <utility>
 
-#include "cuda/contract/formulas.h"
+#include "cuda/contract/fit_formulas.h"
 #include "tracking/body/float3.h"
-#include "tracking/chamfer/presence.h"
 
 namespace driftless {
 namespace {
@@ -49,14 +49,6 @@ Lattice MakeLattice(const Vector3d& centre_in_camera, const SearchRange& range, 
           .centre_pull = kCentrePull};
 }
 
-OutlineSums Weighted(OutlineSums sums, const std::array<double, kPartCount>& weights) {
-  for (int part = 0; part < kPartCount; ++part) {
-    for (float& entry : sums.parts[part].hessian) entry *= weights[part];
-    for (float& entry : sums.parts[part].gradient) entry *= weights[part];
-  }
-  return sums;
-}
-
 double Agreement(const OutlineSums& sums) {
   double seen = 0;
   double matched = 0;
@@ -69,14 +61,24 @@ double Agreement(const OutlineSums& sums) {
 
 }  // namespace
 
+void FitBatch::Add(FitJob& job, ChamferBackend& backend) {
+  if (count_ == 0) backend_ = &backend;
+  jobs_[count_++] = &job;
+  if (count_ == jobs_.size()) Run();
+}
+
+void FitBatch::Run() {
+  if (count_ > 0) backend_->Fit(std::span(jobs_).first(std::exchange(count_, 0)));
+}
+
 OutlineFitter::OutlineFitter(const Camera& camera, const Body& body, std::unique_ptr<ChamferBackend> backend)
     : camera_(camera), grids_(camera), backend_(std::move(backend)) {
-  mask_.reserve(kMaxGridSide * kMaxGridSide);
+  others_.reserve(kMaxCovers);
   SetBody(body, 1);
 }
 
 void OutlineFitter::SetBody(const Body& body, double slack) {
-  backend_->SetMesh(body.mesh());
+  mesh_ = body.mesh();
   mask_bias_px_ = body.mask_bias_px();
   slack_ = slack;
 }
@@ -108,59 +110,72 @@ void OutlineFitter::EraseOthers(Mask& mask) const {
   }
 }
 
-void OutlineFitter::SetMask(const Mask& mask) {
-  grid_ = grids_.GridOf(mask.window);
-  backend_->SetCovers(grids_.CoversOf(others_, grid_));
-  mask_.assign(mask.cells.begin(), mask.cells.end());
-  backend_->SetMask(grid_, mask.cells);
-}
-
-void OutlineFitter::Render(const PosedBody& body, const Rigid3d& camera_from_body) {
-  std::array<Affine, kMaxBones> room;
-  backend_->Render(BonesInCamera(body, camera_from_body, room));
-}
-
-Fit OutlineFitter::Fitted(const PosedBody& body, const Placement& guess, const SearchRange& range,
-                          const PartVectors* velocities, bool heeds_presence) {
+void OutlineFitter::Plan(const PosedBody& body, const Placement& guess, const SearchRange& range,
+                         const PartVectors* velocities, FitTask& task) const {
+  task.guess = guess;
+  task.job.mesh = &mesh_;
+  task.job.mask = task.mask.cells;
   const Rigid3d camera_from_body = camera_.camera_from_stage * guess.StageFromBody();
-  Render(body, camera_from_body);
-  const double cell_m = MetresPerCell(grid_.lens, ToFloat3(camera_from_body.translation));
-  const SearchResult basin = backend_->Search(MakeLattice(camera_from_body.translation, range, cell_m));
+  const Vector3d& centre = camera_from_body.translation;
+  FitTerms& terms = task.job.terms;
+  terms.grid = grids_.GridOf(task.mask.window);
+  terms.covers = grids_.CoversOf(others_, terms.grid);
+  terms.bone_count = static_cast<int>(BonesInCamera(body, camera_from_body, terms.camera_from_rest).size());
+  terms.lattice = MakeLattice(centre, range, MetresPerCell(terms.grid.lens, ToFloat3(centre)));
+  terms.step_count = kResidualScalesM.size();
+  std::ranges::copy(kResidualScalesM, terms.residual_scales);
+  ModelParts(body.part_centres, velocities, camera_from_body.rotation,
+             {slack_, mask_bias_px_ * centre.z() / camera_.fx}, terms);
+}
 
-  PartSolver solver(body.part_centres, velocities, camera_from_body.rotation, ToVector(basin.translation),
-                    {slack_, mask_bias_px_ * camera_from_body.translation.z() / camera_.fx});
-  OutlineSums sums;
-  for (const float residual_scale : kResidualScalesM) {
-    sums = backend_->Accumulate(solver.Offsets(residual_scale));
-    const Rigid3d moved{camera_from_body.rotation, camera_from_body.translation + solver.translation()};
-    solver.Step(heeds_presence ? Weighted(sums, Presence(body, moved, grid_, mask_)) : sums);
-  }
+void OutlineFitter::PlanToFollow(const PosedBody& body, const Placement& guess, const SearchRange& range,
+                                 const Segmenter* segmenter, FitTask& task, FitBatch& batch) {
+  Plan(body, guess, range, nullptr, task);
+  PlaceProbes(body, camera_.camera_from_stage * guess.StageFromBody(), task.job.terms.probes);
+  task.job.shot = segmenter != nullptr ? std::optional(segmenter->ShotOf(task.mask.window)) : std::nullopt;
+  batch.Add(task.job, *backend_);
+}
 
+Fit OutlineFitter::Solve(const PosedBody& body, const Placement& guess, const SearchRange& range,
+                         const PartVectors* velocities) {
+  Plan(body, guess, range, velocities, *own_task_);
+  backend_->Fit(std::array{&own_task_->job});
+  return Conclude(*own_task_);
+}
+
+Fit OutlineFitter::Conclude(const FitTask& task) const {
+  const Estimate& estimate = task.job.result.estimate;
+  const Eigen::Map<const Eigen::Matrix<double, kUnknowns, 1>> unknowns(&estimate.unknowns.at[0][0]);
+  const Eigen::Map<const Eigen::Matrix<double, kUnknowns, kUnknowns>> covariance(&estimate.covariance.at[0][0]);
   const Eigen::Matrix3d stage_from_camera = camera_.camera_from_stage.rotation.conjugate().toRotationMatrix();
-  const double agreement = Agreement(sums);
+  const double agreement = Agreement(task.job.result.sums);
   const double doubt = std::pow(kUsualAgreement / std::clamp(agreement, 0.1, kUsualAgreement), 4);
-  Evidence heading = solver.TurnEvidence();
-  heading.value += guess.heading_rad;
-  return {.placement = {guess.centre + stage_from_camera * solver.translation(), guess.heading_rad + solver.turn_rad()},
-          .covariance = doubt * stage_from_camera * solver.translation_covariance() * stage_from_camera.transpose(),
+  Evidence heading = WithoutPrior(estimate, kTurnUnknown);
+  heading.value += task.guess.heading_rad;
+  return {.placement = {task.guess.centre + stage_from_camera * unknowns.head<3>(),
+                        task.guess.heading_rad + unknowns[kTurnUnknown]},
+          .covariance = doubt * stage_from_camera * covariance.topLeftCorner<3, 3>() * stage_from_camera.transpose(),
           .heading = heading,
-          .delay = solver.DelayEvidence(),
+          .delay = WithoutPrior(estimate, kDelayUnknown),
           .agreement = agreement};
 }
 
 std::vector<std::array<Vector2d, 2>> OutlineFitter::Outline(const PosedBody& body, const Placement& placement) {
   const Window window = WindowAround(body, placement, {});
   if (window.empty()) return {};
-  SetOthers({});
-  SetMask({window, std::vector<std::uint8_t>(window.width * window.height)});
-  Render(body, camera_.camera_from_stage * placement.StageFromBody());
+  const Grid grid = grids_.GridOf(window);
+  std::array<Affine, kMaxBones> room;
+  backend_->SetMesh(mesh_);
+  backend_->SetCovers({});
+  backend_->SetMask(grid, std::vector<std::uint8_t>(window.width * window.height));
+  backend_->Render(BonesInCamera(body, camera_.camera_from_stage * placement.StageFromBody(), room));
 
   std::vector<std::array<Vector2d, 2>> segments;
   for (const OutlinePoint& point : backend_->ReadOutline()) {
-    const Float2 cell = Project(grid_.lens, point.position);
+    const Float2 cell = Project(grid.lens, point.position);
     const Vector2d middle(cell.x, cell.y);
     const Vector2d half =
-        Vector2d(point.normal.y, -point.normal.x) * point.length / MetresPerCell(grid_.lens, point.position) / 2;
+        Vector2d(point.normal.y, -point.normal.x) * point.length / MetresPerCell(grid.lens, point.position) / 2;
     segments.push_back({window.PixelOf(middle - half), window.PixelOf(middle + half)});
   }
   return segments;

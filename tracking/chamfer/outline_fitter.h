@@ -6,8 +6,9 @@
 #include "cuda/contract/backend.h"
 #include "tracking/body/body.h"
 #include "tracking/chamfer/grid_maker.h"
-#include "tracking/chamfer/part_solver.h"
-#include "tracking/segmentation/mask.h"
+#include "tracking/chamfer/part_models.h"
+#include "tracking/segmentation/packed_mask.h"
+#include "tracking/segmentation/segmenter.h"
 
 namespace driftless {
 
@@ -25,6 +26,26 @@ struct Fit {
   double agreement = 0;        // The share of the outline in view that lies on the mask's outline, from 0 to 1.
 };
 
+// One fit, from its planning to its result.
+struct FitTask {
+  Mask mask;
+  Placement guess;
+  FitJob job;
+};
+
+// Fits that a back end does at once: the actors of a frame, or the frames of a take.
+class FitBatch {
+ public:
+  // The first job's back end does them all. A full batch runs by itself.
+  void Add(FitJob& job, ChamferBackend& backend);
+  void Run();
+
+ private:
+  std::array<FitJob*, kMaxBatch> jobs_{};
+  std::size_t count_ = 0;
+  ChamferBackend* backend_ = nullptr;
+};
+
 // Finds the place where a posed body's outline lies on a mask's.
 class OutlineFitter {
  public:
@@ -39,35 +60,35 @@ class OutlineFitter {
   void SetBody(const Body& body, double slack);
   // Other actors, on the stage. Where they are in the picture, later masks say nothing of this one.
   void SetOthers(std::span<const Sphere> others) { others_.assign(others.begin(), others.end()); }
+  std::span<const Sphere> others() const { return others_; }
   // Clears the cells that they take up.
   void EraseOthers(Mask& mask) const;
-  // The window must not be empty.
-  void SetMask(const Mask& mask);
 
-  // Renders once, searches a lattice of translations, and refines the best by Gauss-Newton steps. The delay is
-  // estimated only if the parts' velocities (body frame) are given.
+  // Plans a fit to the task's mask, whose window is not empty, for a pose and heading that are known to be right. A
+  // part which the mask lacks is left out. If there is a segmenter, the mask's cells come from it when the batch runs.
+  void PlanToFollow(const PosedBody& body, const Placement& guess, const SearchRange& range, const Segmenter* segmenter,
+                    FitTask& task, FitBatch& batch);
+  // Once the batch has run.
+  Fit Conclude(const FitTask& task) const;
+
+  // For Solve(). The window must not be empty.
+  void SetMask(const PackedMask& mask) { mask.Unpack(own_task_->mask); }
+  // At once, and with every part. The delay is estimated only if the parts' velocities (body frame) are given.
   Fit Solve(const PosedBody& body, const Placement& guess, const SearchRange& range,
-            const PartVectors* velocities = nullptr) {
-    return Fitted(body, guess, range, velocities, false);
-  }
-  // The same for a pose and heading that are known to be right, so that a part which the mask lacks can be left out.
-  Fit Follow(const PosedBody& body, const Placement& guess, const SearchRange& range) {
-    return Fitted(body, guess, range, nullptr, true);
-  }
+            const PartVectors* velocities = nullptr);
 
-  // The outline as line segments in pixels, for drawing. Replaces the mask.
+  // The outline as line segments in pixels, for drawing.
   std::vector<std::array<Eigen::Vector2d, 2>> Outline(const PosedBody& body, const Placement& placement);
 
  private:
-  Fit Fitted(const PosedBody& body, const Placement& guess, const SearchRange& range, const PartVectors* velocities,
-             bool heeds_presence);
-  void Render(const PosedBody& body, const Rigid3d& camera_from_body);
+  void Plan(const PosedBody& body, const Placement& guess, const SearchRange& range, const PartVectors* velocities,
+            FitTask& task) const;
 
   Camera camera_;
   GridMaker grids_;
   std::unique_ptr<ChamferBackend> backend_;
-  Grid grid_;
-  std::vector<std::uint8_t> mask_;
+  SkinnedMesh mesh_;
+  std::unique_ptr<FitTask> own_task_ = std::make_unique<FitTask>();
   std::vector<Sphere> others_;
   double mask_bias_px_ = 0;
   double slack_ = 1;

@@ -47,7 +47,7 @@ Silhouette::Silhouette()
     : winding_changes_(kMaxGridSide * kMaxGridSide + kMaxVectorBytes), cells_(kMaxGridSide * kMaxGridSide) {}
 
 void Silhouette::SetMesh(const SkinnedMesh& mesh) {
-  mesh_ = mesh;
+  if (mesh.revision == 0 || mesh.revision != mesh_.revision) mesh_ = mesh;
   positions_.resize(mesh.vertices.size());
   projections_.resize(mesh.vertices.size());
   faces_camera_.resize(mesh.triangles.size());

@@ -2,10 +2,10 @@
 
 #include <Eigen/LU>
 
+#include "cuda/contract/backend.h"
 #include "cuda/contract/formulas.h"
 #include "tracking/body/float3.h"
-#include "tracking/chamfer/part_solver.h"
-#include "tracking/chamfer/presence.h"
+#include "tracking/chamfer/part_models.h"
 
 namespace driftless {
 namespace {
@@ -148,8 +148,9 @@ ViewEquations ViewLineariser::Linearise(const Body& body, const Corrections& cor
   Eigen::MatrixXd hessian = Eigen::MatrixXd::Zero(size + kPlacementSize, size + kPlacementSize);
   Eigen::VectorXd gradient = Eigen::VectorXd::Zero(size + kPlacementSize);
   SparseRow row(size + kPlacementSize);
-  const std::array<double, kPartCount> presence =
-      Presence(posed_, camera_from_hips * Rigid3d{.translation = -hips_in_body}, grid, mask_.cells);
+  Probes probes;
+  PlaceProbes(posed_, camera_from_hips * Rigid3d{.translation = -hips_in_body}, probes);
+  const std::array<double, kMaxParts> presence = Presence(grid, mask_.cells, probes, {});
   for (std::size_t index = 0; index < silhouette_.outline().size(); ++index) {
     const OutlinePoint& point = silhouette_.outline()[index];
     const double pixel_m = point.position.z / camera_.fx;
@@ -169,7 +170,7 @@ ViewEquations ViewLineariser::Linearise(const Body& body, const Corrections& cor
   }
   ViewEquations equations =
       WithoutPlacement(kInformationPerMetre * hessian, kInformationPerMetre * gradient, corrections.values);
-  equations.presence = presence;
+  std::copy_n(presence.begin(), kPartCount, equations.presence.begin());
   return equations;
 }
 

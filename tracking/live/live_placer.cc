@@ -1,5 +1,7 @@
 #include "tracking/live/live_placer.h"
 
+#include <utility>
+
 #include "tracking/live/root_leap.h"
 
 namespace driftless {
@@ -35,13 +37,18 @@ void LivePlacer::Adopt(std::unique_ptr<Placing> placing) {
   for (std::size_t index = recent_.FirstAfter(placing->time); index < poses.size(); ++index)
     placing->placer.Add(*placing->body, *poses[index]);
   if (placing_) placing->placer.filter().TakeOverFrom(placing_->placer.filter());
-  placing_ = std::move(placing);
+  spent_ = std::exchange(placing_, std::move(placing));
+  has_revisions_ = true;
+}
+
+std::span<const PathPoint> LivePlacer::TakeRevisions() {
+  return std::exchange(has_revisions_, false) ? placing_->revised : std::span<const PathPoint>();
 }
 
 Placed LivePlacer::Place(const PoseTiming& timing, Pose& pose) {
   const SharedPose reported = Report(timing, pose);
   unsent_.push_back(reported);
-  if (std::unique_ptr<Placing> placing = handover_->Trade(unsent_)) Adopt(std::move(placing));
+  if (std::unique_ptr<Placing> placing = handover_->Trade(unsent_, spent_)) Adopt(std::move(placing));
   recent_.ForgetBefore(timing.time - kOldestPlacing);
   recent_.Add(reported);
   if (!placing_) return {};

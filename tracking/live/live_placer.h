@@ -21,7 +21,8 @@ class LivePlacer {
   // stays as it is. Times must increase.
   Placed Place(const PoseTiming& timing, Pose& pose);
   // Better places for recent poses, once a frame of their time has been tracked.
-  std::vector<PathPoint> TakeRevisions() { return placing_ ? std::move(placing_->revised) : std::vector<PathPoint>(); }
+  // Each is given once, and is valid until the next pose.
+  std::span<const PathPoint> TakeRevisions();
 
  private:
   SharedPose Report(const PoseTiming& timing, const Pose& pose);
@@ -34,7 +35,8 @@ class LivePlacer {
   double root_still_s_ = 0;
   std::vector<SharedPose> unsent_;
   PoseHistory recent_;
-  std::unique_ptr<Placing> placing_;
+  std::unique_ptr<Placing> placing_, spent_;
+  bool has_revisions_ = false;
 };
 
 }  // namespace driftless

@@ -36,7 +36,8 @@ LiveTracker::LiveTracker(Subject&& subject, const Body& body, const Camera& came
       coarse_delay_(delay) {}
 
 void LiveTracker::Collect() {
-  for (SharedPose& pose : handover_->TakePoses()) history_.Add(std::move(pose));
+  handover_->TakePoses(arrivals_);
+  for (SharedPose& pose : arrivals_) history_.Add(std::move(pose));
   const std::optional<VideoTime> newest = newest_pose();
   if (!newest) return;
   AddPosesUpTo(*newest - kOldestShown);
@@ -79,18 +80,21 @@ void LiveTracker::AddSpheres(std::vector<Sphere>& on_stage) const {
   if (covers_frame_) tracker_.AddSpheres(on_stage);
 }
 
-Window LiveTracker::Track(const Segmenter& segmenter, std::span<const Sphere> others, Searching searching) {
+void LiveTracker::Plan(const Segmenter& segmenter, std::span<const Sphere> others, FitBatch& batch) {
+  if (covers_frame_) tracker_.Plan(segmenter, others, batch);
+}
+
+Window LiveTracker::Conclude(const Segmenter& segmenter, Searching searching) {
   Window window;
   tracker_.calibrator().ForgetViewsBefore(kSameClock.ToSuit(pose_time_ - kViewMemory));
   const auto keep_poses = [&] { return history_.Keep(pose_time_); };
-  const std::optional<Fix> fix =
-      covers_frame_ ? tracker_.Track(segmenter, others, keep_poses, searching) : std::nullopt;
+  const std::optional<Fix> fix = covers_frame_ ? tracker_.Conclude(segmenter, keep_poses, searching) : std::nullopt;
   fitted_ = fix ? std::optional(fix->fit.placement) : std::nullopt;
   if (fix) {
     window = tracker_.frame_tracker().mask().window;
     Publish();
   }
-  if (searching == Searching::kIfDue)
+  if (searching != Searching::kOutOfTurn)
     search_.Watch(segmenter, tracker_.frame_tracker().fitter(), frame_time_, history_);
   return window;
 }
@@ -114,7 +118,13 @@ void LiveTracker::Publish() {
   if (published_reshapings_ != tracker_.reshapings()) published_body_ = std::make_shared<const Body>(tracker_.body());
   published_reshapings_ = tracker_.reshapings();
   const VideoTime newest = poses.back()->time;
-  auto placing = std::make_unique<Placing>(Placing{published_body_, tracker_.placer(), newest});
+  std::unique_ptr<Placing> placing = handover_->TakeSpare();
+  if (!placing) placing = std::make_unique<Placing>(Placing{.placer = tracker_.placer()});
+  placing->body = published_body_;
+  placing->placer = tracker_.placer();
+  placing->time = newest;
+  placing->revised.clear();
+  placing->revised.reserve(2 * kCarriedPerFrame);
   placing->placer.filter().ExpectFixesLate(newest - pose_time_);
   for (std::size_t index = first - 1; index < poses.size(); ++index) {
     if (index >= first) placing->placer.Add(*published_body_, *poses[index]);

@@ -30,16 +30,19 @@ class LiveTracker {
   // Of the camera behind the suit: a frame shows the pose of this long before its time.
   Duration delay() const;
 
-  // For each frame: these three in turn, as for a TakeTracker. Track() returns where the actor was found, if anywhere.
+  // For each frame: these four in turn, as for a TakeTracker. Conclude() returns where the actor was found, if
+  // anywhere.
   void Expect(VideoTime frame_time);
   void AddSpheres(std::vector<Sphere>& on_stage) const;
-  Window Track(const Segmenter& segmenter, std::span<const Sphere> others, Searching searching);
+  void Plan(const Segmenter& segmenter, std::span<const Sphere> others, FitBatch& batch);
+  Window Conclude(const Segmenter& segmenter, Searching searching);
   // Of that frame, for display. Nullopt if the actor was neither expected nor found in it.
   std::optional<Sight> Show();
 
   // Each question must be answered before there is another.
   std::optional<DelayQuestion> TakeQuestion();
   void Conclude(const DelayAnswer& answer);
+  long reshapings() const { return tracker_.reshapings(); }
   void DoubtDelay() { search_.Restart(); }
 
   void UseBackend(std::unique_ptr<ChamferBackend> backend) { tracker_.UseBackend(std::move(backend)); }
@@ -53,6 +56,7 @@ class LiveTracker {
 
   Subject subject_;
   std::shared_ptr<Handover> handover_;
+  std::vector<SharedPose> arrivals_;
   PoseHistory history_;
   ActorTracker tracker_;
   DelaySearch search_;

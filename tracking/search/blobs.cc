@@ -1,6 +1,7 @@
 #include "tracking/search/blobs.h"
 
 #include <algorithm>
+#include <cstring>
 #include <opencv2/imgproc.hpp>
 
 namespace driftless {
@@ -25,7 +26,20 @@ struct Patch {
   cv::Rect box;
   cv::Mat cells;  // Within the box.
   int area = 0;
+  int label = 0;
 };
+
+// Calls visit(cell) for the foreground within the box, which is sparse.
+template <typename Visit>
+void ForForeground(const cv::Mat& mask, const cv::Rect& box, Visit visit) {
+  for (int y = box.y; y < box.br().y; ++y) {
+    const std::uint8_t* const row = mask.ptr(y);
+    const std::uint8_t* const end = row + box.br().x;
+    for (const std::uint8_t* at = row + box.x; (at = static_cast<const std::uint8_t*>(std::memchr(at, 1, end - at)));) {
+      for (; at != end && *at != 0; ++at) visit(cv::Point(static_cast<int>(at - row), y));
+    }
+  }
+}
 
 std::vector<Patch> LargestPatches(const cv::Mat& mask, const cv::Mat& coarse, double gap_share) {
   const int gap = static_cast<int>(gap_share * std::max(coarse.rows, coarse.cols)) | 1;
@@ -33,34 +47,38 @@ std::vector<Patch> LargestPatches(const cv::Mat& mask, const cv::Mat& coarse, do
   cv::dilate(coarse, joined, cv::Mat::ones(gap + 2, gap + 2, CV_8U));
   cv::Mat labels;
   const int count = cv::connectedComponents(joined, labels);
-  const auto label_at = [&](int x, int y) {
-    return labels.at<int>(std::min(y / kCoarseStep, labels.rows - 1), std::min(x / kCoarseStep, labels.cols - 1));
+  const auto label_of = [&](cv::Point cell) {
+    return labels.at<int>(std::min(cell.y / kCoarseStep, labels.rows - 1),
+                          std::min(cell.x / kCoarseStep, labels.cols - 1));
   };
 
-  std::vector<std::vector<cv::Point>> members(count);
-  std::vector<cv::Point> foreground;
-  cv::findNonZero(mask, foreground);
-  for (const cv::Point& cell : foreground) members[label_at(cell.x, cell.y)].push_back(cell);
-  members.front().clear();  // Specks outside every group.
-  std::ranges::stable_sort(members, std::greater(), &std::vector<cv::Point>::size);
+  std::vector<Patch> patches(count);
+  ForForeground(mask, {{}, mask.size()}, [&](cv::Point cell) {
+    Patch& patch = patches[label_of(cell)];
+    if (!patch.box.contains(cell)) patch.box |= cv::Rect(cell, cv::Size(1, 1));
+    ++patch.area;
+  });
+  for (int label = 0; label < count; ++label) patches[label].label = label;
+  // Label 0 has the specks outside every group.
+  std::erase_if(patches, [](const Patch& patch) { return patch.label == 0 || patch.area < kFewestCells; });
+  std::ranges::stable_sort(patches, std::greater(), &Patch::area);
+  patches.resize(std::min(patches.size(), kBlobsPerGrouping));
 
-  std::vector<Patch> patches;
-  for (const std::vector<cv::Point>& cells : members) {
-    if (patches.size() == kBlobsPerGrouping || cells.size() < kFewestCells) break;
-    const cv::Rect box = cv::boundingRect(cells);
-    patches.push_back({box, cv::Mat::zeros(box.size(), CV_8U), static_cast<int>(cells.size())});
-    for (const cv::Point& cell : cells) patches.back().cells.at<std::uint8_t>(cell - box.tl()) = 1;
+  for (Patch& patch : patches) {
+    patch.cells = cv::Mat::zeros(patch.box.size(), CV_8U);
+    ForForeground(mask, patch.box, [&](cv::Point cell) {
+      if (label_of(cell) == patch.label) patch.cells.at<std::uint8_t>(cell - patch.box.tl()) = 1;
+    });
   }
   return patches;
 }
 
-void CutSurroundings(const cv::Mat& mask, const Window& whole, const cv::Rect& box, ImageSize picture, Blob& blob) {
+PackedMask Surroundings(const cv::Mat& mask, const Window& whole, const cv::Rect& box, ImageSize picture) {
   const double padding = kSurroundingsShare * std::max(box.width, box.height) + kDistanceRange;
   const Window window = WindowBetween(picture, whole.step * Vector2d(box.x - padding, box.y - padding),
                                       whole.step * Vector2d(box.br().x + padding, box.br().y + padding), whole.step);
   const cv::Mat cells = mask({window.left / whole.step, window.top / whole.step, window.width, window.height}).clone();
-  blob.window = window;
-  blob.surroundings.assign(cells.datastart, cells.dataend);
+  return PackedMask({window, {cells.datastart, cells.dataend}});
 }
 
 Blob Describe(const Patch& patch, const Window& whole, const Camera& camera) {
@@ -124,7 +142,7 @@ std::vector<Blob> FindBlobs(const Segmenter& segmenter, const OutlineFitter& fit
       if (std::ranges::any_of(patches, is_much_the_same)) continue;
       Blob blob = Describe(patch, whole.window, camera);
       if (blob.shape.area == 0) continue;
-      CutSurroundings(mask, whole.window, patch.box, camera.size, blob);
+      blob.surroundings = Surroundings(mask, whole.window, patch.box, camera.size);
       blobs.push_back(std::move(blob));
       patches.push_back(std::move(patch));
     }
@@ -144,7 +162,7 @@ Fit FitToBlob(const Blob& blob, const Body& body, const PosedBody& posed, double
   const BodyShape shape = ShapeInPlaceOf(blob, body, posed, heading_rad);
   const Vector3d centre = fitter.camera().PositionOnStage() + shape.radius_m / blob.radius_rad * blob.view.forward -
                           shape.centroid_m.x() * blob.view.right - shape.centroid_m.y() * blob.view.up;
-  fitter.SetMask({blob.window, {blob.surroundings.begin(), blob.surroundings.end()}});
+  fitter.SetMask(blob.surroundings);
   // The outline was rendered far from where it ends up, so it is rendered again there.
   const Fit rough = fitter.Solve(posed, {centre, heading_rad}, kWideRange);
   return fitter.Solve(posed, {rough.placement.centre, heading_rad}, kNarrowRange, velocities);

@@ -11,9 +11,8 @@ namespace driftless {
 
 // A patch of foreground that may be a person.
 struct Blob {
-  Window window;
-  std::vector<bool> surroundings;  // All foreground in the window, packed because a survey keeps hundreds.
-  View view;                       // From the camera through its centroid, in the stage frame.
+  PackedMask surroundings;  // All foreground in a window around it.
+  View view;                // From the camera through its centroid, in the stage frame.
   double radius_rad = 0;
   Shape shape;
 };

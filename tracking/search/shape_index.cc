@@ -40,7 +40,7 @@ std::vector<SuitSpan> Excerpts(const Performance& performance) {
 void ShapeIndex::Add(VideoTime time, std::vector<Blob> blobs) {
   next_ = time + kIndexInterval;
   if (blobs.empty()) return;
-  for (Blob& blob : blobs) blob.surroundings = std::vector<bool>();
+  for (Blob& blob : blobs) blob.surroundings = {};
   blobs.shrink_to_fit();
   key_frames_.push_back({time, std::move(blobs)});
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tracking/segmentation/background.h"
 #include "tracking/segmentation/lighting.h"
 #include "tracking/segmentation/segmenter.h"
 #include "tracking/segmentation/stage_changes.h"
@@ -15,14 +16,13 @@ class BackgroundSegmenter : public Segmenter {
 
   void SetFrame(const FrameView& frame) override;
   void Protect(const Window& actor) override;
+  Shot ShotOf(const Window& window) const override;
   void set_actor_count(std::size_t count) { actor_count_ = count; }
 
  private:
-  void ClassifyRow(const Window& window, int row, CellRow& is_actor) const override;
   void Adopt(const Mask& changed);
 
-  Frame background_;
-  std::vector<std::uint8_t> edges_;
+  Background background_;
   FrameView frame_;
   Lighting lighting_;
   std::size_t actor_count_;

@@ -49,10 +49,4 @@ void KeySegmenter::SetFrame(const FrameView& frame) {
   }
 }
 
-void KeySegmenter::ClassifyRow(const Window& window, int row, CellRow& is_actor) const {
-  YuvRow seen;
-  SampleRow(frame_, window, row, seen);
-  HasColor(window.width, seen, range_, is_actor);
-}
-
 }  // namespace driftless

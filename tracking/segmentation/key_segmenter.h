@@ -11,10 +11,11 @@ class KeySegmenter : public Segmenter {
   explicit KeySegmenter(Rgb suit_color) : suit_color_(suit_color) {}
 
   void SetFrame(const FrameView& frame) override;
+  Shot ShotOf(const Window& window) const override {
+    return {.cutout = CutoutOf(frame_, window), .suit_colors = range_};
+  }
 
  private:
-  void ClassifyRow(const Window& window, int row, CellRow& is_actor) const override;
-
   Rgb suit_color_;
   FrameView frame_;
   ColorRange range_;

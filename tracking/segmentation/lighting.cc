@@ -115,11 +115,6 @@ bool KeepWideAreas(SparseGrid<bool> is_smooth, float overall_gain, SparseGrid<Li
   return end > 0;
 }
 
-Light Mix(const Light& a, const Light& b, float share_of_b) {
-  const auto mix = [&](float Light::* part) { return a.*part + share_of_b * (b.*part - a.*part); };
-  return {mix(&Light::gain), mix(&Light::u_shift), mix(&Light::v_shift), mix(&Light::brightest_gain)};
-}
-
 // Sets each place to combine(before, here, after): along the rows, and then down the columns.
 template <typename Combine>
 void Filter(SparseGrid<Light>& lights, Combine combine) {
@@ -154,7 +149,7 @@ bool FindLocalLights(const SparseGrid<Sample>& samples, const Light& overall, Sp
     const float gain = Towards(light.gain, overall.gain, kEvenGain * overall.gain);
     light = {gain, Towards(light.u_shift, overall.u_shift, kEvenShift),
              Towards(light.v_shift, overall.v_shift, kEvenShift), gain};
-    uneven_area += light == overall ? 0 : 1;
+    if (gain != overall.gain || light.u_shift != overall.u_shift || light.v_shift != overall.v_shift) ++uneven_area;
   }
   if (uneven_area < kLeastUnevenArea) return false;
   Filter(lights, [](const Light& before, Light here, const Light& after) {
@@ -167,16 +162,17 @@ bool FindLocalLights(const SparseGrid<Sample>& samples, const Light& overall, Sp
 }  // namespace
 
 void Lighting::Measure(const FrameView& frame, const FrameView& stage, int margin_px) {
-  size_ = frame.size();
+  const ImageSize size = frame.size();
+  places_per_pixel_ = {1.0F * kSparseGridSide / size.width, 1.0F * kSparseGridSide / size.height};
   const auto inside = [&](int at, int side) {
     const int margin = std::min(margin_px, (side - 1) / 2);
     return std::clamp(at, margin, side - 1 - margin);
   };
   SparseGrid<Sample> samples;
   int count = 0;
-  ForSparsePixels(size_, [&](int x, int y) {
-    x = inside(x, size_.width);
-    y = inside(y, size_.height);
+  ForSparsePixels(size, [&](int x, int y) {
+    x = inside(x, size.width);
+    y = inside(y, size.height);
     samples[count++] = {ColorAt(frame, x, y), ColorAt(stage, x, y)};
   });
   overall_ = OverallLight(samples);
@@ -193,17 +189,6 @@ void Lighting::Measure(const FrameView& frame, const FrameView& stage, int margi
   });
   tolerances_ = {std::hypot(kLumaTolerance, kToleranceOverNoise * luma_noise),
                  std::hypot(kChromaTolerance, kToleranceOverNoise * chroma_noise)};
-}
-
-Light Lighting::Interpolate(float x, float y) const {
-  const auto place = [](float pixel, int side) {
-    return std::clamp(pixel * kSparseGridSide / side - 0.5F, 0.0F, kSparseGridSide - 1.001F);
-  };
-  const float across = place(x, size_.width), down = place(y, size_.height);
-  const int column = static_cast<int>(across), row = static_cast<int>(down);
-  const Light* upper = &local_[row * kSparseGridSide + column];
-  const Light* lower = upper + kSparseGridSide;
-  return Mix(Mix(upper[0], upper[1], across - column), Mix(lower[0], lower[1], across - column), down - row);
 }
 
 }  // namespace driftless

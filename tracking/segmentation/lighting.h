@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tracking/segmentation/light.h"
+#include "cuda/contract/shot_formulas.h"
 #include "tracking/segmentation/sparse_grid.h"
 
 namespace driftless {
@@ -13,13 +13,15 @@ class Lighting {
   // Reads nothing within `margin_px` of the border.
   void Measure(const FrameView& frame, const FrameView& stage, int margin_px = 0);
 
-  Light At(float x, float y) const { return is_even_ ? overall_ : Interpolate(x, y); }
+  // It refers to this.
+  LightMap map() const { return {overall_, is_even_ ? nullptr : local_.data(), places_per_pixel_}; }
+  Light At(float x, float y) const { return LightAt(map(), {x, y}); }
   const Tolerances& tolerances() const { return tolerances_; }
 
  private:
-  Light Interpolate(float x, float y) const;
+  static_assert(kSparseGridSide == kLightMapSide);
 
-  ImageSize size_;
+  Float2 places_per_pixel_;
   Light overall_;
   bool is_even_ = true;
   SparseGrid<Light> local_;

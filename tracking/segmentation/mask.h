@@ -29,6 +29,11 @@ Window WholePicture(ImageSize picture);
 struct Mask {
   Window window;
   std::vector<std::uint8_t> cells;  // Row by row: 1 on the actor, else 0.
+
+  void Resize(const Window& to) {
+    window = to;
+    cells.resize(static_cast<std::size_t>(to.width) * to.height);
+  }
 };
 
 }  // namespace driftless

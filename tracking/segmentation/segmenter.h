@@ -1,8 +1,8 @@
 #pragma once
 
+#include "cuda/contract/shot.h"
 #include "motion/frame_view.h"
 #include "tracking/segmentation/mask.h"
-#include "tracking/segmentation/rows.h"
 
 namespace driftless {
 
@@ -17,11 +17,13 @@ class Segmenter {
   // Says that an actor is within this window of the current frame. At most once for each actor.
   virtual void Protect(const Window& /*actor*/) {}
 
-  // Allocates only if `mask` has never been this large.
-  void Segment(const Window& window, Mask& mask) const;
+  // For a back end to segment. The window is not empty, and the result is valid until the next frame.
+  virtual Shot ShotOf(const Window& window) const = 0;
 
- private:
-  virtual void ClassifyRow(const Window& window, int row, CellRow& is_actor) const = 0;
+  // On the CPU. Allocates only if `mask` has never been this large.
+  void Segment(const Window& window, Mask& mask) const;
 };
+
+Cutout CutoutOf(const FrameView& frame, const Window& window);
 
 }  // namespace driftless

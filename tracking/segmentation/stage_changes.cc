@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "tracking/segmentation/relighter.h"
+
 namespace driftless {
 namespace {
 
@@ -56,7 +58,7 @@ struct StageChanges::Scene {
     const Light light = lighting.At((x + 0.5F) * window.step, (y + 0.5F) * window.step);
     CellColor color = Read(frame, x, y);
     for (int plane = 0; plane < 3; ++plane)
-      color[plane] = light.Undo(plane, color[plane], frame.encoding.black_level());
+      color[plane] = Relighter(light, plane, frame.encoding.black_level()).Undo(color[plane]);
     return color;
   }
 

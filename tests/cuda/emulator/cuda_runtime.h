@@ -17,7 +17,6 @@
 
 #define __global__
 #define __device__
-#define __grid_constant__
 #define __launch_bounds__(threads)
 // Blocks run one at a time, so they can take turns with a static. The section lets the launcher poison it in between.
 #define __shared__ static __attribute__((section("emulated_shared")))
@@ -32,10 +31,14 @@ extern dim3 threadIdx, blockIdx, blockDim, gridDim;
 enum cudaError_t { cudaSuccess, cudaErrorInsufficientDriver, cudaErrorNoDevice, cudaErrorLaunchFailure };
 enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost };
 inline constexpr unsigned cudaStreamNonBlocking = 1;
+enum cudaStreamCaptureMode { cudaStreamCaptureModeThreadLocal };
 using cudaStream_t = struct EmulatedStream*;
+using cudaGraph_t = struct EmulatedGraph*;
+using cudaGraphExec_t = struct EmulatedGraphExec*;
 
 struct cudaDeviceProp {
   char name[256];
+  int multiProcessorCount;
 };
 
 const char* cudaGetErrorString(cudaError_t status);
@@ -50,6 +53,12 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
 cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind, cudaStream_t stream);
 cudaError_t cudaMemsetAsync(void* memory, int value, std::size_t bytes, cudaStream_t stream);
+cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode);
+cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph);
+cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph_t graph, std::uint64_t flags);
+cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream);
+cudaError_t cudaGraphDestroy(cudaGraph_t graph);
+cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable);
 
 namespace driftless::emulator {
 
@@ -119,10 +128,14 @@ inline unsigned __ballot_sync(unsigned lanes, bool vote, std::source_location si
 
 // Threads give way only at barriers and exchanges.
 inline int atomicAdd(int* target, int value) { return std::exchange(*target, *target + value); }
+inline int atomicMin(int* target, int value) { return std::exchange(*target, *target < value ? *target : value); }
 
+inline int __float_as_int(float value) { return std::bit_cast<int>(value); }
+inline float __int_as_float(int bits) { return std::bit_cast<float>(bits); }
 inline int __popc(unsigned bits) { return std::popcount(bits); }
 inline int __clz(int bits) { return std::countl_zero(static_cast<unsigned>(bits)); }
 inline int __ffs(int bits) { return bits == 0 ? 0 : 1 + std::countr_zero(static_cast<unsigned>(bits)); }
 inline int min(int a, int b) { return a < b ? a : b; }
+inline int max(int a, int b) { return a > b ? a : b; }
 
 // NOLINTEND(readability-identifier-naming)

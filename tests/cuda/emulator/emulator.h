@@ -4,7 +4,7 @@
 //  - Queued work runs as late as it may, so a missing wait reads stale memory.
 //  - New device, pinned and shared memory is poisoned, and allocations lie between guard zones.
 //  - A barrier or shuffle that some threads miss, a launch over the limits, a pointer of the wrong kind, a copy that
-//    overruns, and an upload whose source changes in flight are all faults.
+//    overruns, an upload whose source changes in flight, and a graph that outlives its memory are all faults.
 // After a fault every call fails, and cudaGetErrorString() describes it.
 
 #include <cuda_runtime.h>
@@ -30,6 +30,9 @@ struct Counters {
   int calls = 0;  // Except those that release something.
   int allocations = 0;
   int waits = 0;
+  int uploads = 0, downloads = 0;
+  std::size_t downloaded_bytes = 0;
+  int launches = 0;  // Of a kernel or a graph.
   int live_resources = 0;
 };
 

@@ -2,13 +2,21 @@
 
 #include <cstring>
 #include <list>
+#include <optional>
 #include <string>
 
 #include "tests/cuda/emulator/allocations.h"
 #include "tests/cuda/emulator/emulator.h"
 #include "tests/cuda/emulator/launcher.h"
 
+struct EmulatedGraph {
+  std::vector<driftless::emulator::KernelCall> kernels;
+};
+
+struct EmulatedGraphExec : EmulatedGraph {};
+
 struct EmulatedStream {
+  std::optional<EmulatedGraph> captured;
   std::vector<std::function<void()>> queued;
 };
 
@@ -20,6 +28,8 @@ Counters counters;
 std::string fault;
 Allocations allocations;
 std::list<EmulatedStream> streams;
+std::list<EmulatedGraph> graphs;
+std::list<EmulatedGraphExec> executables;
 
 void Require(bool condition, const char* complaint) {
   if (!condition) throw Fault(complaint);
@@ -43,6 +53,7 @@ cudaError_t Call(const std::function<void()>& action) {
 
 void Queue(cudaStream_t stream, std::function<void()> work) {
   Require(stream != nullptr, "work was given to the default stream");
+  Require(!stream->captured, "only kernels are emulated in a graph");
   stream->queued.push_back(std::move(work));
 }
 
@@ -69,6 +80,21 @@ bool Fits(dim3 size, dim3 limit) {
   return size.x >= 1 && size.y >= 1 && size.z >= 1 && size.x <= limit.x && size.y <= limit.y && size.z <= limit.z;
 }
 
+void QueueChecked(KernelCall call, cudaStream_t stream) {
+  for (const void* pointer : call.pointer_arguments) {
+    Require(allocations.SpaceOf(pointer, 0) == Space::kDevice, "a kernel was given a host pointer");
+  }
+  Queue(stream, [queued_call = std::move(call)] {
+    RunKernel(queued_call, settings.order);
+    allocations.CheckGuards();
+  });
+}
+
+template <typename Resource>
+cudaError_t Destroy(std::list<Resource>& resources, const Resource* resource) {
+  return RecordFault([&] { resources.remove_if([&](const Resource& other) { return &other == resource; }); });
+}
+
 }  // namespace
 
 void Reset(const Settings& new_settings) {
@@ -78,7 +104,7 @@ void Reset(const Settings& new_settings) {
 }
 
 Counters Count() {
-  counters.live_resources = allocations.Live() + static_cast<int>(streams.size());
+  counters.live_resources = allocations.Live() + static_cast<int>(streams.size() + graphs.size() + executables.size());
   return counters;
 }
 
@@ -88,13 +114,9 @@ cudaError_t QueueKernel(KernelCall call, cudaStream_t stream) {
     Require(Fits(call.threads, {1024, 1024, 64}) && call.threads.x * call.threads.y * call.threads.z <= 1024,
             "the number of threads is outside the limits");
     Require(call.argument_bytes <= 4096, "the size of the arguments is outside the limits");
-    for (const void* pointer : call.pointer_arguments) {
-      Require(allocations.SpaceOf(pointer, 0) == Space::kDevice, "a kernel was given a host pointer");
-    }
-    Queue(stream, [queued_call = std::move(call)] {
-      RunKernel(queued_call, settings.order);
-      allocations.CheckGuards();
-    });
+    if (stream != nullptr && stream->captured) return stream->captured->kernels.push_back(std::move(call));
+    ++counters.launches;
+    QueueChecked(std::move(call), stream);
   });
 }
 
@@ -110,7 +132,7 @@ cudaError_t cudaGetDeviceCount(int* count) {
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int /*device*/) {
-  return Call([&] { *properties = {"emulated"}; });
+  return Call([&] { *properties = {"emulated", 1}; });
 }
 
 cudaError_t cudaMalloc(void** memory, std::size_t bytes) { return Allocate(memory, bytes, Space::kDevice); }
@@ -124,11 +146,12 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) 
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   Drain(*stream);
-  return RecordFault([&] { streams.remove_if([&](const EmulatedStream& other) { return &other == stream; }); });
+  return Destroy(streams, stream);
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   return Call([&] {
+    Require(!stream->captured, "a stream was waited for while it was captured");
     ++counters.waits;
     Drain(*stream);
   });
@@ -140,6 +163,8 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaM
     Require((allocations.SpaceOf(to, bytes) == Space::kDevice) == is_upload &&
                 (allocations.SpaceOf(from, bytes) == Space::kDevice) != is_upload,
             "a copy mixes up host and device pointers");
+    ++(is_upload ? counters.uploads : counters.downloads);
+    if (!is_upload) counters.downloaded_bytes += bytes;
     const std::string as_queued(static_cast<const char*>(from), is_upload ? bytes : 0);
     Queue(stream, [=] {
       Require(std::memcmp(from, as_queued.data(), as_queued.size()) == 0, "an upload's source changed in flight");
@@ -154,3 +179,28 @@ cudaError_t cudaMemsetAsync(void* memory, int value, std::size_t bytes, cudaStre
     Queue(stream, [=] { std::memset(memory, value, bytes); });
   });
 }
+
+cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /*mode*/) {
+  return Call([&] { stream->captured.emplace(); });
+}
+
+cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
+  return Call([&] {
+    Require(stream->captured.has_value(), "a capture ended that had not begun");
+    *graph = &graphs.emplace_back(*std::exchange(stream->captured, {}));
+  });
+}
+
+cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph_t graph, std::uint64_t /*flags*/) {
+  return Call([&] { *executable = &executables.emplace_back(EmulatedGraphExec{*graph}); });
+}
+
+cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
+  return Call([&] {
+    ++counters.launches;
+    for (const KernelCall& call : executable->kernels) QueueChecked(call, stream);
+  });
+}
+
+cudaError_t cudaGraphDestroy(cudaGraph_t graph) { return Destroy(graphs, graph); }
+cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) { return Destroy(executables, executable); }

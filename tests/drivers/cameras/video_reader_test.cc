@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <random>
 
+#include "drivers/cameras/read_ahead.h"
 #include "motion/error.h"
 #include "tests/drivers/cameras/video_fixture.h"
 
@@ -29,6 +30,22 @@ TEST_F(VideoReaderTest, ReportsTheContainersClaims) {
   EXPECT_EQ(reader.format(), (PictureFormat{{96, 64}, {ColorMatrix::kBt601, false}}));
   EXPECT_EQ(reader.nominal_frame_rate(), 25);
   EXPECT_EQ(reader.nominal_duration(), std::chrono::milliseconds(400));
+}
+
+TEST_F(VideoReaderTest, ReadingAheadGivesTheSameFramesAndCanBeGivenUp) {
+  const std::filesystem::path path = Pattern("-c:v libx264 -vf fps=200", "a.mp4");
+  VideoReader reader(path);
+  ReadAhead ahead(std::make_unique<VideoReader>(path));
+  const ReadAhead unread(std::make_unique<VideoReader>(path));
+  int count = 0;
+  for (; const std::optional<FrameView> expected = reader.Next(); ++count) {
+    const FrameView frame = ahead.Next().value();
+    EXPECT_EQ(frame.time, expected->time);
+    EXPECT_EQ(Frame(frame).plane(0), Frame(*expected).plane(0));
+  }
+  EXPECT_EQ(count, 80);
+  EXPECT_FALSE(ahead.Next());
+  EXPECT_FALSE(ahead.Next());
 }
 
 TEST_F(VideoReaderTest, EveryContainerStartsAtZero) {

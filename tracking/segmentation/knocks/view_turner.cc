@@ -3,6 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "calibration/opencv_views.h"
+#include "tracking/segmentation/relighter.h"
 
 namespace driftless {
 namespace {
@@ -74,10 +75,9 @@ FrameView ViewTurner::TurnBack(const FrameView& frame, const FrameView& stage) {
   for (int plane = 0; plane < 3; ++plane) {
     const float by = plane == 0 ? 1 : 2;
     for (const auto& [y, begin, end] : (plane == 0 ? luma_ : chroma_).unseen) {
-      const Light light = lighting_.At(by * (begin + end) / 2, by * y);
+      const Relighter light(lighting_.At(by * (begin + end) / 2, by * y), plane, frame.encoding.black_level());
       std::uint8_t* row = &result_.plane(plane)[y * result.planes[plane].stride];
-      for (int x = begin; x < end; ++x)
-        row[x] = light.Apply(plane, stage.planes[plane].row(y)[x], frame.encoding.black_level());
+      for (int x = begin; x < end; ++x) row[x] = light.Apply(stage.planes[plane].row(y)[x]);
     }
   }
   return result;

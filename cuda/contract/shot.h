@@ -1,0 +1,91 @@
+#pragma once
+
+// A window of a frame, with the rule that tells the actor in it. Levels are 8-bit YUV.
+
+#include <cstddef>
+
+#include "cuda/contract/types.h"
+
+namespace driftless {
+
+struct Plane {
+  const std::uint8_t* pixels = nullptr;
+  std::ptrdiff_t stride = 0;
+};
+
+// Square cells within a 4:2:0 picture.
+struct Cutout {
+  Plane planes[3];
+  int left = 0, top = 0;      // In pixels: even, and a multiple of `step`.
+  int width = 0, height = 0;  // In cells.
+  int step = 1;               // Pixels along a cell's side: a power of two.
+};
+
+// The whole empty stage, in cells of one size.
+struct StageCells {
+  // Y, U, V, and the local contrast, where compression and a trembling camera make false differences.
+  static constexpr int kPlanes = 4;
+  static constexpr int kSpareBytes = 64;  // After the last, for a vector that reaches past a row's end.
+
+  int width = 0, height = 0;
+  std::vector<std::uint8_t> levels;  // Plane by plane, and row by row.
+  Revision revision = 0;
+
+  std::size_t PlaneBytes() const { return static_cast<std::size_t>(width) * height; }
+  // Where in each plane a cutout of this step begins.
+  std::size_t StartOf(const Cutout& cutout) const {
+    return static_cast<std::size_t>(cutout.top / cutout.step) * width + cutout.left / cutout.step;
+  }
+};
+
+// How a place on the stage is lit now, against how it was when the stage was empty.
+struct Light {
+  float gain = 1;
+  float u_shift = 0, v_shift = 0;
+  float brightest_gain = 1;  // Nearby. Where the light is uneven, its exact course is not known.
+};
+
+inline constexpr int kLightMapSide = 32;
+// Along a row, the light is taken to be linear over this many cells.
+inline constexpr int kCellsPerLight = 16;
+
+// The light all over a picture.
+struct LightMap {
+  Light overall;
+  const Light* local = nullptr;  // Null if the light is even. Else kLightMapSide squared, row by row.
+  Float2 places_per_pixel;
+};
+
+// How far from the lit stage a cell of it may be.
+struct Tolerances {
+  float luma = 0;
+  float chroma = 0;
+};
+
+// The actor is whatever differs from the empty stage, other than by a shadow or a change of light.
+struct StageRule {
+  LightMap lights;
+  Tolerances tolerances;
+  float black_level = 0;
+  float white = 255;  // Above black.
+};
+
+// The colours that a suit takes under changing light: a wedge around its hue, between two brightnesses.
+struct ColorRange {
+  float black_level = 0;
+  float min_luma = 0, max_luma = 0;  // Above black.
+  float hue_u = 1, hue_v = 0;        // A unit vector.
+  float min_chroma = 0;              // Along the hue.
+  float min_saturation = 0;          // The same, over luma.
+  float max_chroma = 0;
+  float hue_slack = 0, hue_slope = 0;  // Chroma across the hue may be hue_slack + hue_slope * chroma along it.
+};
+
+struct Shot {
+  Cutout cutout;
+  const StageCells* stage = nullptr;  // In cells of the cutout's step. If null, the actor has the suit's colours.
+  StageRule stage_rule;
+  ColorRange suit_colors;
+};
+
+}  // namespace driftless

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <filesystem>
+
+namespace driftless {
+
+// Each registers benchmarks on the take in this folder.
+void RegisterPrograms(const std::filesystem::path& folder);
+void RegisterTracking(const std::filesystem::path& folder);
+
+}  // namespace driftless

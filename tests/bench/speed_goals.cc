@@ -1,0 +1,82 @@
+// Runs the benchmarks on the `walk` take, and prints their ratios beside the goals.
+
+#include <benchmark/benchmark.h>
+#include <fmt/core.h>
+
+#include <iostream>
+#include <map>
+
+#include "tests/bench/benchmarks.h"
+#include "tests/support/files.h"
+
+namespace driftless {
+namespace {
+
+// The figures are a benchmark's name, for its CPU time, or a counter's.
+struct Goal {
+  const char *what, *figure, *beside, *goal;
+};
+
+constexpr Goal kGoals[] = {
+    {"The plain method over a step", "PlainOpenCV", "Step", "at least 60"},
+    {"OpenCV's distance transform over ours", "DistancesOpenCV", "Distances", "at least 10"},
+    {"process --causal over ffmpeg", "causal_s", "ffmpeg_s", "at most 1.2"},
+    {"process over ffmpeg", "offline_s", "ffmpeg_s", "at most 3"},
+    {"A search of the stage over a step", "Search", "Step", "at most 25"},
+    {"The same at every heading", "SearchEveryHeading", "Step", "at most 25"},
+    {"Its dearest frame when live", "dearest_frame_ms", "Step", "less"},
+    {"Four actors over one", "StepFourActors", "Step", "at most 4"},
+    {"4K over 1080p", "Step4K", "Step", "at most 2"},
+};
+
+class GoalReporter : public benchmark::ConsoleReporter {
+ public:
+  GoalReporter() : ConsoleReporter(OO_None) {}
+
+  void ReportRuns(const std::vector<Run>& runs) override {
+    ConsoleReporter::ReportRuns(runs);
+    const Run& run = runs.front();
+    has_failed_ |= run.error_occurred;
+    if (run.error_occurred) return;
+    figures_[run.run_name.function_name] = run.GetAdjustedCPUTime();
+    for (const auto& [name, counter] : run.counters) figures_[name] = counter.value;
+  }
+
+  void Finalize() override {
+    for (const auto& [what, figure, beside, goal] : kGoals) {
+      if (figures_.contains(figure) && figures_.contains(beside))
+        GetOutputStream() << fmt::format("{:<40}{:>7.2f}   goal: {}\n", what, figures_[figure] / figures_[beside],
+                                         goal);
+    }
+  }
+
+  bool has_failed() const { return has_failed_; }
+
+ private:
+  std::map<std::string, double> figures_;
+  bool has_failed_ = false;
+};
+
+int RunBenchmarks() {
+  const std::filesystem::path folder = SharedPath("takes/walk");
+  if (!std::filesystem::exists(folder)) {
+    std::cerr << "Skipped: there is no " << folder << "; set DRIFTLESS_SHARED.\n";
+    return 1;
+  }
+  RegisterPrograms(folder);  // First, as a child's peak memory begins at its parent's.
+  RegisterTracking(folder);
+  GoalReporter reporter;
+  benchmark::RunSpecifiedBenchmarks(&reporter);
+  return reporter.has_failed() ? 1 : 0;
+}
+
+}  // namespace
+}  // namespace driftless
+
+int main(int argc, char** argv) try {
+  benchmark::Initialize(&argc, argv);
+  return benchmark::ReportUnrecognizedArguments(argc, argv) ? 2 : driftless::RunBenchmarks();
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}

@@ -1,0 +1,232 @@
+// The tracker's work on frames, in CPU time on one core. Decoding is not timed.
+
+#include <benchmark/benchmark.h>
+
+#include <list>
+#include <opencv2/imgproc.hpp>
+
+#include "calibration/opencv_views.h"
+#include "server/offline/segmentation.h"
+#include "tests/bench/benchmarks.h"
+#include "tests/bench/plain_tracker.h"
+#include "tracking/chamfer/cpu_backend.h"
+#include "tracking/chamfer/distance_field.h"
+#include "tracking/search/survey.h"
+#include "tracking/segmentation/background_segmenter.h"
+#include "tracking/segmentation/knocks/steadier.h"
+#include "tracking/take_tracker.h"
+
+namespace driftless {
+namespace {
+
+constexpr int kFrames = 840;  // 14 s, nearly all of the take.
+constexpr int kStride = 6;    // The slow and the simple benchmarks take only every so many.
+
+Frame Enlarged(const FrameView& frame, int zoom) {
+  Frame large({zoom * frame.size().width, zoom * frame.size().height}, frame.encoding);
+  large.set_time(frame.time);
+  for (int plane = 0; plane < 3; ++plane) {
+    const cv::Mat pixels = AsMat(large.view().planes[plane]);
+    cv::resize(AsMat(frame.planes[plane]), pixels, pixels.size());
+  }
+  return large;
+}
+
+struct Take {
+  explicit Take(const std::filesystem::path& folder)
+      : footage(VideoSource(folder / "video.mp4", folder / "camera.yml"), [](std::string_view, double) {}),
+        background(ReadBackground(folder / "background.mp4", footage.camera(), footage.format(), "the video")),
+        suit(LoadSuitRecording(folder / "suit.bvh")),
+        performance(suit, Coverage::kWholeBody) {
+    BackgroundSegmenter segmenter(background);
+    Survey survey(performance, kSearchedOffsets, footage.nominal_duration(), Fitter());
+    footage.Stream("", [&](const FrameView& frame) {
+      segmenter.SetFrame(frame);
+      if (survey.WantsFrameAt(frame.time)) survey.AddFrame(segmenter, frame.time);
+      return true;
+    });
+    alignment = survey.Finish().value().alignment;
+  }
+
+  OutlineFitter Fitter() const { return {footage.camera(), performance.body(), MakeCpuBackend()}; }
+
+  FrameView NextFrame(VideoReader& reader, int stride = 1) const {
+    for (;;) {
+      const FrameView frame = reader.Next().value();
+      if (performance.Covers(alignment.offset.ToSuit(frame.time)) && --stride == 0) return frame;
+    }
+  }
+
+  Footage footage;
+  Frame background;
+  SuitRecording suit;
+  Performance performance;
+  Alignment alignment;
+  // What the first benchmark leaves for the others.
+  std::vector<Placement> path;
+  std::vector<Mask> masks;
+};
+
+// The take has one person, so further trackers follow the same one. Each is told that the others stand to one side.
+void TimeSteps(benchmark::State& state, Take& take, int actors, int zoom) {
+  const Frame background = Enlarged(take.background.view(), zoom);
+  const Camera camera = take.footage.camera().ScaledTo(background.view().size()).value();
+  std::list<TakeTracker> trackers;
+  for (int actor = 0; actor < actors; ++actor) {
+    trackers.emplace_back(
+        take.performance,
+        TrackerOptions{camera, take.alignment.offset, UsualBelief(take.performance.body(), {}, false)},
+        MakeCpuBackend(), take.alignment.heading_rad, false);
+  }
+  Steadier steadier(camera, background);
+  BackgroundSegmenter segmenter(background, actors);
+  const Eigen::Vector3d aside = camera.camera_from_stage.rotation.conjugate() * Eigen::Vector3d(1.5, 0, 0);
+  std::vector<Sphere> others;
+  VideoReader reader(take.footage.path());
+  std::optional<Frame> large;
+  int frames = 0;
+  for ([[maybe_unused]] const auto iteration : state) {
+    state.PauseTiming();
+    FrameView frame = take.NextFrame(reader);
+    if (zoom > 1) frame = large.emplace(Enlarged(frame, zoom)).view();
+    state.ResumeTiming();
+
+    segmenter.SetFrame(steadier.Steady(frame));
+    for (TakeTracker& tracker : trackers) tracker.AdvanceTo(frame.time);
+    FitBatch batch;
+    for (TakeTracker& tracker : trackers) {
+      others.clear();
+      for (const TakeTracker& other : trackers) {
+        if (&other != &tracker) other.AddSpheres(others);
+      }
+      for (Sphere& sphere : others) sphere.centre += aside;
+      tracker.Plan(segmenter, others, batch);
+    }
+    batch.Run();
+    for (TakeTracker& tracker : trackers) {
+      tracker.Conclude(segmenter);
+      segmenter.Protect(tracker.window());
+    }
+
+    state.PauseTiming();
+    if (take.path.empty() && frames % kStride == 1 && !trackers.back().window().empty())
+      segmenter.Segment(trackers.back().window(), take.masks.emplace_back());
+    state.ResumeTiming();
+    if (++frames == kFrames) {
+      for (TakeTracker& tracker : trackers) {
+        const Solution solution = tracker.Finish(0);
+        if (take.path.empty()) take.path = solution.motion.path;
+        state.counters["fixes"] += solution.summary.fixes;
+      }
+    }
+  }
+}
+
+void TimePlain(benchmark::State& state, Take& take) {
+  if (take.path.empty()) return state.SkipWithError("needs Step to run first");
+  PlainTracker tracker(take.footage.camera(), take.performance.body(), ToBgr(take.background.view()));
+  VideoReader reader(take.footage.path());
+  PosedBody posed;
+  for ([[maybe_unused]] const auto iteration : state) {
+    state.PauseTiming();
+    const FrameView frame = take.NextFrame(reader, kStride);
+    const cv::Mat bgr = ToBgr(frame);
+    state.ResumeTiming();
+    const SuitTime time = take.alignment.offset.ToSuit(frame.time);
+    take.performance.PoseAt(time, posed);
+    benchmark::DoNotOptimize(tracker.Track(bgr, posed, take.performance.PlacementAt(time, take.path)));
+  }
+}
+
+// Inside and outside, and exact.
+class PlainDistances {
+ public:
+  const cv::Mat_<float>& Of(Mask& mask) {
+    const cv::Mat cells(mask.window.height, mask.window.width, CV_8U, mask.cells.data());
+    cv::distanceTransform(cells, inside_, cv::DIST_L2, cv::DIST_MASK_PRECISE);
+    cv::distanceTransform(cells == 0, outside_, cv::DIST_L2, cv::DIST_MASK_PRECISE);
+    cv::subtract(outside_, inside_, outside_);
+    return outside_;
+  }
+
+ private:
+  cv::Mat_<float> inside_, outside_;
+};
+
+void TimeDistances(benchmark::State& state, Take& take, bool is_plain) {
+  if (take.masks.empty()) return state.SkipWithError("needs Step to run first");
+  DistanceField field;
+  PlainDistances plain;
+  const auto ours = [&](const Mask& mask) { field.Compute(mask.window.width, mask.window.height, mask.cells); };
+  double cells = 0;
+  for (Mask& mask : take.masks) {
+    ours(mask);
+    const auto is_exact = [](float found, float exact) {
+      return std::abs(found - std::copysign(std::min<float>(std::abs(exact), kDistanceRange) - 0.5F, exact)) < 1e-4F;
+    };
+    const cv::Mat_<float>& exact = plain.Of(mask);
+    if (!std::equal(field.distances().begin(), field.distances().end(), exact.begin(), is_exact))
+      return state.SkipWithError("the distances differ from OpenCV's");
+    cells += static_cast<double>(mask.cells.size());
+  }
+  state.counters["cells"] = cells / static_cast<double>(take.masks.size());
+  std::size_t index = 0;
+  for ([[maybe_unused]] const auto iteration : state) {
+    Mask& mask = take.masks[index++ % take.masks.size()];
+    is_plain ? static_cast<void>(plain.Of(mask)) : ours(mask);
+  }
+}
+
+// The tracker starts over at each frame. As live, the frame stays while the search is spread over sixtieths of a
+// second.
+void TimeSearches(benchmark::State& state, Take& take, bool knows_heading) {
+  constexpr int kMostFrames = 4;
+  BackgroundSegmenter segmenter(take.background);
+  VideoReader reader(take.footage.path());
+  PosedBody posed;
+  FrameTracker tracker(take.performance.body(), take.Fitter(), take.alignment.heading_rad);
+  std::array<double, kMostFrames> frame_ms{};
+  for ([[maybe_unused]] const auto iteration : state) {
+    state.PauseTiming();
+    const FrameView frame = take.NextFrame(reader, kStride);
+    segmenter.SetFrame(frame);
+    take.performance.PoseAt(take.alignment.offset.ToSuit(frame.time), posed);
+    tracker.StartOver(take.alignment.heading_rad);
+    if (!knows_heading) tracker.DoubtHeading();
+    state.ResumeTiming();
+    std::optional<Fix> fix;
+    for (int part = 0; part < kMostFrames && !fix; ++part) {
+      const auto start = std::chrono::steady_clock::now();
+      FitBatch batch;
+      tracker.Plan(segmenter, frame.time + FromSeconds(part / 60.0), posed, std::nullopt, batch);
+      fix = tracker.Conclude(segmenter, posed, Searching::kInTurn);
+      frame_ms[part] += 1000 * ToSeconds(std::chrono::steady_clock::now() - start);
+    }
+    state.counters["found"] += fix ? 1 : 0;
+  }
+  if (!knows_heading)
+    state.counters["dearest_frame_ms"] = std::ranges::max(frame_ms) / static_cast<double>(state.iterations());
+}
+
+}  // namespace
+
+void RegisterTracking(const std::filesystem::path& folder) {
+  cv::setNumThreads(1);
+  const auto take = std::make_shared<std::optional<Take>>();
+  const auto add = [&](const char* name, int iterations, auto time, auto... arguments) {
+    const auto run = [=](benchmark::State& state) {
+      time(state, *take ? **take : take->emplace(folder), arguments...);
+    };
+    benchmark::RegisterBenchmark(name, run)->Iterations(iterations)->Unit(benchmark::kMillisecond);
+  };
+  add("Step", kFrames, TimeSteps, 1, 1);
+  add("PlainOpenCV", kFrames / kStride, TimePlain);
+  add("Distances", kFrames, TimeDistances, false);
+  add("DistancesOpenCV", kFrames, TimeDistances, true);
+  add("Search", kFrames / kStride, TimeSearches, true);
+  add("SearchEveryHeading", kFrames / kStride, TimeSearches, false);
+  add("StepFourActors", kFrames, TimeSteps, 4, 1);
+  add("Step4K", kFrames, TimeSteps, 1, 2);
+}
+
+}  // namespace driftless

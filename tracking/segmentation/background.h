@@ -1,0 +1,29 @@
+#pragma once
+
+#include <Eigen/Geometry>
+
+#include "cuda/contract/shot.h"
+#include "motion/frame_view.h"
+
+namespace driftless {
+
+// A picture of the empty stage, also sampled into cells of every size, so that no frame has to do that again.
+class Background {
+ public:
+  explicit Background(Frame picture);
+
+  FrameView view() const { return picture_.view(); }
+  // The step is a power of two, and no larger than the picture.
+  const StageCells& CellsOf(int step) const;
+
+  // After changing pixels, refresh a box that holds them. Neither allocates.
+  std::uint8_t* Row(int plane, int y);
+  void Refresh(const Eigen::AlignedBox2i& box);
+
+ private:
+  Frame picture_;
+  std::vector<std::uint8_t> edges_;
+  std::vector<StageCells> cells_;
+};
+
+}  // namespace driftless
