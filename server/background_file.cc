@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "drivers/cameras/read_ahead.h"
 #include "motion/error.h"
 #include "tracking/segmentation/background_estimator.h"
 #include "tracking/segmentation/knocks/steadier.h"
@@ -34,10 +35,10 @@ Frame ReadBackground(const PictureOpener& open, std::string_view name, const Cam
         fmt::format("{} is {}x{}, which does not fit the {}x{} of {}; film the empty stage in the same mode.", name,
                     size.width, size.height, format.size.width, format.size.height, source));
   }
-  const std::unique_ptr<VideoReader> reader = open({.convert_to = format, .mirrored = camera.mirrored});
+  ReadAhead reader(open({.convert_to = format, .mirrored = camera.mirrored}));
   Steadier steadier(camera);
   BackgroundEstimator estimator;
-  for (auto frame = reader->Next(); frame && frame->time < kEnough; frame = reader->Next())
+  for (auto frame = reader.Next(); frame && frame->time < kEnough; frame = reader.Next())
     estimator.Add(steadier.Steady(*frame));
   return estimator.Estimate();
 }

@@ -36,7 +36,7 @@ std::int64_t PixelCount(const AVStream& stream) {
 
 OwnedCodec AllocateDecoder(const AVCodec* decoder) {
   OwnedCodec codec(Allocated(avcodec_alloc_context3(decoder)));
-  codec->thread_count = static_cast<int>(std::min(std::max(std::thread::hardware_concurrency(), 2U), kMaxThreads));
+  codec->thread_count = static_cast<int>(std::min(std::thread::hardware_concurrency() + 1, kMaxThreads));
   codec->max_pixels = std::int64_t{kMaxSide} * kMaxSide;  // For a stream that grows after its header.
   return codec;
 }

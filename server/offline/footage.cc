@@ -7,16 +7,17 @@ namespace driftless {
 
 Footage::Footage(FootageSource source, ProgressCallback on_progress)
     : source_(std::move(source)), on_progress_(std::move(on_progress)) {
-  const std::unique_ptr<VideoReader> reader = source_.open({});
+  std::unique_ptr<VideoReader> reader = source_.open({});
   format_ = reader->format();
   const VideoTime end(source_.duration.value_or(reader->nominal_duration()));
   nominal_duration_ = std::min(end, source_.end.value_or(end)) - source_.start;
   nominal_frame_rate_ = reader->nominal_frame_rate();
   camera_ = FitCalibration(source_.calibrated, source_.calibration_name, format_.size, path().string());
+  if (!camera_.mirrored && source_.start == VideoTime()) unread_ = std::move(reader);
 }
 
 void Footage::Stream(std::string_view task, const std::function<bool(const FrameView&)>& take) {
-  ReadAhead reader(source_.open({.mirrored = camera_.mirrored, .start = source_.start}));
+  ReadAhead reader(unread_ ? std::move(unread_) : source_.open({.mirrored = camera_.mirrored, .start = source_.start}));
   Steadier steadier(camera_, calibrated_view_);
   Duration time{};
   std::optional<FrameView> frame;

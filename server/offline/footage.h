@@ -33,6 +33,7 @@ class Footage {
  private:
   FootageSource source_;
   ProgressCallback on_progress_;
+  std::unique_ptr<VideoReader> unread_;  // That which told the format, if it serves for the first pass.
   Camera camera_;
   PictureFormat format_;
   Duration nominal_duration_;

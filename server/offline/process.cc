@@ -188,6 +188,7 @@ class Job {
   // The surveys move no pose here. They only tell whether the files belong together.
   void TrackCausally() {
     StartSurveys();
+    for (Actor& actor : actors_) actor.survey->SolveAside();
     StartTrackers();
     Watch("Tracking", [&](VideoTime time) {
       AddToSurveys(time);

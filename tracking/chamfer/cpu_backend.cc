@@ -2,6 +2,8 @@
 
 #include <hwy/targets.h>
 
+#include <algorithm>
+
 #include "cuda/contract/formulas.h"
 #include "tracking/chamfer/distance_field.h"
 #include "tracking/chamfer/lattice_search.h"
@@ -13,6 +15,8 @@ namespace {
 
 class CpuBackend final : public ChamferBackend {
  public:
+  CpuBackend() { mask_.reserve(kMaxGridSide * kMaxGridSide); }
+
   std::string Name() const override {
     const std::int64_t targets = hwy::SupportedTargets() & HWY_TARGETS;
     const std::int64_t best = targets & -targets;
@@ -27,7 +31,12 @@ class CpuBackend final : public ChamferBackend {
   }
 
   void SetMask(const Grid& grid, std::span<const std::uint8_t> mask) override {
+    mask = mask.first(grid.width * grid.height);
+    // A search fits many headings to one mask.
+    const bool is_same = grid.width == grid_.width && std::ranges::equal(mask, mask_);
     grid_ = grid;
+    if (is_same) return;
+    mask_.assign(mask.begin(), mask.end());
     field_.Compute(grid.width, grid.height, mask);
   }
 
@@ -61,6 +70,7 @@ class CpuBackend final : public ChamferBackend {
   }
 
   Grid grid_;
+  std::vector<std::uint8_t> mask_;
   Covers covers_;
   DistanceField field_;
   Silhouette silhouette_;

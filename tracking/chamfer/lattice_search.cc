@@ -110,16 +110,19 @@ void LatticeSearch::Reserve(std::size_t max_points) {
 
 SearchResult LatticeSearch::Run(const Grid& grid, const float* field, std::span<const OutlinePoint> outline,
                                 const Lattice& lattice) {
-  int count = 0;
   float length = 0;
+  for (const OutlinePoint& point : outline) length += point.length;
+  // The long points come first, as they tell soonest that a candidate is too dear.
+  const auto count = static_cast<int>(outline.size());
+  int front = 0, back = count;
   for (const OutlinePoint& point : outline) {
-    points_.x[count] = point.position.x;
-    points_.y[count] = point.position.y;
-    points_.z[count] = point.position.z;
-    points_.normal_x[count] = point.normal.x;
-    points_.normal_y[count] = point.normal.y;
-    points_.length[count++] = point.length;
-    length += point.length;
+    const int at = point.length * static_cast<float>(count) > length ? front++ : --back;
+    points_.x[at] = point.position.x;
+    points_.y[at] = point.position.y;
+    points_.z[at] = point.position.z;
+    points_.normal_x[at] = point.normal.x;
+    points_.normal_y[at] = point.normal.y;
+    points_.length[at] = point.length;
   }
   std::fill_n(points_.length.begin() + count, kMaxVectorBytes, 0.0F);
   return HWY_DYNAMIC_DISPATCH(BestCandidate)(grid, field, points_, count, length, lattice);

@@ -19,7 +19,6 @@ constexpr double kLargestCellM = 0.009;
 // Room around the body for loose clothes and for limbs that the suit misplaces.
 constexpr double kWindowPaddingM = 0.1;
 
-constexpr double kAcrossStepM = 0.035;
 // A step of this share of the distance moves the head and feet by about one step across.
 constexpr double kAlongStepShare = 0.04;
 constexpr int kMaxAcrossReach = 6;
@@ -37,7 +36,7 @@ constexpr double kUsualAgreement = 0.7;
 Lattice MakeLattice(const Vector3d& centre_in_camera, const SearchRange& range, double cell_m) {
   const Vector3d along = centre_in_camera.normalized();
   const Vector3d across = along.unitOrthogonal();
-  const double across_step = std::max(kAcrossStepM, range.across_m / kMaxAcrossReach);
+  const double across_step = std::max(range.across_step_m, range.across_m / kMaxAcrossReach);
   const double along_step = std::max(kAlongStepShare * centre_in_camera.norm(), range.along_m / kMaxAlongReach);
   const auto reach = [](double extent, double step) { return static_cast<int>(std::lround(extent / step)); };
   return {.steps = {ToFloat3(across_step * across), ToFloat3(across_step * along.cross(across)),

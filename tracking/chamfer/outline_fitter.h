@@ -16,6 +16,7 @@ namespace driftless {
 struct SearchRange {
   double across_m = 0;  // Across the line of sight.
   double along_m = 0;
+  double across_step_m = 0.035;  // Or more, in a wide range.
 };
 
 struct Fit {

@@ -14,6 +14,8 @@ struct Round {
 };
 constexpr std::array<Round, 4> kRounds = {{{8, 10}, {4, 20}, {3, 40}, {1, 100}}};
 
+// An alignment that trails the best by this much is out at once.
+constexpr double kHopelessMargin = 0.12;
 constexpr double kRivalMargin = 0.02;
 constexpr Duration kRivalDistance = std::chrono::milliseconds(200);
 
@@ -67,6 +69,7 @@ std::optional<AlignmentResult> FindAlignment(std::span<const KeyFrame> key_frame
     trials = std::move(results);
     std::ranges::sort(trials, std::greater(), &Trial::Score);
     if (trials.size() > 1) rival = RivalOfBest(trials);
+    std::erase_if(trials, [least = trials[0].Score() - kHopelessMargin](const Trial& it) { return it.Score() < least; });
   }
   if (trials.empty() || trials[0].agreement == 0) return std::nullopt;
 

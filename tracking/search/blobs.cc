@@ -19,7 +19,7 @@ constexpr std::size_t kBlobsPerGrouping = 6;       // Four actors and some bysta
 constexpr int kFewestCells = 150;
 constexpr double kSurroundingsShare = 0.25;
 
-constexpr SearchRange kWideRange{.across_m = 0.2, .along_m = 0.7};
+constexpr SearchRange kWideRange{.across_m = 0.2, .along_m = 0.7, .across_step_m = 0.05};
 constexpr SearchRange kNarrowRange{.across_m = 0.035};
 
 struct Patch {

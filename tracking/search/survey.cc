@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 namespace driftless {
 namespace {
@@ -43,8 +44,19 @@ void Survey::AddFrame(const Segmenter& segmenter, VideoTime time) {
 }
 
 void Survey::SolveStretch() {
-  std::optional<AlignmentResult> result = FindAlignment(stretch_, performance_, range_, fitter_);
-  stretch_.clear();
+  AwaitSolution();
+  std::vector<KeyFrame> stretch = std::exchange(stretch_, {});
+  if (best_ && IsBeyondDoubt(*best_)) return;
+  // Gathering reads only the fitter's camera.
+  solving_ = std::async(launch_, [this, key_frames = std::move(stretch)] {
+    return FindAlignment(key_frames, performance_, range_, fitter_);
+  });
+  if (launch_ == std::launch::deferred) AwaitSolution();
+}
+
+void Survey::AwaitSolution() {
+  if (!solving_.valid()) return;
+  std::optional<AlignmentResult> result = solving_.get();
   if (result && best_) result->heading_holds_at_start = false;
   const auto rank = [](const AlignmentResult& r) { return std::tuple(IsBeyondDoubt(r), r.verdict, r.agreement); };
   if (result && (!best_ || rank(*result) > rank(*best_))) best_ = result;
@@ -52,6 +64,7 @@ void Survey::SolveStretch() {
 
 std::optional<AlignmentResult> Survey::Finish() {
   SolveStretch();
+  AwaitSolution();
   return best_;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <future>
+
 #include "tracking/search/alignment.h"
 
 namespace driftless {
@@ -14,6 +16,10 @@ class Survey {
   // The performance must outlive the survey. `video_duration` only sets how densely key frames are taken.
   Survey(const Performance& performance, const OffsetRange& range, Duration video_duration, OutlineFitter fitter);
 
+  // For a caller that reads on anyway: a stretch is solved on another thread while the next one is gathered. The result
+  // is the same, but the survey is over a stretch later.
+  void SolveAside() { launch_ = std::launch::async; }
+
   bool IsOver(VideoTime time) const;
   bool WantsFrameAt(VideoTime time) const;
   // `segmenter` holds the frame taken at `time`.
@@ -26,6 +32,7 @@ class Survey {
 
  private:
   void SolveStretch();
+  void AwaitSolution();
 
   const Performance& performance_;
   OffsetRange range_;
@@ -34,6 +41,8 @@ class Survey {
   std::optional<VideoTime> last_key_frame_;
   std::vector<KeyFrame> stretch_;
   std::optional<AlignmentResult> best_;
+  std::launch launch_ = std::launch::deferred;
+  std::future<std::optional<AlignmentResult>> solving_;  // Last, so that its thread ends first.
 };
 
 }  // namespace driftless
