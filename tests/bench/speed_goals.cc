@@ -24,7 +24,7 @@ constexpr Goal kGoals[] = {
     {"process over ffmpeg", "offline_s", "ffmpeg_s", "at most 3"},
     {"A search of the stage over a step", "Search", "Step", "at most 25"},
     {"The same at every heading", "SearchEveryHeading", "Step", "at most 25"},
-    {"Its dearest frame when live", "dearest_frame_ms", "Step", "less"},
+    {"Its dearest frame when live", "dearest_frame_ms", "Step", "a share of that"},
     {"Four actors over one", "StepFourActors", "Step", "at most 4"},
     {"4K over 1080p", "Step4K", "Step", "at most 2"},
 };

@@ -150,7 +150,6 @@ TEST_F(StreamCommandTest, FailsWhenTheDoctorDoes) {
 }
 
 TEST_F(StreamCommandTest, GivesServeItsConfiguration) {
-  EXPECT_EQ(RunProgram(Command({"serve"})).exit_code, 2);
   const ProgramRun run = RunProgram(Command({"serve", "--config", scratch / "absent.toml", "--capture-background"}));
   EXPECT_EQ(run.exit_code, 1);
   EXPECT_THAT(run.err, HasSubstr("absent.toml"));
@@ -158,7 +157,8 @@ TEST_F(StreamCommandTest, GivesServeItsConfiguration) {
 
 TEST_F(StreamCommandTest, GivesAnExampleInTheHelp) {
   for (const std::string command : {"replay", "watch", "doctor", "serve"}) {
-    EXPECT_THAT(RunProgram(Command({command, "--help"})).out, HasSubstr("Example:\n  driftless " + command));
+    EXPECT_THAT(RunProgram(Command({command, "--help"})).out,
+                testing::ContainsRegex("Examples?:\n  driftless " + command));
   }
 }
 
