@@ -69,7 +69,8 @@ std::optional<AlignmentResult> FindAlignment(std::span<const KeyFrame> key_frame
     trials = std::move(results);
     std::ranges::sort(trials, std::greater(), &Trial::Score);
     if (trials.size() > 1) rival = RivalOfBest(trials);
-    std::erase_if(trials, [least = trials[0].Score() - kHopelessMargin](const Trial& it) { return it.Score() < least; });
+    std::erase_if(trials,
+                  [least = trials[0].Score() - kHopelessMargin](const Trial& it) { return it.Score() < least; });
   }
   if (trials.empty() || trials[0].agreement == 0) return std::nullopt;
 
