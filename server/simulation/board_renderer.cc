@@ -38,7 +38,8 @@ cv::Mat1b PrintBoard(const Board& board) {
 }
 
 // The mean over one pixel, whose centre and sides are given in the print's cells.
-cv::Vec3b MeanOverPixel(const cv::Mat1b& print, cv::Vec2f centre, cv::Vec2f across, cv::Vec2f down, cv::Vec3b behind) {
+cv::Vec3b MeanOverPixel(const cv::Mat1b& print, const cv::Vec2f& centre, const cv::Vec2f& across, const cv::Vec2f& down,
+                        const cv::Vec3b& behind) {
   const auto seen_at = [&](cv::Vec2f at) {
     const cv::Point cell(cvFloor(at[0]), cvFloor(at[1]));
     return cv::Rect({}, print.size()).contains(cell) ? cv::Vec3i::all(print(cell)) : cv::Vec3i(behind);

@@ -14,7 +14,7 @@
       ".incbin \"" DRIFTLESS_PAGE_FOLDER "/" file "\"\n"   \
       ".byte 0\n"                                          \
       ".popsection");                                      \
-  extern "C" const char symbol[]
+  extern "C" const char symbol[] /* NOLINT(bugprone-macro-parentheses): it is a name. */
 // clang-format on
 
 DRIFTLESS_EMBED(kDriftlessPageHtml, "index.html");

@@ -8,7 +8,7 @@ namespace driftless::console {
 
 Json BoardJson(const Board& board);
 // With the defaults for what it leaves out. Throws UsageError.
-Board ParseBoard(const Json& board);
+Board ParseBoard(const Json& json);
 http::Response BoardPdf(const std::map<std::string, std::string>& query);
 
 // Calibration's messages name the command line's flags. This says "square size" for "--square-size".

@@ -78,7 +78,7 @@ void CalibrationRun::Run(const std::stop_token& stop) {
 }
 
 void CalibrationRun::Watch(const std::stop_token& stop, const std::function<bool(bool)>& goes_on) {
-  for (ServerTime last_picture = ServerClock::now(); !stop.stop_requested() && !(must_finish_ && !task_.lens);) {
+  for (ServerTime last_picture = ServerClock::now(); !stop.stop_requested() && (!must_finish_ || task_.lens);) {
     const std::shared_ptr<const Picture> picture = monitor_.NextPicture(250ms);
     if (!picture && ServerClock::now() - last_picture > kLongestPictureWait)
       throw InputError("The camera has stopped giving pictures; check it, and start again.");

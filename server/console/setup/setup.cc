@@ -9,7 +9,7 @@ namespace driftless::console {
 
 struct Setup::State {
   State(const std::filesystem::path& config_file, Station& live) : station(live), store(config_file, live) {}
-  ~State() { calibration.Cancel(); }
+  ~State() { calibration.Cancel(); }  // NOLINT(bugprone-exception-escape): its JSON is a constant.
 
   // A calibration that is running would mix the pictures of two set-ups.
   http::Response Changed(const Json& config, const ServerConfig& before) {

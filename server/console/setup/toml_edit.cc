@@ -84,7 +84,8 @@ class TomlEditor {
   std::size_t OffsetOf(toml::source_position position) const {
     std::size_t at = StartOfLine(position.line);
     for (std::size_t column = 1; column < position.column && at < text_.size(); ++column) {
-      while (++at < text_.size() && (text_[at] & 0xC0) == 0x80) continue;
+      ++at;
+      while (at < text_.size() && (text_[at] & 0xC0) == 0x80) ++at;
     }
     return at;
   }
