@@ -19,4 +19,5 @@ if(DRIFTLESS_TESTS)
   add_subdirectory(tests)
 endif()
 
+include(cmake/install.cmake)
 include(cmake/unity.cmake)

@@ -3,6 +3,12 @@ add_library(driftless_motion
   bvh_scanner.cc
   bvh_writer.cc
   clip.cc
+  edit/cartoon.cc
+  edit/join.cc
+  edit/retarget.cc
+  edit/seam.cc
+  edit/springs.cc
+  edit/timing.cc
   euler.cc
   feet/foot_lock.cc
   feet/footing.cc
@@ -13,6 +19,7 @@ add_library(driftless_motion
   figure.cc
   frame_view.cc
   humanoid.cc
+  in_between.cc
   joint_map.cc
   joint_names.cc
   length_unit.cc
@@ -20,11 +27,16 @@ add_library(driftless_motion
   output_file.cc
   removal_on_signal.cc
   rig/body_chains.cc
+  rig/character.cc
+  rig/gltf_nodes.cc
+  rig/joint_matcher.cc
+  rig/retargeter.cc
   rig/rig.cc
   rig/rig_keeper.cc
   rig/rig_mapper.cc
   rig/rigged_clip.cc
+  rig/soles.cc
   skeleton.cc
   suit_recording.cc
   unique_names.cc)
-target_link_libraries(driftless_motion PUBLIC driftless_settings Eigen3::Eigen fmt::fmt)
+target_link_libraries(driftless_motion PUBLIC driftless_settings Eigen3::Eigen fmt::fmt PRIVATE nlohmann_json::nlohmann_json)

@@ -37,6 +37,11 @@ Clip::Clip(Skeleton skeleton, double frame_time_s, std::vector<double> values)
   if (IndexOf(frame_count(), 0) != values_.size()) throw std::invalid_argument("A clip needs whole frames of values.");
 }
 
+Clip Clip::OfFrames(Skeleton skeleton, double frame_time_s, int frame_count) {
+  std::vector<double> values(static_cast<std::size_t>(FirstChannels(skeleton).back()) * frame_count);
+  return {std::move(skeleton), frame_time_s, std::move(values)};
+}
+
 int Clip::frame_count() const {
   return first_channel_.back() == 0 ? 0 : static_cast<int>(values_.size() / first_channel_.back());
 }
@@ -90,18 +95,19 @@ void Clip::SetJoint(int frame, int joint, const Rigid3d& parent_from_joint) {
   }
 }
 
+void Clip::SetPose(int frame, const Pose& pose) {
+  for (int joint = 0; joint < std::ssize(skeleton_.joints); ++joint) SetJoint(frame, joint, pose.at(joint));
+}
+
+Clip Clip::Slice(int first, int end) const {
+  return {skeleton_, frame_time_s_, {values_.data() + IndexOf(first, 0), values_.data() + IndexOf(end, 0)}};
+}
+
 void Clip::CompleteRootChannels() {
-  using enum Channel;
   Joint& root = skeleton_.joints[0];
   const std::vector<Channel> given = root.channels;
   if (given.size() == 6) return;
-
-  // The given rotations keep their order, so their angles stay valid.
-  root.channels = {kXposition, kYposition, kZposition};
-  std::ranges::copy_if(given, std::back_inserter(root.channels), IsRotation);
-  for (const Channel channel : {kYrotation, kXrotation, kZrotation}) {
-    if (std::ranges::find(given, channel) == given.end()) root.channels.push_back(channel);
-  }
+  CompleteChannels(root);
 
   std::vector<double> values;
   values.reserve(values_.size() + (6 - given.size()) * frame_count());

@@ -15,6 +15,9 @@ class Clip {
   // `values` holds every channel of every joint, frame after frame.
   Clip(Skeleton skeleton, double frame_time_s, std::vector<double> values);
 
+  // With every channel at zero.
+  static Clip OfFrames(Skeleton skeleton, double frame_time_s, int frame_count);
+
   const Skeleton& skeleton() const { return skeleton_; }
   double frame_time_s() const { return frame_time_s_; }
   int frame_count() const;
@@ -29,6 +32,9 @@ class Clip {
 
   // Sets what the joint has channels for. Of the equivalent Euler angles, takes those nearest to the frame before.
   void SetJoint(int frame, int joint, const Rigid3d& parent_from_joint);
+  void SetPose(int frame, const Pose& pose);
+  // The frames from `first` up to `end`, as they are.
+  Clip Slice(int first, int end) const;
   // Gives the root whichever of the six channels it lacks, without moving it.
   void CompleteRootChannels();
   // Multiplies offsets, end sites and position channels.

@@ -1,6 +1,19 @@
 #include "motion/skeleton.h"
 
+#include <algorithm>
+
 namespace driftless {
+
+void CompleteChannels(Joint& joint) {
+  using enum Channel;
+  if (joint.channels.size() == 6) return;
+  std::erase_if(joint.channels, [](Channel channel) { return !IsRotation(channel); });
+  // The given rotations keep their order, so their angles stay valid.
+  for (const Channel channel : {kYrotation, kXrotation, kZrotation}) {
+    if (std::ranges::count(joint.channels, channel) == 0) joint.channels.push_back(channel);
+  }
+  joint.channels.insert(joint.channels.begin(), {kXposition, kYposition, kZposition});
+}
 
 Pose ZeroPose(const Skeleton& skeleton) {
   Pose pose(skeleton.joints.size());
@@ -20,6 +33,13 @@ void ComputeWorldPoses(const Skeleton& skeleton, std::span<const Rigid3d> parent
 Pose WorldPoses(const Skeleton& skeleton, const Pose& parent_from_joint) {
   Pose world_from_joint(parent_from_joint.size());
   ComputeWorldPoses(skeleton, parent_from_joint, world_from_joint);
+  return world_from_joint;
+}
+
+Rigid3d WorldPose(const Skeleton& skeleton, const Pose& parent_from_joint, int joint) {
+  Rigid3d world_from_joint;
+  for (; joint >= 0; joint = skeleton.joints[joint].parent)
+    world_from_joint = parent_from_joint[joint] * world_from_joint;
   return world_from_joint;
 }
 

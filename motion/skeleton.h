@@ -27,6 +27,12 @@ inline Eigen::Quaterniond RotationBy(const Eigen::Vector3d& axis_rad) {
   return Eigen::Quaterniond(Eigen::AngleAxisd(axis_rad.norm(), axis_rad.normalized()));
 }
 
+// The reverse, the shorter way round.
+inline Eigen::Vector3d AxisRadOf(const Eigen::Quaterniond& rotation) {
+  const Eigen::AngleAxisd turn(rotation);
+  return turn.angle() * turn.axis();
+}
+
 // A turn about the vertical axis, anticlockwise seen from above.
 inline Eigen::Quaterniond HeadingRotation(double heading_rad) {
   return Eigen::Quaterniond(Eigen::AngleAxisd(heading_rad, Eigen::Vector3d::UnitY()));
@@ -51,6 +57,9 @@ struct Joint {
   std::vector<Channel> channels;
 };
 
+// Adds whichever of the six channels the joint lacks.
+void CompleteChannels(Joint& joint);
+
 // Joint 0 is the root, and parents precede their children.
 struct Skeleton {
   std::vector<Joint> joints;
@@ -66,6 +75,9 @@ void ComputeWorldPoses(const Skeleton& skeleton, std::span<const Rigid3d> parent
                        std::span<Rigid3d> world_from_joint);
 // The same for work that may allocate.
 std::vector<Rigid3d> WorldPoses(const Skeleton& skeleton, const Pose& parent_from_joint);
+
+// Of one joint. That of -1 is the world's own.
+Rigid3d WorldPose(const Skeleton& skeleton, const Pose& parent_from_joint, int joint);
 
 // No joint descends from itself.
 bool DescendsFrom(const Skeleton& skeleton, int joint, int ancestor);

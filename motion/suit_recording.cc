@@ -153,12 +153,16 @@ void CheckProportions(const SuitRecording& recording, const std::string& file_na
 
 }  // namespace
 
+void RequireRoles(const Humanoid& humanoid, const std::string& file_name) {
+  const std::vector<Role> missing = MissingRoles(humanoid);
+  if (missing.empty()) return;
+  throw InputError(fmt::format(
+      "{}: the skeleton has no joint known as {}; export the whole body, or name these joints with --joint-map.",
+      file_name, ListRoles(missing)));
+}
+
 SuitRecording MakeSuitRecording(Clip clip, const Humanoid& humanoid, const std::string& file_name) {
-  if (const std::vector<Role> missing = MissingRoles(humanoid); !missing.empty()) {
-    throw InputError(fmt::format(
-        "{}: the skeleton has no joint known as {}; export the whole body, or name these joints with --joint-map.",
-        file_name, ListRoles(missing)));
-  }
+  RequireRoles(humanoid, file_name);
   const double leg_length = LegLength(clip, humanoid);
   const std::optional<LengthUnit> unit = InferLengthUnit(leg_length);
   if (!unit) {

@@ -31,4 +31,7 @@ SuitRecording LoadSuitRecording(const std::filesystem::path& path,
 // The same for a clip already read, whose lengths are in any unit. Errors name `file_name`.
 SuitRecording MakeSuitRecording(Clip clip, const Humanoid& humanoid, const std::string& file_name);
 
+// Throws InputError, which lists the roles that a person needs and `humanoid` lacks.
+void RequireRoles(const Humanoid& humanoid, const std::string& file_name);
+
 }  // namespace driftless

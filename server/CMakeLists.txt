@@ -1,6 +1,7 @@
 add_subdirectory(batch)
 add_subdirectory(config)
 add_subdirectory(console)
+add_subdirectory(edit)
 add_subdirectory(exports)
 add_subdirectory(http)
 add_subdirectory(live)
@@ -65,6 +66,7 @@ target_link_libraries(driftless_server
 add_executable(driftless
   cli/flags/calibrate.cc
   cli/flags/doctor.cc
+  cli/flags/edit.cc
   cli/flags/flag_types.cc
   cli/flags/info.cc
   cli/flags/main.cc
@@ -74,7 +76,8 @@ add_executable(driftless
   cli/flags/simulate.cc
   cli/flags/watch.cc)
 target_link_libraries(driftless
-  PRIVATE driftless_batch driftless_console driftless_console_takes driftless_doctor driftless_link_flags driftless_replay
+  PRIVATE driftless_batch driftless_console driftless_console_takes driftless_doctor driftless_edit
+    driftless_link_flags driftless_replay
     driftless_server driftless_watch CLI11::CLI11 fmt::fmt)
 target_compile_definitions(driftless PRIVATE DRIFTLESS_VERSION="${PROJECT_VERSION}")
 set_target_properties(driftless PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

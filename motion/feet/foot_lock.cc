@@ -130,10 +130,22 @@ std::vector<Contacts> FindContacts(const Clip& on_stage, const SuitRecording& su
 }
 
 std::vector<Contacts> LockFeet(Clip& on_stage, const SuitRecording& suit) {
-  const double step_s = on_stage.frame_time_s();
   const BothSides<SideTrack> tracks = TrackSides(on_stage, suit);
-  const BothSides<std::vector<Vector3d>> shifts = {SolveShifts(tracks[0].footings, step_s),
-                                                   SolveShifts(tracks[1].footings, step_s)};
+  CancelSlips({tracks[0].footings, tracks[1].footings}, suit, on_stage);
+  return ContactsOf(tracks, on_stage.frame_time_s());
+}
+
+Footings FindFootings(const Clip& on_stage, const SuitRecording& suit) {
+  BothSides<SideTrack> tracks = TrackSides(on_stage, suit);
+  return {std::move(tracks[0].footings), std::move(tracks[1].footings)};
+}
+
+void CancelSlips(const Footings& footings, const SuitRecording& suit, Clip& on_stage) {
+  const double step_s = on_stage.frame_time_s();
+  ShiftAnkles({SolveShifts(footings[0], step_s), SolveShifts(footings[1], step_s)}, suit, on_stage);
+}
+
+void ShiftAnkles(const BothSides<std::vector<Vector3d>>& shifts, const SuitRecording& suit, Clip& on_stage) {
   const BothSides<LegIk> legs = BothLegs(suit);
   Pose pose;
   for (int frame = suit.first_motion_frame; frame < on_stage.frame_count(); ++frame) {
@@ -144,7 +156,6 @@ std::vector<Contacts> LockFeet(Clip& on_stage, const SuitRecording& suit) {
       for (const int joint : legs[side].joints()) on_stage.SetJoint(frame, joint, pose[joint]);
     }
   }
-  return ContactsOf(tracks, step_s);
 }
 
 }  // namespace driftless

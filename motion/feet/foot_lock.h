@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "motion/contacts.h"
-#include "motion/suit_recording.h"
+#include "motion/feet/footing.h"
 
 namespace driftless {
 
@@ -13,5 +13,12 @@ std::vector<Contacts> FindContacts(const Clip& on_stage, const SuitRecording& su
 
 // Also turns hips, knees and ankles so that resting feet stay put.
 std::vector<Contacts> LockFeet(Clip& on_stage, const SuitRecording& suit);
+
+// The parts of that, for an edit that knows how it has made the feet slip. Each side has a footing for each frame of
+// motion.
+using Footings = BothSides<std::vector<Footing>>;
+Footings FindFootings(const Clip& on_stage, const SuitRecording& suit);
+void CancelSlips(const Footings& footings, const SuitRecording& suit, Clip& on_stage);
+void ShiftAnkles(const BothSides<std::vector<Eigen::Vector3d>>& shifts, const SuitRecording& suit, Clip& on_stage);
 
 }  // namespace driftless

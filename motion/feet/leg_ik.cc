@@ -52,7 +52,7 @@ void Turn(const Quaterniond& turn, const Rigid3d& world_from_joint, Rigid3d& par
 
 }  // namespace
 
-LegIk::LegIk(const SuitRecording& suit, Role upper_leg, Role lower_leg, Role foot)
+LegIk::LegIk(const SuitRecording& suit, Role upper_leg, Role lower_leg, Role foot, const std::optional<Vector3d>& hinge)
     : hip_(suit.humanoid[upper_leg]), knee_(suit.humanoid[lower_leg]), ankle_(suit.humanoid[foot]) {
   const Skeleton& skeleton = suit.clip.skeleton();
   can_turn_ = RotationAxes(skeleton.joints[hip_]).size() == 3 && RotationAxes(skeleton.joints[ankle_]).size() == 3;
@@ -61,7 +61,7 @@ LegIk::LegIk(const SuitRecording& suit, Role upper_leg, Role lower_leg, Role foo
   const Vector3d leftwards = standing[suit.humanoid[Role::kLeftUpperLeg]].translation -
                              standing[suit.humanoid[Role::kRightUpperLeg]].translation;
   const Vector3d thigh = standing[knee_].translation - standing[hip_].translation;
-  const Vector3d across = thigh.cross(leftwards).cross(thigh).normalized();
+  const Vector3d across = thigh.cross(hinge.value_or(leftwards)).cross(thigh).normalized();
   hinge_joint_ = skeleton.joints[knee_].parent;
   hinge_ = standing[hinge_joint_].rotation.conjugate() * across;
 

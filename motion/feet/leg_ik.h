@@ -10,7 +10,9 @@ namespace driftless {
 // Moves an ankle a little by turning the hip and the knee. The foot keeps its orientation in the world.
 class LegIk {
  public:
-  LegIk(const SuitRecording& suit, Role upper_leg, Role lower_leg, Role foot);
+  // An arm serves as a leg if its `hinge` is given: the axis about which it bends, in the standing pose.
+  LegIk(const SuitRecording& suit, Role upper_leg, Role lower_leg, Role foot,
+        const std::optional<Eigen::Vector3d>& hinge = std::nullopt);
 
   // Those whose rotation MoveAnkle() may change.
   std::array<int, 3> joints() const { return {hip_, knee_, ankle_}; }

@@ -108,4 +108,18 @@ void RiggedClip::GetPose(int frame, Pose& pose) const {
   }
 }
 
+void RiggedClip::ToRecorded(const Pose& pose, Pose& recorded) const {
+  const Skeleton& skeleton = recording_.clip.skeleton();
+  recorded = recording_.standing_pose;
+  for (std::size_t joint = 1; joint < pose.size(); ++joint) {
+    recorded[recorded_joints_[joint]] = Rigid3d{rig_from_recorded_[rig_->skeleton.joints[joint].parent].conjugate()} *
+                                        pose[joint] * Rigid3d{rig_from_recorded_[joint]};
+  }
+  const int hips = recorded_joints_[0];
+  const int carrier = skeleton.joints[hips].channels.size() == 6 ? hips : 0;
+  const Rigid3d move = pose[0] * Rigid3d{rig_from_recorded_[0]} * WorldPose(skeleton, recorded, hips).Inverse();
+  recorded[carrier] = WorldPose(skeleton, recorded, skeleton.joints[carrier].parent).Inverse() * move *
+                      WorldPose(skeleton, recorded, carrier);
+}
+
 }  // namespace driftless

@@ -13,6 +13,8 @@ class RiggedClip {
 
   const SharedRig& rig() const { return rig_; }
   void GetPose(int frame, Pose& pose) const;
+  // The way back, from any pose of the rig. The other joints stand still, but for a root that has to carry the hips.
+  void ToRecorded(const Pose& pose, Pose& recorded) const;
 
  private:
   const SuitRecording& recording_;

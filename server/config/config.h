@@ -42,6 +42,7 @@ struct SuitConfig {
 struct OutputConfig {
   Link link;
   std::string actor;  // Only the one of this name. If empty: all, or the first if the protocol has room for one.
+  std::optional<std::filesystem::path> skeleton, joint_map;  // To retarget onto.
 };
 
 // [tracking]

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "drivers/net/pose_sender.h"
+#include "motion/rig/character.h"
 #include "server/config/checklist.h"
 #include "server/config/host_kinds.h"
 
@@ -64,6 +65,7 @@ void ExamineOutputs(const std::vector<OutputConfig>& outputs, EventLoop& loop, C
     const Link& link = outputs[index].link;
     const std::string label = fmt::format("output {}", index + 1);
     list.Try(label, [&] {
+      if (const auto& skeleton = outputs[index].skeleton) LoadCharacter(*skeleton, outputs[index].joint_map);
       const PoseSender sender(loop, link, [](const std::string&) {});
       list.Pass(label, fmt::format(fmt::runtime(link.listens ? "{} is free for clients of {}." : "{} will be sent {}."),
                                    DescribeLink(link), link.protocol->output_name));

@@ -130,7 +130,7 @@ SuitConfig ReadSuitTable(const ConfigTable& table) {
 }
 
 OutputConfig ReadOutputTable(const ConfigTable& table) {
-  Link link = ReadProtocol(table, Side::kOutput, {"protocol", "send_to", "listen", "actor"});
+  Link link = ReadProtocol(table, Side::kOutput, {"protocol", "send_to", "listen", "actor", "skeleton", "joint_map"});
   link.listens = table.Has("listen");
   ReadAddress(table, "send_to", link);
   if (link.listens) {
@@ -140,7 +140,8 @@ OutputConfig ReadOutputTable(const ConfigTable& table) {
                  fmt::format("means TCP, which {} does not have; write send_to instead", link.protocol->output_name));
     }
   }
-  return {link, table.Text("actor").value_or("")};
+  if (table.Has("joint_map")) table.Require("skeleton", "name the character that joint_map is for");
+  return {link, table.Text("actor").value_or(""), table.Path("skeleton"), table.Path("joint_map")};
 }
 
 void CheckPorts(const ServerConfig& config, const std::vector<ConfigTable>& suits,

@@ -55,6 +55,21 @@ void PlaceNode(const Rigid3d& parent_from_node, tinygltf::Node& node) {
   node.translation = {translation.x(), translation.y(), translation.z()};
 }
 
+// A scale would reach the joints below, so the flesh of a squashed bone hangs from a leaf of its own, along its Y.
+void AddFleshJoint(const Squash& squash, Skeleton& skeleton, BoundBody& body) {
+  const int flesh = static_cast<int>(skeleton.joints.size());
+  skeleton.joints.push_back({skeleton.joints[squash.joint].name + "_flesh", squash.joint});
+  const Eigen::Vector3d side = squash.axis.unitOrthogonal();
+  Eigen::Matrix3d axes;
+  axes << side, squash.axis, side.cross(squash.axis);
+  body.stage_from_joint.push_back(body.stage_from_joint[squash.joint] * Rigid3d{Eigen::Quaterniond(axes)});
+  for (BoundBody::Vertex& vertex : body.vertices) {
+    for (const int slot : {0, 1}) {
+      if (vertex.joints[slot] == squash.joint && vertex.weights[slot] > 0) vertex.joints[slot] = flesh;
+    }
+  }
+}
+
 // The joints are the first nodes, in their order.
 void AddSkeleton(Skeleton skeleton, const BoundBody& body, const std::string& name, tinygltf::Model& model) {
   for (Joint& joint : skeleton.joints) joint.name = AsLabel(joint.name);
@@ -123,7 +138,7 @@ void AddSkinnedMesh(const BoundBody& body, tinygltf::Model& model) {
   model.scenes[0].nodes.push_back(AddItem(model.nodes, std::move(node)));
 }
 
-void AddAnimation(const Clip& clip, const std::string& name, tinygltf::Model& model) {
+void AddAnimation(const Clip& clip, std::span<const Squash> squashes, const std::string& name, tinygltf::Model& model) {
   std::vector<float> times_s(clip.frame_count());
   for (int frame = 0; frame < clip.frame_count(); ++frame) times_s[frame] = frame * clip.frame_time_s();
   const int times = AddAccessor(model, times_s, TINYGLTF_TYPE_SCALAR);
@@ -152,6 +167,13 @@ void AddAnimation(const Clip& clip, const std::string& name, tinygltf::Model& mo
     } else {
       model.nodes[joint].translation.assign(translations.begin(), translations.end());
     }
+  }
+  int flesh = static_cast<int>(clip.skeleton().joints.size());
+  for (const Squash& squash : squashes) {
+    std::vector<float> scales;
+    for (const double along : squash.stretch)
+      AppendFloats(Eigen::Vector3d(1 / std::sqrt(along), along, 1 / std::sqrt(along)), scales);
+    add_channel(flesh++, "scale", scales, TINYGLTF_TYPE_VEC3);
   }
 }
 
@@ -197,10 +219,12 @@ void WriteGlb(const SolvedActor& actor, const std::optional<Camera>& camera, std
                           {"first_motion_frame", Value(actor.performance->suit().first_motion_frame)},
                           {"video_start_s", Value(ToSeconds(actor.offset.ToVideo(SuitTime()).time_since_epoch()))}});
   const std::string name = AsLabel(actor.name);
-  const BoundBody body = BindBody(*actor.performance);
-  AddSkeleton(actor.clip.skeleton(), body, name, model);
+  BoundBody body = BindBody(*actor.performance);
+  Skeleton skeleton = actor.clip.skeleton();
+  for (const Squash& squash : actor.squashes) AddFleshJoint(squash, skeleton, body);
+  AddSkeleton(skeleton, body, name, model);
   AddSkinnedMesh(body, model);
-  AddAnimation(actor.clip, name, model);
+  AddAnimation(actor.clip, actor.squashes, name, model);
   if (camera) AddCamera(*camera, model);
   if (!tinygltf::TinyGLTF().WriteGltfSceneToStream(&model, bytes, /*prettyPrint=*/false, /*writeBinary=*/true)) {
     bytes.setstate(std::ios::failbit);

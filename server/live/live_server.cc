@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "motion/error.h"
+#include "motion/rig/character.h"
 
 namespace driftless {
 namespace {
@@ -82,6 +83,7 @@ void LiveServer::AddOutput(const OutputConfig& config, EventLoop& loop) {
   const std::string subject = fmt::format("output {} ({})", outputs_.size() + 1, link.protocol->output_name);
   Output& output = *outputs_.emplace_back(new Output{config, {log_, subject, kNoteBurst}});
   const auto on_note = [&output](const std::string& sentence) { output.notes.Write(LogLevel::kInfo, sentence); };
+  if (config.skeleton) output.stand_in.emplace(RigOf(LoadCharacter(*config.skeleton, config.joint_map)));
   output.sender.emplace(loop, link, on_note);
   on_note(link.listens
               ? fmt::format("Serving clients on {}.", Address{link.address.host, output.sender->port()}.ToString())
@@ -93,11 +95,11 @@ void LiveServer::Send(const ActorPose& actor) {
     const OutputConfig& config = output->config;
     if (!config.actor.empty() && config.actor != actor.name) continue;
     if (!config.actor.empty() || !config.link.protocol->has_one_actor) {
-      output->sender->Send(actor);
+      output->Send(actor);
     } else if (cast_->lead() == actor.id) {
       if (std::exchange(output->lead, actor.id).value_or(actor.id) != actor.id)
         output->notes.Write(LogLevel::kWarning, fmt::format("It now carries {}.", actor.name));
-      output->sender->Send(actor);
+      output->Send(actor);
     } else if (!std::exchange(output->has_told_of_others, true)) {
       output->notes.Write(
           LogLevel::kWarning,

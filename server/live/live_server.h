@@ -2,6 +2,7 @@
 
 #include "drivers/net/pose_sender.h"
 #include "server/live/cast.h"
+#include "server/live/stand_in.h"
 
 namespace driftless {
 
@@ -36,9 +37,12 @@ class LiveServer {
     SuitStatus status;
   };
   struct Output {
+    void Send(const ActorPose& actor) { sender->Send(stand_in ? stand_in->For(actor) : actor); }
+
     const OutputConfig& config;
     LimitedLog notes;
     std::optional<PoseSender> sender;
+    std::optional<StandIn> stand_in;
     bool has_told_of_others = false, has_told_of_absence = false;
     std::optional<int> lead;  // That it carried last, if it has room for one actor.
   };

@@ -14,12 +14,9 @@ namespace {
 
 // A file with no upright rest pose has its straightest frame taken for one, which must not lie far in the future.
 void MeasureFromFirstSecond(const ActorOptions& options, SuitRecording& suit) {
-  std::vector<double> values;
-  for (int frame = 0; frame < suit.clip.frame_count() && frame * suit.clip.frame_time_s() <= 1; ++frame) {
-    std::ranges::copy(suit.clip.Values(frame), std::back_inserter(values));
-  }
-  SuitRecording start = MakeSuitRecording({suit.clip.skeleton(), suit.clip.frame_time_s(), std::move(values)},
-                                          suit.humanoid, options.suit);
+  int end = 0;
+  while (end < suit.clip.frame_count() && end * suit.clip.frame_time_s() <= 1) ++end;
+  SuitRecording start = MakeSuitRecording(suit.clip.Slice(0, end), suit.humanoid, options.suit);
   // A first second that is spent lying down looks like a file with Z up.
   if (start.file_is_z_up) return;
   suit.standing_pose = std::move(start.standing_pose);

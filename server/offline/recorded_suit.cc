@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "motion/error.h"
+#include "motion/in_between.h"
 #include "motion/median.h"
-#include "motion/pose_blend.h"
 #include "motion/unique_names.h"
 #include "tracking/live/root_leap.h"
 
@@ -123,29 +123,36 @@ RecordedSuit ResampleSuit(const TakeCursor<SuitRecord>& first_reading, const Tak
   if (frames > std::max(kMostFramesPerSample * times_s.size(), kFramesAlwaysAllowed))
     throw InputError(fmt::format("There is almost only silence from {}; give its BVH with --suit.", subject));
 
-  const Skeleton skeleton = ClipSkeleton(survey);
-  std::size_t channels = 0;
-  for (const Joint& joint : skeleton.joints) channels += joint.channels.size();
   RecordedSuit recorded{AsRecording(*survey.rig), start};
-  Clip& clip = recorded.suit.clip = Clip(skeleton, frame_time_s, std::vector<double>(channels * std::lround(frames)));
+  Clip& clip = recorded.suit.clip = Clip::OfFrames(ClipSkeleton(survey), frame_time_s, static_cast<int>(frames));
 
   SteadyPoses poses(second_reading, actor);
-  Pose before = poses.Next(), after = poses.Next(), pose;
-  std::size_t next = 1;
+  std::size_t read = 0;
+  const auto next_sample = [&] {
+    return read < times_s.size() ? TimedPose{times_s[read++], poses.Next()} : TimedPose();
+  };
+  const auto if_near = [](const TimedPose& neighbour, const TimedPose& end) {
+    return !neighbour.pose.empty() && std::abs(neighbour.time_s - end.time_s) <= kLongestBridgedS ? &neighbour
+                                                                                                  : nullptr;
+  };
+  TimedPose before, from = next_sample(), to = next_sample(), after = next_sample();
+  Pose pose;
   for (int frame = 0; frame < clip.frame_count(); ++frame) {
     const double time_s = frame * frame_time_s;
-    for (; times_s[next] < time_s && next + 1 < times_s.size(); ++next) before = std::exchange(after, poses.Next());
-    const double gap_s = times_s[next] - times_s[next - 1], since_s = time_s - times_s[next - 1];
+    while (to.time_s < time_s && !after.pose.empty())
+      before = std::exchange(from, std::exchange(to, std::exchange(after, next_sample())));
+    const double gap_s = to.time_s - from.time_s, since_s = time_s - from.time_s;
     // A stamp's rounding is no reason to blend.
     const double near_s = std::min(0.001, gap_s / 2);
     const bool holds = gap_s > kLongestBridgedS;
     if (since_s > gap_s - (holds ? frame_time_s / 2 : near_s)) {
-      pose = after;
+      pose = to.pose;
+    } else if (holds || since_s <= near_s) {
+      pose = from.pose;
     } else {
-      pose = before;
-      if (!holds && since_s > near_s) BlendTowards(after, since_s / gap_s, pose);
+      InBetween(if_near(before, from), from, to, if_near(after, to), time_s, pose);
     }
-    for (int joint = 0; joint < std::ssize(skeleton.joints); ++joint) clip.SetJoint(frame, joint, pose.at(joint));
+    clip.SetPose(frame, pose);
   }
   return recorded;
 }

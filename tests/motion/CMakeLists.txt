@@ -1,3 +1,4 @@
+add_subdirectory(edit)
 add_subdirectory(rig)
 
 add_library(driftless_sample_clips sample_clips.cc)

@@ -56,6 +56,14 @@ TEST(ResampleSuit, BridgesALossHoldsThroughABreakAndTakesOutALeap) {
   EXPECT_NEAR(RootX(recorded, 500), 2.99, 0.002);
 }
 
+TEST(ResampleSuit, BridgesALossAlongTheCurve) {
+  std::vector<SuitRecord> records = Walk(100, 300);
+  for (int index = 0; index < 300; ++index) records[index].actor.pose[0].translation.x() = std::sin(0.05 * index);
+  records[40].step_s = 0.19;
+  records.erase(records.begin() + 22, records.begin() + 40);
+  EXPECT_NEAR(RootX(Resampled(records), 31), std::sin(0.05 * 31), 0.01);  // A straight line misses by 0.11.
+}
+
 TEST(ResampleSuit, GivesPositionChannelsOnlyToJointsThatStretch) {
   std::vector<SuitRecord> records = Walk(60, 10);
   records[4].actor.pose[2].translation.y() += 0.01;

@@ -127,5 +127,18 @@ TEST_F(RecordedTake, GivesTheSuitsOwnMotionWithoutACamera) {
   EXPECT_EQ(RunProgram({DRIFTLESS_PROGRAM, "process", take, "--out", results_ / "ada.fbx"}).exit_code, 2);
 }
 
+TEST_F(RecordedTake, IsSolvedForAnEdit) {
+  const std::string take = WriteTake({.has_bystander = true});
+  EXPECT_THAT(RunProgram({DRIFTLESS_PROGRAM, "edit", take, "--out", out()}).err, testing::HasSubstr("Ada, Bo"));
+  const ProgramRun run =
+      RunProgram({DRIFTLESS_PROGRAM, "edit", take, "--actor", "Ada", "--trim", "1:", "--out", out()});
+  ASSERT_EQ(run.exit_code, 0) << run.err;
+  ASSERT_EQ(RunProgram({DRIFTLESS_PROGRAM, "process", take, "--actor", "Ada", "--out", File("whole.bvh")}).exit_code,
+            0);
+  const Clip trimmed = LoadSuitRecording(out()).clip, whole = LoadSuitRecording(File("whole.bvh")).clip;
+  EXPECT_EQ(trimmed.frame_count(), whole.frame_count() - 60);
+  EXPECT_THAT(trimmed.GetJoint(0, 0).translation, IsWithin(0.02, whole.GetJoint(60, 0).translation));
+}
+
 }  // namespace
 }  // namespace driftless

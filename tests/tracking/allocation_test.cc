@@ -75,12 +75,8 @@ class AllocationTest : public testing::Test {
     Pose pose;
     moving.GetPose(0, pose);
     constexpr int kFrames = 400;
-    std::size_t channels = 0;
-    for (const Joint& joint : moving.skeleton().joints) channels += joint.channels.size();
-    Clip clip(moving.skeleton(), 0.01, std::vector<double>(channels * kFrames));
-    for (int frame = 0; frame < kFrames; ++frame) {
-      for (int joint = 0; joint < std::ssize(pose); ++joint) clip.SetJoint(frame, joint, pose[joint]);
-    }
+    Clip clip = Clip::OfFrames(moving.skeleton(), 0.01, kFrames);
+    for (int frame = 0; frame < kFrames; ++frame) clip.SetPose(frame, pose);
     return clip;
   }
 

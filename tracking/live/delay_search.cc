@@ -24,13 +24,11 @@ constexpr double kAgreementToChange = 0.03;
 
 Clip Resample(const PoseHistory& history, const Skeleton& skeleton, VideoTime start) {
   const int frames = 1 + static_cast<int>(ToSeconds(history.poses().back()->time - start) / kResampledStepS);
-  std::size_t channels = 0;
-  for (const Joint& joint : skeleton.joints) channels += joint.channels.size();
-  Clip clip(skeleton, kResampledStepS, std::vector<double>(channels * frames));
+  Clip clip = Clip::OfFrames(skeleton, kResampledStepS, frames);
   Pose pose;
   for (int frame = 0; frame < frames; ++frame) {
     history.PoseAt(TimeOffset{start}.ToVideo(clip.TimeOf(frame)), pose);
-    for (int joint = 0; joint < std::ssize(pose); ++joint) clip.SetJoint(frame, joint, pose[joint]);
+    clip.SetPose(frame, pose);
   }
   return clip;
 }

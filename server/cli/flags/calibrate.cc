@@ -81,6 +81,14 @@ void AddCalibrate(CLI::App& app) {
       ->excludes(on_floor);
   add_height("--camera-height", flags.camera_height_m, 0.01, 30,
              "Of the lens, by tape: checks the result and steadies it");
+
+  const std::array<std::string, 3> examples = {
+      "\n  driftless calibrate board --out board.pdf", "\n  driftless calibrate lens waved.mp4 --out lens.yml",
+      "\n  driftless calibrate stage floor.mp4 --lens lens.yml --out camera.yml"};
+  board.footer("Example:" + examples[0]);
+  lens.footer("Example:" + examples[1]);
+  stage.footer("Example:" + examples[2]);
+  calibrate.footer("Examples:" + examples[0] + examples[1] + examples[2]);
 }
 
 }  // namespace driftless

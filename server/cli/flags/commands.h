@@ -7,6 +7,7 @@ namespace driftless {
 // Each adds a command, whose callback owns its flags and runs it.
 void AddCalibrate(CLI::App& app);
 void AddDoctor(CLI::App& app);
+void AddEdit(CLI::App& app);
 void AddInfo(CLI::App& app);
 void AddProcess(CLI::App& app);
 void AddReplay(CLI::App& app);

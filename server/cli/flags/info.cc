@@ -13,6 +13,7 @@ void AddInfo(CLI::App& app) {
   command.add_flag("--json", options->json, "Print JSON");
   command.add_option("--joint-map", options->joint_map, "The roles of joints whose names are not recognised")
       ->type_name("FILE");
+  command.footer("Example:\n  driftless info jump.mcap --json");
   command.callback([options] { RunInfo(*options, std::cout); });
 }
 

@@ -28,12 +28,14 @@ int Run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   AddCalibrate(app);
   AddProcess(app);
+  AddEdit(app);
   AddServe(app);
   AddDoctor(app);
   AddReplay(app);
   AddWatch(app);
   AddInfo(app);
   AddSimulate(app);
+  app.footer("Examples:\n  driftless serve\n  driftless process --help");  // Last, or the commands would inherit it.
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
@@ -41,10 +43,11 @@ int Run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return Fail(fmt::format("{}; see --help.", error.what()), kWrongCall);
   }
-  return app.get_subcommands().empty()
-             ? Fail("Name a command (calibrate, process, serve, doctor, replay, watch, info or simulate); see --help.",
-                    kWrongCall)
-             : 0;
+  return app.get_subcommands().empty() ? Fail(
+                                             "Name a command (calibrate, process, edit, serve, doctor, replay, watch, "
+                                             "info or simulate); see --help.",
+                                             kWrongCall)
+                                       : 0;
 }
 
 }  // namespace

@@ -71,6 +71,10 @@ void AddProcess(CLI::App& app) {
   add("--overlay", shared.overlay, "FILE", "A video to write, with the fitted outline drawn on it");
   add("--report", shared.report, "FILE", "An HTML page to write, with the paths and the stretches to distrust");
   add("--status", flags.statuses, "FILE", "A CSV to write, with each frame's state, uncertainty and contacts");
+  command.footer(
+      "Examples:\n  driftless process jump.mcap --out jump.glb\n"
+      "  driftless process --video take.mp4 --suit suit.bvh --camera camera.yml --background empty.jpg --out "
+      "fused.bvh");
   command.callback([kept, &flags, &command] {
     RequireProcessFlags(command, flags);
     if (IsBatch(flags)) return RunBatch(flags, std::cout);

@@ -47,6 +47,7 @@ void AddSimulate(CLI::App& app) {
       ->type_name("METRES")
       ->capture_default_str()
       ->needs(boards);
+  command.footer("Example:\n  driftless simulate --out trial --seconds 8");
   command.callback([flags] {
     {
       ProgressBar bar;

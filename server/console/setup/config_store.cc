@@ -50,7 +50,11 @@ std::set<std::pair<std::string, fs::path>> FilesNamedBy(const ServerConfig& conf
     add_profile(suit.actor);
     add_settings(suit.receiver.link, suit.receiver.link.protocol->decoder_settings);
   }
-  for (const OutputConfig& output : config.outputs) add_settings(output.link, output.link.protocol->encoder_settings);
+  for (const OutputConfig& output : config.outputs) {
+    add_settings(output.link, output.link.protocol->encoder_settings);
+    if (output.skeleton) files.emplace("skeleton", *output.skeleton);
+    if (output.joint_map) files.emplace("joint_map", *output.joint_map);
+  }
   return files;
 }
 

@@ -185,7 +185,7 @@ TEST(VmcEncoderTest, RefusesABadAvatarByName) {
   };
   const std::string good = AvatarJson(true).dump();
   EXPECT_THAT([&] { ReadAvatar(folder / "none.vrm"); }, IsRefusedWith("none.vrm", "cannot be read"));
-  EXPECT_THAT(reading(good), IsRefusedWith("a.vrm", "not a binary glTF"));
+  EXPECT_THAT(reading("HIERARCHY"), IsRefusedWith("a.vrm", "not a glTF"));
   EXPECT_THAT(reading(Glb("{}")), IsRefusedWith("no VRM humanoid"));
   EXPECT_THAT(reading(Glb(std::string(100000, '[') + std::string(100000, ']'))), IsRefusedWith("no VRM humanoid"));
   EXPECT_THAT(reading(Glb(good).substr(0, 500)), IsRefusedWith("damaged"));

@@ -1,5 +1,3 @@
-pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
-
 driftless_add_tests(export_tests
   SOURCES dancer.cc export_test.cc importers_test.cc
   LINK driftless_exports driftless_sample_clips PkgConfig::ASSIMP)

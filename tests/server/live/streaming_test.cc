@@ -234,5 +234,20 @@ TEST_F(Streaming, NamesAPortThatIsTaken) {
       IsRefusedWith(std::to_string(taken.port())));
 }
 
+TEST_F(Streaming, AnOutputWithASkeletonGetsThatCharacterOnItsFeet) {
+  folder_.Write("small.bvh", BvhText(StillClip(SampleSkeleton(0.6, false), 0)));
+  Start("driftless", fmt::format("[[output]]\nprotocol = 'driftless'\nsend_to = {}\nskeleton = 'small.bvh'\n",
+                                 peers_.AddReceiver("driftless")));
+  ActorPose sent = Named(0, "Ada");
+  sent.pose = ZeroPose(sent.rig->skeleton);
+  sent.pose[0].translation.x() = 2;
+  peers_.Stream(0, Always(sent));
+  EXPECT_TRUE(peers_.Await([&](const ActorPose& actor) {
+    return actor.name == "Ada" && actor.pose.size() < sent.pose.size() &&
+           WorldFromJoint(actor, Role::kLeftFoot)
+               .translation.isApprox(0.6 * WorldFromJoint(sent, Role::kLeftFoot).translation, 1e-3);
+  }));
+}
+
 }  // namespace
 }  // namespace driftless

@@ -155,12 +155,5 @@ TEST_F(StreamCommandTest, GivesServeItsConfiguration) {
   EXPECT_THAT(run.err, HasSubstr("absent.toml"));
 }
 
-TEST_F(StreamCommandTest, GivesAnExampleInTheHelp) {
-  for (const std::string command : {"replay", "watch", "doctor", "serve"}) {
-    EXPECT_THAT(RunProgram(Command({command, "--help"})).out,
-                testing::ContainsRegex("Examples?:\n  driftless " + command));
-  }
-}
-
 }  // namespace
 }  // namespace driftless

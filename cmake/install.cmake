@@ -1,0 +1,25 @@
+# What `cmake --install` and the Debian package hold. The console's page is inside the program.
+include(GNUInstallDirs)
+
+install(TARGETS driftless)
+# Laid out as in the repository, so that the manual's links hold.
+set(share ${CMAKE_INSTALL_DATADIR}/driftless)
+install(FILES README.md DESTINATION ${share})
+install(DIRECTORY config docs examples proto DESTINATION ${share}
+  PATTERN CMakeLists.txt EXCLUDE PATTERN mypy.ini EXCLUDE PATTERN __pycache__ EXCLUDE)
+install(FILES config/driftless.service DESTINATION lib/systemd/system)
+install(FILES packaging/sysusers.conf DESTINATION lib/sysusers.d RENAME driftless.conf)
+install(FILES packaging/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME driftless)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME driftless)
+set(CPACK_PACKAGE_CONTACT "The Driftless project")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "optical-inertial motion-capture server")
+set(CPACK_PACKAGE_DESCRIPTION "Places an inertial suit's motion on the stage with one camera, live or from a recording.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS fonts-dejavu-core)  # For the printed board.
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_SOURCE_DIR}/packaging/postinst)
+include(CPack)

@@ -1,0 +1,82 @@
+#include "motion/edit/retarget.h"
+
+#include "motion/edit/timing.h"
+#include "motion/figure.h"
+#include "motion/gaussian.h"
+#include "motion/rig/retargeter.h"
+#include "motion/unique_names.h"
+
+namespace driftless {
+namespace {
+
+// The line across the hips and shoulders, smoothed so that the root neither sways with a stride nor flips in a
+// cartwheel.
+std::vector<double> HeadingsRad(const SuitRecording& motion) {
+  using enum Role;
+  constexpr double kSmoothingS = 0.3;
+  std::vector<Eigen::Vector3d> lefts;
+  Pose pose;
+  for (int frame = 0; frame < motion.clip.frame_count(); ++frame) {
+    motion.clip.GetPose(frame, pose);
+    const Figure figure(motion.clip.skeleton(), motion.humanoid, pose);
+    lefts.emplace_back(figure[kLeftUpperLeg] - figure[kRightUpperLeg] + figure[kLeftUpperArm] - figure[kRightUpperArm]);
+  }
+  std::vector<double> headings;
+  for (const Eigen::Vector3d& left : GaussianSmooth(lefts, kSmoothingS / motion.clip.frame_time_s()))
+    headings.push_back(std::atan2(-left.z(), left.x()));
+  return headings;
+}
+
+}  // namespace
+
+SuitRecording Retarget(const SuitRecording& motion, const Character& character) {
+  const RiggedClip source(motion), target(character.recording);
+  Retargeter retargeter(source.rig(), target.rig());
+  SuitRecording result = character.recording;
+  result.first_motion_frame = 0;
+  const int count = CheckedFrameCount(Clip::OfFrames(result.clip.skeleton(), 1, 1), motion.clip.frame_count());
+  result.clip = Clip::OfFrames(result.clip.skeleton(), motion.clip.frame_time_s(), count);
+  Pose pose, recorded;
+  for (int frame = 0; frame < count; ++frame) {
+    source.GetPose(frame, pose);
+    target.ToRecorded(retargeter.Map(pose), recorded);
+    result.clip.SetPose(frame, recorded);
+  }
+  result.clip.ScaleLengths(character.size);
+  for (Rigid3d& joint : result.standing_pose) joint.translation *= character.size;
+  result.height_m *= character.size;
+  return result;
+}
+
+SuitRecording AddRootMotion(const SuitRecording& motion) {
+  SuitRecording result = CharacterOf(motion).recording;
+  Skeleton skeleton = motion.clip.skeleton();
+  const int added = motion.humanoid[Role::kHips] == 0 ? 1 : 0;
+  for (Joint& joint : skeleton.joints) joint.parent += added;
+  for (int& joint : result.humanoid.joints) joint += joint == Humanoid::kAbsent ? 0 : added;
+  skeleton.joints.insert(skeleton.joints.begin(), added, {.name = "root"});
+  result.standing_pose.insert(result.standing_pose.begin(), added, Rigid3d());
+  if (added == 1) {
+    // The new bone gives way to one of the same name, as mocopi calls its hips.
+    if (std::ranges::count(skeleton.joints, "root", &Joint::name) > 1) skeleton.joints[0].name = "root_motion";
+    MakeNamesUnique(skeleton);
+  }
+  const int hips = result.humanoid[Role::kHips];
+  for (const int joint : {0, hips}) CompleteChannels(skeleton.joints[joint]);
+
+  result.clip = Clip::OfFrames(skeleton, motion.clip.frame_time_s(), motion.clip.frame_count());
+  const std::vector<double> headings = HeadingsRad(motion);
+  Pose pose;
+  for (int frame = 0; frame < motion.clip.frame_count(); ++frame) {
+    motion.clip.GetPose(frame, pose);
+    pose.insert(pose.begin(), added, Rigid3d());
+    const Rigid3d world_from_hips = WorldPose(skeleton, pose, hips);
+    pose[0] = {HeadingRotation(headings[frame]) * result.standing_pose[0].rotation,
+               world_from_hips.translation.cwiseProduct(Eigen::Vector3d(1, 0, 1))};
+    pose[hips] = WorldPose(skeleton, pose, skeleton.joints[hips].parent).Inverse() * world_from_hips;
+    result.clip.SetPose(frame, pose);
+  }
+  return result;
+}
+
+}  // namespace driftless

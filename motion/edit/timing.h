@@ -1,0 +1,37 @@
+#pragma once
+
+// Edits of time. Like all in this folder, they take clips that have frames and no leading rest pose, and throw
+// InputError with a clause for the name of the flag to precede.
+
+#include <optional>
+
+#include "motion/clip.h"
+
+namespace driftless {
+
+inline constexpr double kMostEditedValues = 2e8;  // Frames times channels.
+
+double DurationS(const Clip& clip);
+// Throws if so many frames of this clip would be too large.
+int CheckedFrameCount(const Clip& clip, double frames);
+
+// The frames in that time, as they are.
+Clip Trim(const Clip& clip, double from_s, std::optional<double> to_s);
+
+Clip Resample(const Clip& clip, double frame_time_s);
+
+// In-betweens replace short runs of frames that repeat the one before, as exporters write for lost samples.
+Clip FillGaps(Clip clip);
+
+enum class Easing { kLinear, kEaseIn, kEaseOut, kSmoothstep };
+
+struct TimeKey {
+  double source_s = 0, new_s = 0;
+  Easing easing = Easing::kLinear;  // On the way to this key.
+};
+
+// New times must increase. Unless the first key is at 0, the start stays the start. After the last, time runs as it
+// did.
+Clip Retime(const Clip& clip, std::vector<TimeKey> keys);
+
+}  // namespace driftless

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "motion/skeleton.h"
+
+namespace driftless {
+
+struct TimedPose {
+  double time_s = 0;
+  Pose pose;
+};
+
+// The pose at a time between `from` and `to`, on a curve whose velocity has no step at either: a cubic spline for
+// positions, and the same construction of spherical interpolations for rotations. Their neighbours give the velocities,
+// and may be null.
+void InBetween(const TimedPose* before, const TimedPose& from, const TimedPose& to, const TimedPose* after,
+               double time_s, Pose& pose);
+
+}  // namespace driftless

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "motion/rig/rigged_clip.h"
+
+namespace driftless {
+
+// A skeleton to retarget onto.
+struct Character {
+  // With no frames. Its first_motion_frame is 1 if a clip of it needs its standing pose in front. It has a person's
+  // size,
+  SuitRecording recording;
+  double size = 1;  // and the character is this many times as large.
+};
+
+// From a BVH, glTF or VRM file, in any standing pose. Throws InputError, which lists the roles that it lacks.
+Character LoadCharacter(const std::filesystem::path& path, const std::optional<std::filesystem::path>& joint_map);
+
+// The skeleton of a recording.
+Character CharacterOf(const SuitRecording& recording);
+
+// At the character's own size.
+SharedRig RigOf(const Character& character);
+
+}  // namespace driftless

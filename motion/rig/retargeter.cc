@@ -1,0 +1,139 @@
+#include "motion/rig/retargeter.h"
+
+#include <algorithm>
+
+#include "motion/rig/joint_matcher.h"
+
+namespace driftless {
+namespace {
+
+using Eigen::Vector3d;
+
+// A sole that is deeper under the floor than this belongs to a suit that does not know where the floor is.
+constexpr double kMostLiftM = 0.06;
+// A foot that is this much higher than the other carries a third as much.
+constexpr double kBearingHeightM = 0.03;
+// A wrist is on the floor below the first of these heights, and free above the second.
+constexpr double kHandDownM = 0.12, kHandUpM = 0.3;
+
+std::array<Sole, 2> SolesOf(const Rig& rig) {
+  using enum Role;
+  return {Sole(rig, kLeftFoot, kLeftToes), Sole(rig, kRightFoot, kRightToes)};
+}
+
+bool HaveSameBones(const Rig& a, const Rig& b) {
+  return std::ranges::equal(a.skeleton.joints, b.skeleton.joints, [](const Joint& ours, const Joint& theirs) {
+    return ours.parent == theirs.parent && (ours.offset - theirs.offset).isZero(1e-6);
+  });
+}
+
+std::vector<Eigen::Quaterniond> AimLimbs(const Rig& source, const Rig& target) {
+  using enum Role;
+  std::vector aims(target.skeleton.joints.size(), Eigen::Quaterniond::Identity());
+  for (const Role role : {kLeftUpperArm, kLeftLowerArm, kRightUpperArm, kRightLowerArm, kLeftUpperLeg, kLeftLowerLeg,
+                          kRightUpperLeg, kRightLowerLeg}) {
+    const auto bone = [role](const Rig& rig) -> Vector3d {
+      return (RestPosition(rig, static_cast<Role>(static_cast<int>(role) + 1)) - RestPosition(rig, role)).normalized();
+    };
+    // Both lie within degrees of the T-pose.
+    const Vector3d axis = bone(target).cross(bone(source));
+    aims[target.humanoid[role]] = RotationBy(std::asin(axis.norm()) * axis.normalized());
+  }
+  return aims;
+}
+
+}  // namespace
+
+Retargeter::Retargeter(SharedRig source, SharedRig target)
+    : source_(std::move(source)),
+      target_(std::move(target)),
+      source_of_(MatchJoints(*source_, target_->skeleton, target_->humanoid)),
+      aims_(AimLimbs(*source_, *target_)),
+      scale_(RestLegLength(target_->skeleton, target_->humanoid) / RestLegLength(source_->skeleton, source_->humanoid)),
+      is_same_(HaveSameBones(*source_, *target_)),
+      source_soles_(SolesOf(*source_)),
+      soles_(SolesOf(*target_)),
+      legs_{Limb{BothLegs(AsRecording(*target_))[0], Role::kLeftFoot},
+            Limb{BothLegs(AsRecording(*target_))[1], Role::kRightFoot}},
+      arms_{
+          Limb{{AsRecording(*target_), Role::kLeftUpperArm, Role::kLeftLowerArm, Role::kLeftHand, -Vector3d::UnitY()},
+               Role::kLeftHand},
+          Limb{{AsRecording(*target_), Role::kRightUpperArm, Role::kRightLowerArm, Role::kRightHand, Vector3d::UnitY()},
+               Role::kRightHand}},
+      world_from_source_(source_->skeleton.joints.size()),
+      world_(target_->skeleton.joints.size()),
+      pose_(world_.size()) {}
+
+void Retargeter::CopyRotations(const Pose& pose) {
+  const std::vector<Joint>& joints = target_->skeleton.joints;
+  world_[0] = pose_[0] = {pose[0].rotation, scale_ * pose[0].translation};
+  for (std::size_t joint = 1; joint < joints.size(); ++joint) {
+    const int parent = joints[joint].parent, source = source_of_[joint];
+    pose_[joint] = {.translation = joints[joint].offset};
+    if (source >= 0) {
+      pose_[joint].rotation = world_[parent].rotation.conjugate() * world_from_source_[source].rotation * aims_[joint];
+      // A bone that both have stretches alike.
+      const Joint& theirs = source_->skeleton.joints[source];
+      if (theirs.parent == source_of_[parent])
+        pose_[joint].translation += scale_ * (pose[source].translation - theirs.offset);
+    }
+    world_[joint] = world_[parent] * pose_[joint];
+  }
+}
+
+void Retargeter::FindGoals() {
+  std::array<double, 2> heights{};
+  for (const int side : {0, 1}) {
+    // The sole's height is scaled, rather than the ankle's, as feet differ in shape.
+    Limb& leg = legs_[side];
+    heights[side] = scale_ * source_soles_[side].Lowest(world_from_source_);
+    const double lift = is_same_ ? 0 : std::clamp(-heights[side], 0.0, scale_ * kMostLiftM);
+    const double ankle_over_sole = world_[target_->humanoid[leg.end]].translation.y() - soles_[side].Lowest(world_);
+    leg.goal = scale_ * world_from_source_[source_->humanoid[leg.end]].translation;
+    leg.goal.y() = heights[side] + lift + ankle_over_sole;
+
+    Limb& arm = arms_[side];
+    const Vector3d& wrist = world_from_source_[source_->humanoid[arm.end]].translation;
+    const double nearness = std::clamp((kHandUpM - std::abs(wrist.y())) / (kHandUpM - kHandDownM), 0.0, 1.0);
+    arm.goal = scale_ * wrist;
+    arm.hold = nearness * nearness * (3 - 2 * nearness);
+  }
+  bearing_[0] = 1 / (1 + std::exp(std::clamp((heights[0] - heights[1]) / (scale_ * kBearingHeightM), -30.0, 30.0)));
+  bearing_[1] = 1 - bearing_[0];
+}
+
+Vector3d Retargeter::Miss(const Limb& limb) const {
+  return limb.hold * (limb.goal - world_[target_->humanoid[limb.end]].translation);
+}
+
+// Moves the whole body by what the limbs that carry it miss: the hands' if they are down and the feet are not.
+void Retargeter::CarryHips() {
+  const double feet_y = std::min(legs_[0].goal.y(), legs_[1].goal.y()) / scale_;
+  const double hands = arms_[0].hold + arms_[1].hold;
+  const double on_hands = std::clamp((feet_y - kHandUpM) / kHandUpM, 0.0, 1.0);
+  pose_[0].translation +=
+      (1 - on_hands * std::min(hands, 1.0)) * (bearing_[0] * Miss(legs_[0]) + bearing_[1] * Miss(legs_[1])) +
+      on_hands / std::max(hands, 1.0) * (Miss(arms_[0]) + Miss(arms_[1]));
+  ComputeWorldPoses(target_->skeleton, pose_, world_);
+}
+
+void Retargeter::Reach(std::span<const Limb> limbs) {
+  for (const Limb& limb : limbs) limb.ik.MoveAnkle(Miss(limb), world_, pose_);
+  ComputeWorldPoses(target_->skeleton, pose_, world_);
+}
+
+const Pose& Retargeter::Map(const Pose& pose) {
+  ComputeWorldPoses(source_->skeleton, pose, world_from_source_);
+  CopyRotations(pose);
+  FindGoals();
+  // A nearly straight knee falls short rather than snap, and the hips make up for it.
+  for (int round = 0; round < 2; ++round) {
+    CarryHips();
+    Reach(legs_);
+  }
+  CarryHips();
+  Reach(arms_);
+  return pose_;
+}
+
+}  // namespace driftless
