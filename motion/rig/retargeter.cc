@@ -11,15 +11,22 @@ using Eigen::Vector3d;
 
 // A sole that is deeper under the floor than this belongs to a suit that does not know where the floor is.
 constexpr double kMostLiftM = 0.06;
+// A sole is kept out of the floor by levelling the foot, up to this angle, so that a resting ankle need not move.
+constexpr double kMostLevellingRad = 0.45;
+// An ankle that is raised by less than the first of these stands flat. From the second on, the toes set its height.
+constexpr double kHeelDownM = 0.03, kHeelUpM = 0.12;
 // A foot that is this much higher than the other carries a third as much.
 constexpr double kBearingHeightM = 0.03;
 // A wrist is on the floor below the first of these heights, and free above the second.
 constexpr double kHandDownM = 0.12, kHandUpM = 0.3;
 
-std::array<Sole, 2> SolesOf(const Rig& rig) {
-  using enum Role;
-  return {Sole(rig, kLeftFoot, kLeftToes), Sole(rig, kRightFoot, kRightToes)};
+// From 0 at `from` to 1 at `to`.
+double Smoothstep(double from, double to, double value) {
+  const double share = std::clamp((value - from) / (to - from), 0.0, 1.0);
+  return share * share * (3 - 2 * share);
 }
+
+std::array<Sole, 2> SolesOf(const Rig& rig) { return {Sole(rig, Role::kLeftFoot), Sole(rig, Role::kRightFoot)}; }
 
 bool HaveSameBones(const Rig& a, const Rig& b) {
   return std::ranges::equal(a.skeleton.joints, b.skeleton.joints, [](const Joint& ours, const Joint& theirs) {
@@ -84,22 +91,42 @@ void Retargeter::CopyRotations(const Pose& pose) {
 void Retargeter::FindGoals() {
   std::array<double, 2> heights{};
   for (const int side : {0, 1}) {
-    // The sole's height is scaled, rather than the ankle's, as feet differ in shape.
+    // It is the sole's height that is scaled, as feet differ in shape.
     Limb& leg = legs_[side];
-    heights[side] = scale_ * source_soles_[side].Lowest(world_from_source_);
-    const double lift = is_same_ ? 0 : std::clamp(-heights[side], 0.0, scale_ * kMostLiftM);
-    const double ankle_over_sole = world_[target_->humanoid[leg.end]].translation.y() - soles_[side].Lowest(world_);
-    leg.goal = scale_ * world_from_source_[source_->humanoid[leg.end]].translation;
-    leg.goal.y() = heights[side] + lift + ankle_over_sole;
+    const Sole &theirs = source_soles_[side], &ours = soles_[side];
+    const Vector3d& ankle = world_from_source_[source_->humanoid[leg.end]].translation;
+    const double flat_excess = ours.flat_depth() - scale_ * theirs.flat_depth();
+    const double excess = ours.Depth(world_) - scale_ * theirs.Depth(world_from_source_);
+    leg.goal = scale_ * ankle;
+    leg.goal.y() += std::lerp(flat_excess, excess, Smoothstep(kHeelDownM, kHeelUpM, ankle.y() - theirs.flat_depth()));
+    heights[side] = leg.goal.y() - ours.Depth(world_);
+    if (!is_same_ && heights[side] < 0) KeepAboveFloor(ours, leg);
 
     Limb& arm = arms_[side];
     const Vector3d& wrist = world_from_source_[source_->humanoid[arm.end]].translation;
-    const double nearness = std::clamp((kHandUpM - std::abs(wrist.y())) / (kHandUpM - kHandDownM), 0.0, 1.0);
     arm.goal = scale_ * wrist;
-    arm.hold = nearness * nearness * (3 - 2 * nearness);
+    arm.hold = Smoothstep(kHandUpM, kHandDownM, std::abs(wrist.y()));
   }
   bearing_[0] = 1 / (1 + std::exp(std::clamp((heights[0] - heights[1]) / (scale_ * kBearingHeightM), -30.0, 30.0)));
   bearing_[1] = 1 - bearing_[0];
+}
+
+void Retargeter::KeepAboveFloor(const Sole& sole, Limb& leg) {
+  const int foot = target_->humanoid[leg.end];
+  const Vector3d tilt = (world_[foot].rotation * Vector3d::UnitY()).cross(Vector3d::UnitY());
+  const Vector3d levelling = std::min(std::asin(std::min(tilt.norm(), 1.0)), kMostLevellingRad) * tilt.normalized();
+  // Past the least depth, more levelling is of no use.
+  constexpr int kSteps = 32;
+  double share = 0, depth = sole.Depth(world_);
+  for (int step = 1; step <= kSteps && depth > leg.goal.y(); ++step) {
+    const double next = sole.Depth(world_, levelling * step / kSteps);
+    if (next >= depth) break;
+    share += std::min((depth - leg.goal.y()) / (depth - next), 1.0) / kSteps;
+    depth = std::max(next, leg.goal.y());
+  }
+  const double lift = depth - leg.goal.y(), trust = Smoothstep(2 * kMostLiftM, kMostLiftM, lift / scale_);
+  leg.goal.y() += trust * lift;
+  pose_[foot].rotation *= RotationBy(world_[foot].rotation.conjugate() * (trust * share * levelling));
 }
 
 Vector3d Retargeter::Miss(const Limb& limb) const {

@@ -28,6 +28,7 @@ class Retargeter {
 
   void CopyRotations(const Pose& pose);
   void FindGoals();
+  void KeepAboveFloor(const Sole& sole, Limb& leg);
   Eigen::Vector3d Miss(const Limb& limb) const;
   void CarryHips();
   void Reach(std::span<const Limb> limbs);

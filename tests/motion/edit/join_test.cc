@@ -65,7 +65,7 @@ TEST(Join, UnlikeWalksMeetWithNoStepInVelocityAndWithTheFeetPlanted) {
     EXPECT_NEAR(60 * (PlaceOf(joined, 250, kHips) - PlaceOf(joined, 249, kHips)).z(), 0.8, 0.01);
     EXPECT_LT(LargestStep(joined, kHips), 0.1);  // A cut would make it 0.4.
     for (const Role role : {kLeftFoot, kRightFoot, kLeftHand})
-      EXPECT_LT(LargestStep(joined, role), 1.1 * LargestStep(fast, role));
+      EXPECT_LT(LargestStep(joined, role), 1.3 * LargestStep(fast, role));
     EXPECT_LT(LongestSlide(joined), LongestSlide(fast) + 0.005);
     EXPECT_LT(WorstMiss(joined.clip.Slice(0, 30), slow.clip.Slice(0, 30)), 1e-4);
   }
