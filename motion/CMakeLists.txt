@@ -3,12 +3,6 @@ add_library(driftless_motion
   bvh_scanner.cc
   bvh_writer.cc
   clip.cc
-  edit/cartoon.cc
-  edit/join.cc
-  edit/retarget.cc
-  edit/seam.cc
-  edit/springs.cc
-  edit/timing.cc
   euler.cc
   feet/foot_lock.cc
   feet/footing.cc
@@ -40,3 +34,6 @@ add_library(driftless_motion
   suit_recording.cc
   unique_names.cc)
 target_link_libraries(driftless_motion PUBLIC driftless_settings Eigen3::Eigen fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
+
+add_library(driftless_motion_edit edit/cartoon.cc edit/join.cc edit/retarget.cc edit/seam.cc edit/springs.cc edit/timing.cc)
+target_link_libraries(driftless_motion_edit PUBLIC driftless_motion)

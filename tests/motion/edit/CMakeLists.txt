@@ -1,5 +1,5 @@
 add_library(driftless_sample_motions sample_motions.cc)
-target_link_libraries(driftless_sample_motions PUBLIC driftless_sample_rigs)
+target_link_libraries(driftless_sample_motions PUBLIC driftless_motion_edit driftless_sample_rigs)
 target_compile_options(driftless_sample_motions PRIVATE -O1)
 
 driftless_add_tests(edit_tests
