@@ -40,7 +40,6 @@ class Station {
   // From any thread. It is at most a tenth of a second old, and shows every command that has returned.
   std::shared_ptr<const Snapshot> snapshot() const;
   Monitor& monitor() { return monitor_; }
-  void Log(LogLevel level, const std::string& sentence) const { log_(level, sentence); }
 
   // The commands are for other threads than the loop's. They wait for it, and may throw NotNow.
   // Starts anew, and reads the calibration and the background again. During a take it throws NotNow. If the server
