@@ -65,4 +65,12 @@ FrameView Frame::view() const {
   return frame;
 }
 
+void Mirror(Frame& picture) {
+  for (int plane = 0; plane < 3; ++plane) {
+    const int width = picture.view().planes[plane].size.width;
+    for (auto row = picture.plane(plane).begin(); row != picture.plane(plane).end(); row += width)
+      std::reverse(row, row + width);
+  }
+}
+
 }  // namespace driftless

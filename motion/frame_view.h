@@ -68,4 +68,7 @@ class Frame {
   std::array<std::vector<std::uint8_t>, 3> planes_;
 };
 
+// Left to right.
+void Mirror(Frame& picture);
+
 }  // namespace driftless

@@ -96,11 +96,7 @@ void Sightings::RequireBoard() const {
 
 Frame Sightings::TypicalPicture() const {
   Frame picture = typical_.value();
-  for (int plane = 0; plane < 3 && is_typical_mirrored_; ++plane) {
-    const int width = picture.view().planes[plane].size.width;
-    std::vector<std::uint8_t>& pixels = picture.plane(plane);
-    for (auto row = pixels.begin(); row != pixels.end(); row += width) std::reverse(row, row + width);
-  }
+  if (is_typical_mirrored_) Mirror(picture);
   return picture;
 }
 

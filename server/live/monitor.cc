@@ -1,7 +1,5 @@
 #include "server/live/monitor.h"
 
-#include "server/live/stage_view.h"
-
 namespace driftless {
 namespace {
 

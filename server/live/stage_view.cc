@@ -19,14 +19,6 @@ bool CanBeCaptured(const std::filesystem::path& background) { return LowerCaseEx
 
 }  // namespace
 
-void Mirror(Frame& picture) {
-  for (int plane = 0; plane < 3; ++plane) {
-    const int width = picture.view().planes[plane].size.width;
-    for (auto row = picture.plane(plane).begin(); row != picture.plane(plane).end(); row += width)
-      std::reverse(row, row + width);
-  }
-}
-
 StageView::StageView(CameraConfig config, LogSink log, OnBackground on_background)
     : config_(std::move(config)),
       log_(std::move(log)),

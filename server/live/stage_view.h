@@ -8,9 +8,6 @@
 
 namespace driftless {
 
-// Left to right.
-void Mirror(Frame& picture);
-
 // The live picture, made ready for tracking: matched with the calibration, steadied, and set against the empty stage.
 class StageView {
  public:
