@@ -12,7 +12,7 @@
 namespace driftless {
 
 struct ShownPose {
-  ActorPose actor;  // As it went out.
+  ActorPose actor;  // As it went to the outputs, before any retargeting.
   Rigid3d suit_from_hips;
   ServerTime shown;
 };
