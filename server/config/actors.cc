@@ -5,8 +5,8 @@
 
 #include "motion/line_reader.h"
 #include "server/config/tables.h"
+#include "server/heights.h"
 #include "server/hex_color.h"
-#include "server/offline/process.h"
 
 namespace driftless {
 namespace {

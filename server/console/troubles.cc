@@ -164,6 +164,10 @@ class TroubleFinder {
         Warn("output_losing", "outputs", name + " is losing poses.",
              "Check the program that reads it, and the network.");
       }
+      if (reading_.Growth([&](const ServerStatus& status) { return status.outputs[index].faults; }) > 0) {
+        Fail("output_failing", "outputs", name + " cannot encode the poses.",
+             "See the log, or choose another protocol.");
+      }
       if (!output.actor.empty() && !status_.actors.empty() &&
           std::ranges::count(status_.actors, output.actor, &ActorStatus::name) == 0) {
         Warn("output_idle", "outputs", fmt::format("{} is for {}, who is not streaming.", name, output.actor),

@@ -8,7 +8,7 @@
 #include "server/batch/recorded_takes.h"
 #include "server/cli/progress_bar.h"
 #include "server/cli/report_line.h"
-#include "server/offline/solved_actor.h"
+#include "server/exports/solved_actor.h"
 #include "server/takes/take_reader.h"
 
 namespace driftless {

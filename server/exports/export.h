@@ -2,7 +2,7 @@
 
 #include "calibration/camera.h"
 #include "motion/output_file.h"
-#include "server/offline/solved_actor.h"
+#include "server/exports/solved_actor.h"
 
 namespace driftless {
 

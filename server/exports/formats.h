@@ -5,7 +5,7 @@
 #include <iosfwd>
 
 #include "calibration/camera.h"
-#include "server/offline/solved_actor.h"
+#include "server/exports/solved_actor.h"
 
 namespace driftless {
 

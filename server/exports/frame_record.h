@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "server/offline/solved_actor.h"
+#include "server/exports/solved_actor.h"
 #include "server/status_summary.h"
 
 namespace driftless {

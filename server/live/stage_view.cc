@@ -17,6 +17,13 @@ constexpr Duration kSameTime = std::chrono::seconds(2);  // For files that were 
 
 bool CanBeCaptured(const std::filesystem::path& background) { return LowerCaseExtension(background) == ".png"; }
 
+// False if either has gone since it was read.
+bool IsOlder(const std::filesystem::path& file, const std::filesystem::path& other) {
+  std::error_code gone, other_gone;
+  const auto time = last_write_time(file, gone), other_time = last_write_time(other, other_gone);
+  return !gone && !other_gone && time + kSameTime < other_time;
+}
+
 }  // namespace
 
 StageView::StageView(CameraConfig config, LogSink log, OnBackground on_background)
@@ -71,8 +78,8 @@ void StageView::Adapt(const FrameView& frame) {
   const std::optional<Frame> background = LoadBackground();
   has_own_background_ = background.has_value();
   // The camera may have been aimed anew since then, which is no knock to be corrected.
-  is_background_outdated_ = background && CanBeCaptured(config_.background) &&
-                            last_write_time(config_.background) + kSameTime < last_write_time(config_.calibration);
+  is_background_outdated_ =
+      background && CanBeCaptured(config_.background) && IsOlder(config_.background, config_.calibration);
   if (is_background_outdated_) {
     log_(LogLevel::kWarning, fmt::format("camera: {} is older than the calibration; if the camera has moved, capture "
                                          "the empty stage again.",
@@ -90,7 +97,7 @@ void StageView::Adapt(const FrameView& frame) {
 }
 
 std::optional<Frame> StageView::LoadBackground() const {
-  if (!std::filesystem::exists(config_.background)) return std::nullopt;
+  if (std::error_code unreachable; !exists(config_.background, unreachable)) return std::nullopt;
   try {
     return ReadBackground(config_.background, *camera_, *format_, "the camera");
   } catch (const InputError& error) {

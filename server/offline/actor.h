@@ -1,8 +1,8 @@
 #pragma once
 
 #include "motion/output_file.h"
+#include "server/exports/solved_actor.h"
 #include "server/offline/actor_input.h"
-#include "server/offline/solved_actor.h"
 #include "tracking/search/survey.h"
 #include "tracking/take_solver.h"
 

@@ -1,8 +1,8 @@
 // What a run has to say, in words, for the terminal and the report alike.
 #pragma once
 
+#include "server/exports/solved_actor.h"
 #include "server/offline/footage.h"
-#include "server/offline/solved_actor.h"
 #include "tracking/search/alignment.h"
 #include "tracking/solution.h"
 

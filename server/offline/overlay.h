@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "drivers/cameras/video_writer.h"
+#include "server/exports/solved_actor.h"
 #include "server/offline/footage.h"
-#include "server/offline/solved_actor.h"
 #include "tracking/chamfer/backend_choice.h"
 #include "tracking/chamfer/outline_fitter.h"
 

@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "motion/frame_view.h"
-#include "server/offline/finding.h"
+#include "server/finding.h"
+#include "server/heights.h"
 #include "server/progress.h"
 #include "tracking/chamfer/backend_choice.h"
 #include "tracking/cues.h"
@@ -14,8 +15,6 @@
 namespace driftless {
 
 inline constexpr std::size_t kMaxActors = 4;
-inline constexpr double kLeastHeightM = 0.8;
-inline constexpr double kMostHeightM = 2.6;
 
 struct ActorOptions {
   std::filesystem::path suit;  // With a take, empty for the samples that it holds.

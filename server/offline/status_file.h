@@ -2,7 +2,7 @@
 
 #include <iosfwd>
 
-#include "server/offline/solved_actor.h"
+#include "server/exports/solved_actor.h"
 
 namespace driftless {
 

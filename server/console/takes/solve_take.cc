@@ -30,16 +30,16 @@ void YieldToEverything() {
   prctl(PR_SET_PDEATHSIG, SIGTERM);  // If the server is killed.
 }
 
-class TakeSolver {
+class SolveJob {
  public:
-  explicit TakeSolver(const fs::path& path) : results_(path), take_(ReadRecordedTake(path, {})) {
+  explicit SolveJob(const fs::path& path) : results_(path), take_(ReadRecordedTake(path, {})) {
     const TakeSummary summary = TakeReader(path).summary();
     duration_s_ = ToSeconds(summary.duration);
     ProcessOptions& options = take_.job.options;
     options.backend = BackendRequest::kCpu;  // A GPU has no priorities, and may be tracking.
     options.ignores_video = summary.camera_frames == 0 || summary.header.calibration.empty();
     if (!options.ignores_video) options.report = results_.report();
-    options.on_solved = std::bind_front(&TakeSolver::Keep, this);
+    options.on_solved = std::bind_front(&SolveJob::Keep, this);
     index_ = {{"bytes", fs::file_size(path)},
               {"started", UtcText(summary.format_version > 0 ? summary.header.started
                                                              : std::chrono::file_clock::to_sys(last_write_time(path)))},
@@ -111,7 +111,7 @@ void SolveTake(const fs::path& take, std::ostream& progress) {
     if (std::exchange(said, line) != line) progress << Dump(line) << '\n' << std::flush;
   };
   say("Reading the take", 0);
-  TakeSolver(take).Solve(say);
+  SolveJob(take).Solve(say);
 }
 
 }  // namespace driftless::console

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "server/exports/solved_actor.h"
 #include "server/offline/footage.h"
-#include "server/offline/solved_actor.h"
 #include "tracking/chamfer/backend_choice.h"
 
 namespace driftless {

@@ -48,6 +48,7 @@ TEST(Troubles, EachFaultGivesItsOwnAndNoOther) {
       {"suit_missed", [](Status s) { ++s.suits[0].missed; }},
       {"actor_unseen", [](Status s) { s.actors[0].unseen = 9s; }},
       {"output_losing", [](Status s) { ++s.outputs[0].lost; }},
+      {"output_failing", [](Status s) { ++s.outputs[0].faults; }},
       {"output_idle", [](Status s) { s.actors[0].name = "Bo"; }}};
   for (const auto& [code, fault] : faults) {
     const std::vector<Trouble> troubles = TroublesAfter(fault);

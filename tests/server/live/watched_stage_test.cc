@@ -250,6 +250,14 @@ TEST_F(WatchedStage, TakesNoBackgroundFromBeforeTheCalibrationForTheCamerasAim) 
   EXPECT_TRUE(ComesIntoPlace());
 }
 
+TEST_F(WatchedStage, GoesOnIfTheCalibrationsFileHasGoneByTheFirstFrame) {
+  WritePicture(EmptyStage(camera_.size), "stage.png");
+  StageView view({.calibration = folder_ / "camera.yml", .background = folder_ / "stage.png"},
+                 [](LogLevel, const std::string&) {}, {});
+  std::filesystem::remove(folder_ / "camera.yml");
+  EXPECT_TRUE(view.SetFrame(EmptyStage(camera_.size).view(), 1));
+}
+
 TEST_F(WatchedStage, GivesTakesNoBackgroundThatIsOutdatedOrAboutToBeReplaced) {
   WritePicture(EmptyStage(camera_.size), "stage.png");
   for (const auto& [age, captures, is_given] : {std::tuple(0h, false, true), {0h, true, false}, {1h, false, false}}) {

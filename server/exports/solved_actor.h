@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "motion/pose_status.h"
-#include "server/offline/finding.h"
+#include "server/finding.h"
 #include "tracking/body/performance.h"
 
 namespace driftless {
