@@ -8,6 +8,10 @@ namespace {
 
 constexpr double kAmpleClearance = 30;
 
+int CountTiles(const Span& span, int max_tile) {
+  return static_cast<int>(std::ceil((span.end - span.start) / max_tile - 1e-9));
+}
+
 // Each tile is as long as it can be, up to `reach`.
 std::vector<double> GreedyEdges(const Span& span, int reach, int clearance) {
   std::vector<double> edges{span.start};
@@ -20,10 +24,6 @@ std::vector<double> GreedyEdges(const Span& span, int reach, int clearance) {
 }
 
 }  // namespace
-
-int CountTiles(const Span& span, int max_tile) {
-  return static_cast<int>(std::ceil((span.end - span.start) / max_tile - 1e-9));
-}
 
 std::vector<double> PlaceSeams(const Span& span, int max_tile) {
   const int count = CountTiles(span, max_tile);

@@ -11,9 +11,7 @@ struct Span {
   double square = 0;
 };
 
-int CountTiles(const Span& span, int max_tile);
-
-// The edges of CountTiles() tiles, both ends included. The seams keep as clear as that count allows of the lines
+// The edges of the fewest tiles, both ends included. The seams keep as clear as that count allows of the lines
 // between squares, whose crossings are what a calibration measures; within that, the tiles are of like length.
 std::vector<double> PlaceSeams(const Span& span, int max_tile);
 

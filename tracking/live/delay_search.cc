@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "tracking/chamfer/cpu_backend.h"
+#include "tracking/live/delay_range.h"
 
 namespace driftless {
 namespace {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "tracking/live/delay_range.h"
 #include "tracking/live/pose_history.h"
 #include "tracking/search/alignment.h"
 

@@ -1,5 +1,7 @@
 #include "tracking/live/live_tracker.h"
 
+#include "tracking/live/delay_range.h"
+
 namespace driftless {
 namespace {
 
