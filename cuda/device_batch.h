@@ -7,7 +7,8 @@
 
 namespace driftless {
 
-// Takes a batch of jobs through the kernels, with one upload, one graph, one read-back and one wait.
+// Takes a batch of jobs through the kernels, with one upload, one graph, one read-back and one wait. A mesh or a stage
+// of a new revision adds an upload and a wait.
 class DeviceBatch {
  public:
   explicit DeviceBatch(int multiprocessors) : multiprocessors_(multiprocessors) {}

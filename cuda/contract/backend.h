@@ -35,8 +35,8 @@ class ChamferBackend {
   // For the user: "CPU (AVX2)" or "CUDA (NVIDIA H100)".
   virtual std::string Name() const = 0;
 
-  // Up to kMaxBatch jobs. It allocates only for a batch larger than any before, and replaces what the stages were
-  // given. Unless overridden, it takes each job through them.
+  // Up to kMaxBatch jobs. It allocates only for a new number of jobs or for larger ones than before, and replaces what
+  // the stages were given. Unless overridden, it takes each job through them.
   virtual void Fit(std::span<FitJob* const> jobs);
 
   // The mask gets 0 or 1 for each cell of the cutout, which is not empty.

@@ -47,7 +47,7 @@ void Survey::SolveStretch() {
   AwaitSolution();
   std::vector<KeyFrame> stretch = std::exchange(stretch_, {});
   if (best_ && IsBeyondDoubt(*best_)) return;
-  // Gathering reads only the fitter's camera.
+  // Gathering reads only the fitter's camera and other actors, which solving leaves alone.
   solving_ = std::async(launch_, [this, key_frames = std::move(stretch)] {
     return FindAlignment(key_frames, performance_, range_, fitter_);
   });
