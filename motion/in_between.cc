@@ -9,7 +9,7 @@ namespace {
 
 using Velocity = Eigen::Matrix<double, 6, 1>;  // Of turning in the joint's own axes, and of moving in its parent's.
 
-Velocity MeanVelocity(const TimedPose& from, const TimedPose& to, std::size_t joint) {
+Velocity MeanVelocity(const KeyPose& from, const KeyPose& to, std::size_t joint) {
   const Rigid3d &a = from.pose[joint], &b = to.pose[joint];
   Velocity change;
   change << AxisRadOf(a.rotation.conjugate() * b.rotation), b.translation - a.translation;
@@ -17,7 +17,7 @@ Velocity MeanVelocity(const TimedPose& from, const TimedPose& to, std::size_t jo
 }
 
 // That of the parabola through three poses, at `end`. `own` is the mean over the `span_s` on its other side.
-Velocity VelocityAt(const TimedPose& end, const TimedPose* neighbour, const Velocity& own, double span_s,
+Velocity VelocityAt(const KeyPose& end, const KeyPose* neighbour, const Velocity& own, double span_s,
                     std::size_t joint) {
   constexpr double kShortestStepS = 0.0005;  // Over less, a velocity is mostly noise.
   const double step_s = neighbour != nullptr ? std::abs(neighbour->time_s - end.time_s) : 0;
@@ -31,8 +31,8 @@ Rigid3d Moved(const Rigid3d& joint, const Velocity& change) {
 
 }  // namespace
 
-void InBetween(const TimedPose* before, const TimedPose& from, const TimedPose& to, const TimedPose* after,
-               double time_s, Pose& pose) {
+void InBetween(const KeyPose* before, const KeyPose& from, const KeyPose& to, const KeyPose* after, double time_s,
+               Pose& pose) {
   const double span_s = to.time_s - from.time_s, share = (time_s - from.time_s) / span_s;
   pose.resize(from.pose.size());
   for (std::size_t joint = 0; joint < pose.size(); ++joint) {

@@ -4,7 +4,7 @@
 
 namespace driftless {
 
-struct TimedPose {
+struct KeyPose {
   double time_s = 0;
   Pose pose;
 };
@@ -12,7 +12,7 @@ struct TimedPose {
 // The pose at a time between `from` and `to`, on a curve whose velocity has no step at either: a cubic spline for
 // positions, and the same construction of spherical interpolations for rotations. Their neighbours give the velocities,
 // and may be null.
-void InBetween(const TimedPose* before, const TimedPose& from, const TimedPose& to, const TimedPose* after,
-               double time_s, Pose& pose);
+void InBetween(const KeyPose* before, const KeyPose& from, const KeyPose& to, const KeyPose* after, double time_s,
+               Pose& pose);
 
 }  // namespace driftless

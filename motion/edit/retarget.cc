@@ -42,10 +42,23 @@ SuitRecording Retarget(const SuitRecording& motion, const Character& character) 
     target.ToRecorded(retargeter.Map(pose), recorded);
     result.clip.SetPose(frame, recorded);
   }
-  result.clip.ScaleLengths(character.size);
-  for (Rigid3d& joint : result.standing_pose) joint.translation *= character.size;
-  result.height_m *= character.size;
   return result;
+}
+
+SuitRecording Resized(SuitRecording motion, double factor) {
+  motion.clip.ScaleLengths(factor);
+  for (Rigid3d& joint : motion.standing_pose) joint.translation *= factor;
+  motion.height_m *= factor;
+  return motion;
+}
+
+bool HasRootMotion(const SuitRecording& motion) {
+  const int hips = motion.humanoid[Role::kHips];
+  if (hips == 0 || motion.clip.skeleton().joints[hips].channels.size() < 6) return false;
+  for (int frame = 1; frame < motion.clip.frame_count(); ++frame) {
+    if (motion.clip.GetJoint(frame, 0).translation != motion.clip.GetJoint(0, 0).translation) return true;
+  }
+  return false;
 }
 
 SuitRecording AddRootMotion(const SuitRecording& motion) {

@@ -16,11 +16,11 @@ constexpr double kSameFrame = 1e-3;  // Of a frame's time. Files round theirs.
 // The pose at a time between two frames, which need not be neighbours.
 void Bridge(const Clip& clip, int from, int to, double time_s, Pose& pose) {
   const auto timed = [&](int frame) {
-    TimedPose key{frame * clip.frame_time_s()};
+    KeyPose key{frame * clip.frame_time_s()};
     if (frame >= 0 && frame < clip.frame_count()) clip.GetPose(frame, key.pose);
     return key;
   };
-  const TimedPose before = timed(from - 1), after = timed(to + 1);
+  const KeyPose before = timed(from - 1), after = timed(to + 1);
   InBetween(before.pose.empty() ? nullptr : &before, timed(from), timed(to), after.pose.empty() ? nullptr : &after,
             time_s, pose);
 }

@@ -48,6 +48,9 @@ void AddTree(const std::map<int, Bone>& bones, int node, int parent, Skeleton& s
   using enum Channel;
   const Bone& bone = bones.at(node);
   const int index = static_cast<int>(pose.size());
+  int depth = 2;  // Itself, and a root that may be added.
+  for (int above = parent; above >= 0; above = skeleton.joints[above].parent) ++depth;
+  if (depth >= kMaxBvhDepth) throw InputError(fmt::format("its bones are nested more than {} deep", kMaxBvhDepth - 2));
   pose.push_back((parent < 0 ? Rigid3d() : bones.at(bone.parent).scene_from_bone.Inverse()) * bone.scene_from_bone);
   skeleton.joints.push_back({bone.name, parent, pose.back().translation, {}, {kYrotation, kXrotation, kZrotation}});
   for (const auto& [child, other] : bones) {

@@ -35,12 +35,14 @@ class Editor {
     const Character character = LoadCharacter(step.character, options_.target_joint_map);
     motion_ = Retarget(motion_, character);
     edited_.has_rest_frame = character.recording.first_motion_frame > 0;
+    size_ = character.size;
     springy_bones_.clear();
   }
 
   void operator()(const JoinStep& step) {
     SuitRecording next = Retarget(ReadMotion(step.next, options_, out_).motion, CharacterOf(motion_));
     next.clip = Resample(next.clip, motion_.clip.frame_time_s());
+    if (HasRootMotion(motion_)) next = AddRootMotion(next);
     Take(Join(motion_, next, options_.join));
   }
 
@@ -63,7 +65,7 @@ class Editor {
   void Write(OutputFile& file) && {
     const std::string summary = fmt::format("{} frames at {:.5g} a second, {:.2f} s", motion_.clip.frame_count(),
                                             1 / motion_.clip.frame_time_s(), DurationS(motion_.clip));
-    const SuitRecording whole = WithRestFrame(std::move(edited_));
+    const SuitRecording whole = Resized(WithRestFrame(std::move(edited_)), size_);
     if (LowerCaseExtension(file.path()) == ".glb") {
       const Performance performance(whole, Coverage::kWholeBody);
       Export(
@@ -101,6 +103,7 @@ class Editor {
   std::ostream& out_;
   EditedMotion edited_;
   SuitRecording& motion_ = edited_.motion;
+  double size_ = 1;  // Of the character.
   std::vector<std::string> springy_bones_;
 };
 

@@ -128,14 +128,12 @@ RecordedSuit ResampleSuit(const TakeCursor<SuitRecord>& first_reading, const Tak
 
   SteadyPoses poses(second_reading, actor);
   std::size_t read = 0;
-  const auto next_sample = [&] {
-    return read < times_s.size() ? TimedPose{times_s[read++], poses.Next()} : TimedPose();
-  };
-  const auto if_near = [](const TimedPose& neighbour, const TimedPose& end) {
+  const auto next_sample = [&] { return read < times_s.size() ? KeyPose{times_s[read++], poses.Next()} : KeyPose(); };
+  const auto if_near = [](const KeyPose& neighbour, const KeyPose& end) {
     return !neighbour.pose.empty() && std::abs(neighbour.time_s - end.time_s) <= kLongestBridgedS ? &neighbour
                                                                                                   : nullptr;
   };
-  TimedPose before, from = next_sample(), to = next_sample(), after = next_sample();
+  KeyPose before, from = next_sample(), to = next_sample(), after = next_sample();
   Pose pose;
   for (int frame = 0; frame < clip.frame_count(); ++frame) {
     const double time_s = frame * frame_time_s;

@@ -5,6 +5,7 @@
 #include <assimp/scene.h>
 
 #include <assimp/Importer.hpp>
+#include <nlohmann/json.hpp>
 
 #include "motion/bvh.h"
 #include "server/edit/step_flags.h"
@@ -43,6 +44,18 @@ TEST_F(EditCommand, JoinsAClipOfAnotherSkeletonAndRate) {
   const SuitRecording joined = Edited(walk_, {"--join", other});
   EXPECT_EQ(joined.clip.skeleton().joints.size(), PersonSkeleton().joints.size());
   EXPECT_GT(DurationS(joined.clip), 5);
+}
+
+TEST_F(EditCommand, AJoinKeepsRootMotionAndACharactersSize) {
+  ASSERT_EQ(Run(walk_, {}, "walker.glb").exit_code, 0);
+  const std::string glb = ReadBytes(results_ / "walker.glb");
+  nlohmann::json gltf;
+  std::istringstream(glb.substr(20)) >> gltf;
+  gltf["nodes"].push_back({{"children", {0}}, {"scale", {0.3, 0.3, 0.3}}});
+  const std::string doll = take_.Write("doll.gltf", gltf.dump());
+  ASSERT_EQ(Run(walk_, {"--retarget", doll, "--root-motion", "--join", walk_}, "doll.bvh").exit_code, 0);
+  const Clip in_centimetres = ReadBvh(results_ / "doll.bvh");
+  EXPECT_NEAR(in_centimetres.GetJoint(400, 0).translation.z(), 0.3 * 60 * 400 / 60, 0.5);
 }
 
 TEST_F(EditCommand, RefusesWithTheFlagAndWritesNothing) {

@@ -47,7 +47,8 @@ class CharacterTest : public testing::Test {
   }
 
   void ExpectToWalkAlike(const Character& character, double size) const {
-    const SuitRecording walk = Striding(PersonSkeleton(), 1), result = Retarget(walk, character);
+    const SuitRecording walk = Striding(PersonSkeleton(), 1),
+                        result = Resized(Retarget(walk, character), character.size);
     for (const Role role : {Role::kHead, Role::kLeftHand, Role::kRightLowerLeg, Role::kLeftFoot})
       EXPECT_THAT(PlaceOf(result, 40, role), IsWithin(0.01 * size, size * PlaceOf(walk, 40, role))) << RoleName(role);
   }
@@ -82,6 +83,17 @@ TEST_F(CharacterTest, OneThatCannotBeMappedGetsItsMissingRolesListed) {
   ExpectToWalkAlike(LoadCharacter(folder_ / "Héro 1.GLTF", map), 1);
   EXPECT_THAT([&] { Load("{}"); }, IsRefusedWith("no skeleton"));
   EXPECT_THAT([&] { Load("", "hero.fbx"); }, IsRefusedWith("Blender"));
+}
+
+TEST_F(CharacterTest, AChainTooDeepForBvhIsRefused) {
+  json gltf = Mannequin(1);
+  gltf.erase("skins");
+  for (int link = 0, parent = 3; link < 140; ++link) {
+    const int child = static_cast<int>(gltf["nodes"].size());
+    gltf["nodes"][std::exchange(parent, child)]["children"].push_back(child);
+    gltf["nodes"].push_back(json::object());
+  }
+  EXPECT_THAT([&] { Load(gltf.dump()); }, IsRefusedWith("nested"));
 }
 
 TEST_F(CharacterTest, ADamagedFileIsReadOrRefused) {
