@@ -68,7 +68,7 @@ void AddEdit(CLI::App& app) {
       "Example:\n  driftless edit walk.bvh --trim 2:9 --retarget hero.glb --loop 1 --rate 30 --out cycle.glb");
   command.callback([options, &command] {
     options->steps = StepsOf(command);
-    Edit(*options, std::cout);
+    Edit(*options, options->out == "/dev/stdout" ? std::cerr : std::cout);
   });
 }
 
