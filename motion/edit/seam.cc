@@ -1,5 +1,7 @@
 #include "motion/edit/seam.h"
 
+#include <algorithm>
+
 #include "motion/figure.h"
 
 namespace driftless {
@@ -47,11 +49,13 @@ Seam FindSeam(const SuitRecording& first, FrameRange leaving, const SuitRecordin
               int reach) {
   // Of seams within this of each other, the one that keeps most of both clips wins.
   constexpr double kSameMissM = 1e-5;
-  const std::vector<Cloud> entries = CloudsIn(second, entering, reach), exits = CloudsIn(first, leaving, reach);
+  const std::vector<Cloud> entries = CloudsIn(second, entering, reach);
+  std::vector<Cloud> exits = CloudsIn(first, leaving, reach);
+  std::ranges::reverse(exits);
   Seam best{.miss_m = HUGE_VAL};
-  for (auto exit = exits.rbegin(); exit != exits.rend(); ++exit) {
+  for (const Cloud& exit : exits) {
     for (const Cloud& entry : entries) {
-      if (const Seam seam = Align(*exit, entry); seam.miss_m < best.miss_m - kSameMissM) best = seam;
+      if (const Seam seam = Align(exit, entry); seam.miss_m < best.miss_m - kSameMissM) best = seam;
     }
   }
   return best;

@@ -142,7 +142,7 @@ Spring FitSpring(const Clip& example, const SpringBone& bone) {
   }
   const Eigen::Vector3d fit = (causes.transpose() * causes).ldlt().solve(causes.transpose() * forces);
   const double explained = 1 - (causes * fit - forces).squaredNorm() / (forces.array() - forces.mean()).square().sum();
-  if (!(fit[0] > 0 && explained >= kLeastExplained))
+  if (!(fit[0] > 0) || !(explained >= kLeastExplained))
     throw InputError(fmt::format("{} does not move as a spring in the example; give --stiffness and --damping", name));
   return {fit[0], std::max(fit[1], 0.0)};
 }

@@ -67,7 +67,7 @@ TEST_F(FrameTrackerTest, FindsAnActorWhoComesBackElsewhere) {
 
 TEST_F(FrameTrackerTest, LeavesABystanderThatItFoundFirst) {
   FrameTracker tracker = MakeTracker(1);
-  bystander_ = Placement{{-1.5, 1, 0}, 1.6};
+  bystander_ = Placement{{-1.5, 1, 0}, 4.1};
   ASSERT_TRUE(Show(tracker, std::nullopt));
   const Placement actor{{1.5, 1, 0}, 1};
   const std::optional<Fix> fix = Show(tracker, actor);

@@ -65,9 +65,10 @@ TEST_F(CharacterTest, AMannequinOfAnySizeWalksAlike) {
 }
 
 TEST_F(CharacterTest, AVrmIsKnownByItsHumanoidWhateverItsNodesAreCalled) {
-  const std::array kBones = {"hips",     "spine",         "neck",          "head",      "leftUpperArm", "leftLowerArm",
-                             "leftHand", "rightUpperArm", "rightLowerArm", "rightHand", "leftUpperLeg", "leftLowerLeg",
-                             "leftFoot", "rightUpperLeg", "rightLowerLeg", "rightFoot"};
+  constexpr std::array kBones = {"hips",          "spine",         "neck",          "head",
+                                 "leftUpperArm",  "leftLowerArm",  "leftHand",      "rightUpperArm",
+                                 "rightLowerArm", "rightHand",     "leftUpperLeg",  "leftLowerLeg",
+                                 "leftFoot",      "rightUpperLeg", "rightLowerLeg", "rightFoot"};
   json gltf = Mannequin(1);
   for (std::size_t node = 0; node < kBones.size(); ++node) {
     gltf["nodes"][node]["name"] = "骨";

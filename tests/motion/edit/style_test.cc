@@ -39,10 +39,11 @@ SuitRecording Bouncing(const std::optional<Spring>& spring, double noise_m = 0) 
   return Animate(skeleton, 6, [&](double time_s, Pose& pose) {
     constexpr double kStepS = 1e-5;
     constexpr std::array<std::pair<double, double>, 3> kWaves = {{{0.05, 7}, {0.02, 13}, {0.004, 23}}};
-    for (; spring && now_s < time_s - kStepS / 2; now_s += kStepS) {
+    while (spring && now_s < time_s - kStepS / 2) {
       for (const auto& [size, rate] : kWaves) v += kStepS * size * rate * rate * std::sin(rate * now_s);
       v -= kStepS * (spring->stiffness * d + spring->damping * v);
       d += kStepS * v;
+      now_s += kStepS;
     }
     for (const auto& [size, rate] : kWaves) pose[0].translation.y() += size * std::sin(rate * time_s);
     pose[2].translation.y() += d + noise_m * normal(random);

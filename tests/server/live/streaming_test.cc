@@ -235,7 +235,7 @@ TEST_F(Streaming, NamesAPortThatIsTaken) {
 }
 
 TEST_F(Streaming, AnOutputWithASkeletonGetsThatCharacterOnItsFeet) {
-  folder_.Write("small.bvh", BvhText(StillClip(SampleSkeleton(0.6, false), 0)));
+  folder_.Write("small.bvh", BvhText(StillClip(SampleRig(0.6, false)->skeleton, 1)));
   Start("driftless", fmt::format("[[output]]\nprotocol = 'driftless'\nsend_to = {}\nskeleton = 'small.bvh'\n",
                                  peers_.AddReceiver("driftless")));
   ActorPose sent = Named(0, "Ada");
