@@ -7,6 +7,7 @@
 
 #include "motion/error.h"
 #include "motion/in_between.h"
+#include "motion/smoothstep.h"
 
 namespace driftless {
 namespace {
@@ -49,7 +50,7 @@ double Eased(double share, Easing easing) {
     case Easing::kEaseOut:
       return share * (2 - share);
     case Easing::kSmoothstep:
-      return share * share * (3 - 2 * share);
+      return Smoothstep(0, 1, share);
     default:
       return share;
   }

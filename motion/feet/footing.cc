@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "motion/smoothstep.h"
+
 namespace driftless {
 namespace {
 
@@ -23,10 +25,7 @@ constexpr double kSwingFadeS = 0.1;
 constexpr double kRestFadeS = 3;
 
 // 1 up to `limit`, and smoothly down to 0 at twice that.
-double Within(double value, double limit) {
-  const double excess = std::clamp(value / limit - 1, 0.0, 1.0);
-  return 1 - excess * excess * (3 - 2 * excess);
-}
+double Within(double value, double limit) { return 1 - Smoothstep(1, 2, value / limit); }
 
 // The point that a foot rests on, as weights of its ankle, heel and toe: the ankle while the foot hardly turns, and
 // else the slowest point of the sole.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "motion/rig/joint_matcher.h"
+#include "motion/smoothstep.h"
 
 namespace driftless {
 namespace {
@@ -19,12 +20,6 @@ constexpr double kHeelDownM = 0.03, kHeelUpM = 0.12;
 constexpr double kBearingHeightM = 0.03;
 // A wrist is on the floor below the first of these heights, and free above the second.
 constexpr double kHandDownM = 0.12, kHandUpM = 0.3;
-
-// From 0 at `from` to 1 at `to`.
-double Smoothstep(double from, double to, double value) {
-  const double share = std::clamp((value - from) / (to - from), 0.0, 1.0);
-  return share * share * (3 - 2 * share);
-}
 
 std::array<Sole, 2> SolesOf(const Rig& rig) { return {Sole(rig, Role::kLeftFoot), Sole(rig, Role::kRightFoot)}; }
 
