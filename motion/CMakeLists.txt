@@ -11,6 +11,7 @@ add_library(driftless_motion
   feet/limb_points.cc
   feet/live_foot_lock.cc
   figure.cc
+  frame_time.cc
   frame_view.cc
   humanoid.cc
   in_between.cc

@@ -56,6 +56,7 @@ add_library(driftless_server
   offline/report/time_plot.cc
   offline/segmentation.cc
   offline/status_file.cc
+  offline/suit_findings.cc
 )
 target_link_libraries(driftless_server
   PUBLIC driftless_calibration driftless_exports driftless_server_files driftless_simulation driftless_status_summary

@@ -4,8 +4,10 @@ add_library(driftless_tracking
   body/body.cc
   body/branch_polyhedron.cc
   body/performance.cc
+  body/screening.cc
   body/sqm.cc
   body/suit_epochs.cc
+  body/suit_screen.cc
   chamfer/backend_choice.cc
   chamfer/cpu_backend.cc
   chamfer/distance_field.cc
@@ -21,6 +23,7 @@ add_library(driftless_tracking
   fusion/pose_placer.cc
   fusion/root_filter.cc
   fusion/suit_sample.cc
+  fusion/unseen_drift.cc
   learning/belief.cc
   learning/profile.cc
   learning/self_calibrator.cc

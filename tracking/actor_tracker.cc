@@ -22,6 +22,11 @@ void ActorTracker::AddPose(const ReportedPose& reported) {
     calibrator_.BeginEpoch();
     placer_.AimAt(calibrator_.corrections());
   }
+  is_pose_held_ = reported.is_held;
+  if (reported.doubts_heading) {
+    ++heading_doubts_;
+    frame_tracker_.DoubtHeading();
+  }
   placer_.Add(body_, reported);
 }
 
@@ -48,6 +53,8 @@ std::optional<Fix> ActorTracker::Conclude(const Segmenter& segmenter, const std:
                                           Searching searching) {
   std::optional<Fix> fix = frame_tracker_.Conclude(segmenter, posed_, searching);
   if (!fix) return fix;
+  fix->heading_doubts = heading_doubts_;
+  if (is_pose_held_) MarkAsOfHeldPose(options_.camera.PositionOnStage(), *fix);
   placer_.filter().AddFix(*fix);
   Learn(*fix, keep_poses);
   return fix;
@@ -60,7 +67,7 @@ void ActorTracker::Learn(const Fix& fix, const std::function<PoseLookup()>& keep
     placer_.AimAt(calibrator_.corrections());
   }
   if (fix.is_fresh_start) last_fresh_start_ = time;
-  if (fix.is_fresh_start || fix.time < epoch_start_ || !frame_tracker_.knows_heading() ||
+  if (fix.is_fresh_start || fix.is_of_held_pose || fix.time < epoch_start_ || !frame_tracker_.knows_heading() ||
       !calibrator_.Wants(time, fix.fit.agreement)) {
     return;
   }

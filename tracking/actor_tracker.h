@@ -75,6 +75,8 @@ class ActorTracker {
   VideoTime frame_time_;
   VideoTime tracked_time_ = VideoTime::min();  // The same, on the poses' clock.
   VideoTime epoch_start_ = VideoTime::min();
+  bool is_pose_held_ = false;  // Of the newest pose.
+  int heading_doubts_ = 0;
   PosedBody posed_;
   SuitTime last_fresh_start_;
 };

@@ -63,12 +63,20 @@ TimeOffset CorrectedOffset(TimeOffset offset, const Corrections& corrections) {
 TrackingSummary Summarise(const Performance& performance, TimeOffset offset, std::span<const Fix> fixes, int frames) {
   TrackingSummary summary{.frames = frames, .fixes = static_cast<int>(fixes.size())};
   SuitTime last_seen = performance.start();
-  const auto note_gap_until = [&](SuitTime time) {
+  const Duration step = FromSeconds(performance.suit().clip.frame_time_s());
+  const auto note_gap = [&](SuitTime time) {
     if (ToSeconds(time - last_seen) > summary.longest_gap_s) {
       summary.longest_gap_start_s = ToSeconds(last_seen.time_since_epoch());
       summary.longest_gap_s = ToSeconds(time - last_seen);
     }
     last_seen = time;
+  };
+  // While the suit is held, it is not the picture that is at fault.
+  const auto note_gap_until = [&](SuitTime time) {
+    for (SuitTime at = last_seen; at < time; at += step) {
+      if (performance.IsHeld(at)) note_gap(at);
+    }
+    note_gap(time);
   };
   std::complex<double> headings;
   for (const Fix& fix : fixes) {

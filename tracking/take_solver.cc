@@ -61,7 +61,9 @@ void TakeSolver::Calibrate(const Others& others) {
     calibrator.StartFrom(performance_.corrections(epoch));
     for (; sighting != sightings_.end() && performance_.EpochAt(PoseTime(sighting->time)) == epoch; ++sighting) {
       const SuitTime time = options_.offset.ToSuit(sighting->time);
-      if (!sighting->fix || sighting->mask.empty() || !calibrator.Wants(time, sighting->fix->fit.agreement)) continue;
+      if (!sighting->fix || sighting->fix->is_of_held_pose || sighting->mask.empty() ||
+          !calibrator.Wants(time, sighting->fix->fit.agreement))
+        continue;
       performance_.PoseAt(PoseTime(sighting->time), posed);
       KeyView view{time, performance_.PosesOf(epoch), sighting->mask,
                    performance_.PlacementAt(PoseTime(sighting->time), path_.shown)};
@@ -87,7 +89,7 @@ void TakeSolver::Refit(const Others& others, OutlineFitter& fitter, const std::f
   PosedBody posed;
   std::vector<Sphere> spheres;
   const auto is_refitted = [&](const Sighting& it) {
-    return !it.mask.empty() && performance_.Covers(PoseTime(it.time));
+    return !it.mask.empty() && performance_.Covers(PoseTime(it.time)) && !performance_.IsHeld(PoseTime(it.time));
   };
   for (std::size_t first = 0; first < sightings_.size(); first += kMaxBatch) {
     on_progress(static_cast<double>(first) / sightings_.size());

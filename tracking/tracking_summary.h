@@ -7,7 +7,7 @@ struct TrackingSummary {
   int fixes = 0;
   double mean_agreement = 0;  // Of the fixes.
   double heading_rad = 0;     // Their mean.
-  // The longest part of the recording with no fix, on the suit's clock.
+  // The longest part of the recording with good poses and no fix, on the suit's clock.
   double longest_gap_start_s = 0;
   double longest_gap_s = 0;
 };

@@ -196,7 +196,11 @@ void Cast::Tick(VideoTime now) {
     const bool is_seen = IsSeen(member.status.pose.state);
     if (is_seen == member.is_logged_as_seen || now - member.state_since < kLastingState) continue;
     member.is_logged_as_seen = is_seen;
-    Note(LogLevel::kInfo, member, is_seen ? "is being tracked" : "is not seen, and follows the suit");
+    if (!is_seen && member.actor->is_held()) {
+      Note(LogLevel::kWarning, member, "is held in one pose, as the suit gives no new one; check its link");
+    } else {
+      Note(LogLevel::kInfo, member, is_seen ? "is being tracked" : "is not seen, and follows the suit");
+    }
   }
 }
 

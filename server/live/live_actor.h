@@ -23,6 +23,8 @@ class LiveActor {
   const SuitRecording& sized_suit() const { return suit_; }           // With no frames.
   double rate() const { return 1 / clock_.usual_step_s(); }
 
+  bool is_held() const { return placer_ && placer_->is_held(); }  // The suit is frozen or garbled.
+
   Intake Add(ActorPose actor, VideoTime arrival);
   const PoseTiming& timing() const { return timing_; }  // Of the pose that was taken last.
   // The next pose that is due, stamped with its time on the server's clock. After a silence, all are.

@@ -8,14 +8,16 @@
 #include "server/exports/export.h"
 #include "server/offline/findings.h"
 #include "server/offline/status_file.h"
+#include "server/offline/suit_findings.h"
 #include "server/profile_file.h"
 
 namespace driftless {
 namespace {
 
-Performance MakePerformance(const SuitRecording& suit, const ActorOptions& options) {
+Performance MakePerformance(const ActorInput& input) {
+  const ActorOptions& options = input.options;
   try {
-    return {suit, options.key_color ? Coverage::kSuitOnly : Coverage::kWholeBody};
+    return {input.suit, options.key_color ? Coverage::kSuitOnly : Coverage::kWholeBody, input.screening};
   } catch (const std::invalid_argument& error) {
     throw InputError(fmt::format("{}: no body fits the skeleton, for {}; check its roles with driftless info.",
                                  options.suit.string(), error.what()));
@@ -43,7 +45,7 @@ std::vector<Contacts> PlantFeetCausally(Clip& clip, const SuitRecording& suit, b
 Actor::Actor(ActorInput input, std::size_t actor_index, const ProcessOptions& shared)
     : ActorInput(std::move(input)),
       index(actor_index),
-      performance(MakePerformance(suit, options)),
+      performance(MakePerformance(*this)),
       belief(UsualBelief(performance.body(), shared.cues, options.offset.has_value())),
       out(options.out) {
   if (profile) ApplyProfile(*profile, suit, performance.body(), belief);
@@ -54,6 +56,7 @@ Actor::Actor(ActorInput input, std::size_t actor_index, const ProcessOptions& sh
 
 SolvedActor Actor::Finish(const ProcessOptions& shared) {
   std::vector<Finding> findings = DescribeActor(options, *aligned, *solution);
+  std::ranges::move(DescribeSuitFaults(*this), std::back_inserter(findings));
   StagedMotion& motion = solution->motion;
   const std::vector<Contacts> contacts = shared.causal       ? PlantFeetCausally(motion.clip, suit, shared.locks_feet)
                                          : shared.locks_feet ? LockFeet(motion.clip, suit)
@@ -76,6 +79,7 @@ SolvedActor Actor::FinishUnplaced(const std::string& why) const {
                      {},
                      suit.clip,
                      {{"Warning", fmt::format("this is the suit's own motion, and not on the stage. {}", why)}}};
+  std::ranges::move(DescribeSuitFaults(*this), std::back_inserter(solved.findings));
   PosedBody posed;
   for (const Contacts& contacts : FindContacts(suit.clip, suit)) {
     performance.PoseAt(suit.clip.TimeOf(suit.first_motion_frame + static_cast<int>(solved.path.size())), posed);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "motion/error.h"
+#include "motion/frame_time.h"
 #include "server/offline/recorded_suit.h"
 #include "server/profile_file.h"
 #include "tracking/live/delay_range.h"
@@ -29,8 +30,9 @@ ActorInput ReadBvhInput(const ActorOptions& options, bool causal) {
     throw InputError(
         fmt::format("{} has a skeleton but no motion; export the recorded frames too.", options.suit.string()));
   }
+  const std::optional<double> written_frame_time_s = UnroundFrameTime(suit.clip);
   if (causal) MeasureFromFirstSecond(options, suit);
-  return {options, options.suit.filename(), std::nullopt, std::move(suit)};
+  return {options, options.suit.filename(), std::nullopt, std::move(suit), std::nullopt, written_frame_time_s};
 }
 
 ActorInput ReadRecordedInput(ActorOptions options, const ProcessOptions& shared, const TakeReader& take,
@@ -77,6 +79,7 @@ ActorInput ReadActorInput(const ActorOptions& given, const ProcessOptions& share
   ActorInput input = take != nullptr ? ReadTakeInput(given, shared, *take) : ReadBvhInput(given, shared.causal);
   if (given.profile) input.profile = ReadProfile(*given.profile, given.height_m, "--height");
   ResizeRecording(input.profile, input.options.height_m, input.suit);
+  input.screening = ScreenRecording(input.suit, shared.causal);
   return input;
 }
 

@@ -3,6 +3,7 @@
 #include "motion/suit_recording.h"
 #include "server/offline/process.h"
 #include "server/takes/take_reader.h"
+#include "tracking/body/screening.h"
 #include "tracking/learning/profile.h"
 
 namespace driftless {
@@ -12,8 +13,10 @@ struct ActorInput {
   ActorOptions options;  // Completed from the take. Its `suit` is what messages call the motion.
   std::string name;
   std::optional<Profile> profile;
-  SuitRecording suit;                     // At the size of the profile or the height.
-  std::optional<TimeOffset> live_offset;  // As the server believed, if these are the samples that it recorded.
+  SuitRecording suit;                          // At the size of the profile or the height, with its bad poses replaced.
+  std::optional<TimeOffset> live_offset;       // As the server believed, if these are the samples that it recorded.
+  std::optional<double> written_frame_time_s;  // If the file had it rounded.
+  Screening screening;
 };
 
 // `take` may be null. Throws InputError.

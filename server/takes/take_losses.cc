@@ -2,10 +2,34 @@
 
 #include <fmt/core.h>
 
+#include "motion/line_reader.h"
+
 namespace driftless::take_format {
+namespace {
+
+constexpr std::size_t kMostListed = 20;
+// A suit's shorter gap gets in-betweens, and a camera's hardly shows.
+constexpr Duration kLongestSuitWait = std::chrono::milliseconds(250);
+constexpr Duration kLongestCameraWait = std::chrono::seconds(1);
+// A camera may be late, and its last frames are still on their way when a take stops.
+constexpr Duration kEarlyEnd = std::chrono::seconds(2);
+
+}  // namespace
+
+void Losses::AddSample(int source, VideoTime time) {
+  VideoTime& last = last_samples_.try_emplace(source, time).first->second;
+  if (time - last > (source == kCamera ? kLongestCameraWait : kLongestSuitWait)) {
+    if (silences_.size() < kMostListed) {
+      silences_.push_back({source, last, time});
+    } else {
+      ++further_silences_;
+    }
+  }
+  last = std::max(last, time);
+}
 
 void Losses::AddDamage(const mcap::Piece& piece, Duration reached) {
-  constexpr std::size_t kMostListed = 20;
+  last_samples_.clear();
   if (damage_.size() < kMostListed) {
     damage_.push_back({piece.kind, piece.size, piece.times, reached});
   } else {
@@ -31,6 +55,19 @@ std::string Losses::Clause(const Damage& damage, const TakeSummary& summary) {
   return fmt::format("{} bytes after {:.1f} s are damaged, and left out", damage.size, ToSeconds(damage.reached));
 }
 
+void Losses::AddSilences(const TakeSummary& summary, bool is_closed, std::vector<std::string>& clauses) const {
+  const auto seconds = [](VideoTime time) { return ToSeconds(time.time_since_epoch()); };
+  for (const auto& [source, from, to] : silences_) {
+    const std::string subject = source == kCamera
+                                    ? "the camera"
+                                    : fmt::format("the suit of {}", Printable(summary.actors.at(source).actor.name));
+    clauses.push_back(fmt::format("{} is silent from {:.1f} to {:.1f} s", subject, seconds(from), seconds(to)));
+  }
+  if (further_silences_ > 0) clauses.push_back(fmt::format("it has further silences ({} more)", further_silences_));
+  if (is_closed && last_samples_.contains(kCamera) && VideoTime(summary.duration) - summary.last_frame > kEarlyEnd)
+    clauses.push_back(fmt::format("the camera stops early, at {:.1f} s", seconds(summary.last_frame)));
+}
+
 std::vector<std::string> Losses::Clauses(const TakeSummary& summary, bool is_closed, bool has_header) const {
   std::vector<std::string> clauses;
   for (const Damage& damage : damage_) {
@@ -42,6 +79,7 @@ std::vector<std::string> Losses::Clauses(const TakeSummary& summary, bool is_clo
     clauses.push_back(
         fmt::format("messages that make no sense are left out ({}; first, {})", refusals_, first_refusal_));
   }
+  AddSilences(summary, is_closed, clauses);
   if (!has_header) clauses.emplace_back("its name, configuration and calibration are missing");
   if (!is_closed) {
     clauses.push_back(fmt::format("it was not closed, and ends at {:.1f} s", ToSeconds(summary.duration)));

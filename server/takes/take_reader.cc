@@ -121,6 +121,7 @@ class Survey {
       if (const std::optional<SuitRecord> record = suits_.Decode(topic, channel, message)) {
         ActorSummary& actor = Actor(record->actor.id);
         Count(record->time, actor.suit_samples, actor.first, actor.last);
+        losses_.AddSample(record->actor.id, record->time);
       }
     } else if (topic == Topic::kLiveSkeletons || topic == Topic::kLivePoses) {
       list_in(contents_.live_chunks);
@@ -133,6 +134,7 @@ class Survey {
       if (const std::optional<VideoPacket> packet = packets_.Decode(topic, channel, message)) {
         if (!summary_.codec) summary_.codec = packet->codec;
         Count(packet->time, summary_.camera_frames, summary_.first_frame, summary_.last_frame);
+        losses_.AddSample(Losses::kCamera, packet->time);
       }
     }
   }

@@ -10,6 +10,7 @@ driftless_add_tests(motion_tests
     bvh_test.cc
     clip_test.cc
     feet_test.cc
+    frame_time_test.cc
     frame_view_test.cc
     gaussian_test.cc
     joint_map_test.cc

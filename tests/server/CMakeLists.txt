@@ -14,7 +14,7 @@ add_subdirectory(takes)
 driftless_add_tests(server_tests
   SOURCES bad_input_test.cc benchmark_takes_test.cc calibrate_test.cc edit_test.cc hard_takes_test.cc
     info_command_test.cc installation_test.cc knocked_camera_test.cc process_test.cc
-    recorded_suit_test.cc recorded_take_test.cc report_test.cc serve_test.cc take_fixture.cc
+    recorded_suit_test.cc recorded_take_test.cc report_test.cc serve_test.cc suit_faults_test.cc take_fixture.cc
   LINK driftless_board_scene driftless_edit driftless_mjpeg_server driftless_sample_motions driftless_server
     driftless_take_error driftless_test_stage fmt::fmt nlohmann_json::nlohmann_json PkgConfig::ASSIMP)
 target_compile_definitions(server_tests PRIVATE DRIFTLESS_PROGRAM="$<TARGET_FILE:driftless>"

@@ -11,7 +11,9 @@ driftless_add_tests(tracking_tests
     fusion_test.cc
     live_tracker_test.cc
     outline_fitter_test.cc
+    screening_test.cc
     segmentation_test.cc
     sqm_test.cc
+    suit_outage_test.cc
     survey_test.cc
   LINK driftless_test_stage hwy::hwy opencv::core opencv::imgproc)

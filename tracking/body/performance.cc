@@ -4,11 +4,17 @@
 
 namespace driftless {
 
-Performance::Performance(const SuitRecording& suit, Coverage coverage)
+Performance::Performance(const SuitRecording& suit, Coverage coverage, Screening screening)
     : suit_(&suit),
       body_(suit, coverage),
-      epochs_(FindEpochs(suit)),
+      epochs_(std::move(screening.epochs)),
+      marks_(std::move(screening.marks)),
       corrections_(epochs_.size(), body_.NoCorrections()) {}
+
+bool Performance::IsHeld(SuitTime time) const {
+  const auto frame = std::lround(ToSeconds(time.time_since_epoch()) / suit_->clip.frame_time_s());
+  return frame >= 0 && frame < std::ssize(marks_) && marks_[frame].is_held;
+}
 
 int Performance::EpochAt(SuitTime time) const {
   const auto start_of = [&](const SuitEpoch& epoch) { return suit_->clip.TimeOf(epoch.first_frame); };
@@ -21,6 +27,8 @@ void Performance::Report(int frame, TimeOffset offset, ReportedPose& reported) c
   reported.time = offset.ToVideo(time);
   reported.dt_s = frame == suit_->first_motion_frame ? 0 : suit_->clip.frame_time_s();
   reported.begins_epoch = epoch > 0 && epochs_[epoch].first_frame == frame;
+  reported.is_held = marks_[frame].is_held;
+  reported.doubts_heading = marks_[frame].doubts_heading;
   ReportedAt(epoch, time, reported.pose);
 }
 

@@ -4,7 +4,7 @@
 
 #include "tracking/body/body.h"
 #include "tracking/body/reported_pose.h"
-#include "tracking/body/suit_epochs.h"
+#include "tracking/body/screening.h"
 
 namespace driftless {
 
@@ -12,13 +12,16 @@ namespace driftless {
 class Performance {
  public:
   // The recording must have a frame of motion, and outlive this.
-  Performance(const SuitRecording& suit, Coverage coverage);
+  Performance(const SuitRecording& suit, Coverage coverage, Screening screening);
+  Performance(const SuitRecording& suit, Coverage coverage) : Performance(suit, coverage, Unscreened(suit)) {}
 
   const SuitRecording& suit() const { return *suit_; }
   const Body& body() const { return body_; }
   SuitTime start() const { return suit_->clip.TimeOf(suit_->first_motion_frame); }
   SuitTime end() const { return suit_->clip.TimeOf(suit_->clip.frame_count() - 1); }
   bool Covers(SuitTime time) const { return time >= start() - kSlack && time <= end() + kSlack; }
+  // Whether the pose then only stands in for the actor's, as the suit was frozen or garbled.
+  bool IsHeld(SuitTime time) const;
 
   const std::vector<SuitEpoch>& epochs() const { return epochs_; }
   int last_epoch() const { return static_cast<int>(epochs_.size()) - 1; }
@@ -48,6 +51,7 @@ class Performance {
   const SuitRecording* suit_;
   Body body_;
   std::vector<SuitEpoch> epochs_;
+  std::vector<Screening::Mark> marks_;
   std::vector<Corrections> corrections_;
 };
 

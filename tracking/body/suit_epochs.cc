@@ -16,6 +16,7 @@ constexpr double kShortestEpochS = 1;
 // A suit that has lost its link repeats a pose, and then catches up.
 constexpr double kHeldRad = 1e-5;
 constexpr double kLongestHoldS = 0.3;
+constexpr double kMostAcceleration = 20;  // Of most bones meanwhile, in radians a second squared.
 // Across a longer gap between live poses, a body can do anything.
 constexpr double kLongestGapS = 0.06;
 constexpr double kGapOverStep = 2.5;
@@ -49,24 +50,39 @@ double MedianAngleRad(const Steps& steps, const Steps& others) {
 
 }  // namespace
 
+void EpochFinder::ResumeAt(const Pose& now) {
+  if (before_.empty()) since_leap_s_ = kLongestLeapS;
+  before_ = now;
+  ordinary_ = none_ = StepsBetween(humanoid_, now, now);
+  ordinary_dt_s_ = held_s_ = 0;
+  has_just_leapt_ = false;
+}
+
+bool EpochFinder::Leaps(const Pose& now, double dt_s) const {
+  return IsLeap(StepsBetween(humanoid_, before_, now), dt_s);
+}
+
+bool EpochFinder::IsLeap(const Steps& steps, double dt_s) const {
+  if (ordinary_dt_s_ == 0 || dt_s > std::max(kLongestGapS, kGapOverStep * ordinary_dt_s_)) return false;
+  const double held_s = std::min(held_s_, kLongestHoldS);
+  const double reach_rad = MedianAngleRad(ordinary_, none_) * (dt_s + held_s) / ordinary_dt_s_;
+  return MedianAngleRad(steps, ordinary_) >
+         std::max({kLeastLeapRad, kLeapOverUsual * usual_rad_, kLeapOverStep * reach_rad}) +
+             kMostAcceleration * held_s * held_s / 2;
+}
+
 bool EpochFinder::Add(const Pose& now, double dt_s) {
   if (before_.empty()) {
-    before_ = now;
-    ordinary_ = none_ = StepsBetween(humanoid_, now, now);
-    since_leap_s_ = kLongestLeapS;
+    ResumeAt(now);
     return false;
   }
-  if (ordinary_dt_s_ == 0) ordinary_dt_s_ = dt_s;
   Steps steps = StepsBetween(humanoid_, before_, now);
   since_leap_s_ += dt_s;
-  const double surprise_rad = MedianAngleRad(steps, ordinary_);
-  const double reach_rad =
-      MedianAngleRad(ordinary_, none_) * (dt_s + std::min(held_s_, kLongestHoldS)) / ordinary_dt_s_;
+  const double surprise_rad = ordinary_dt_s_ == 0 ? usual_rad_ : MedianAngleRad(steps, ordinary_);
   const bool goes_on = has_just_leapt_ && since_leap_s_ < kLongestLeapS;
-  const bool follows_gap = dt_s > std::max(kLongestGapS, kGapOverStep * ordinary_dt_s_);
+  has_just_leapt_ = (goes_on || since_leap_s_ >= kShortestEpochS) && IsLeap(steps, dt_s);
   held_s_ = MedianAngleRad(steps, none_) < kHeldRad ? held_s_ + dt_s : 0;
-  has_just_leapt_ = (goes_on || since_leap_s_ >= kShortestEpochS) && !follows_gap &&
-                    surprise_rad > std::max({kLeastLeapRad, kLeapOverUsual * usual_rad_, kLeapOverStep * reach_rad});
+  if (ordinary_dt_s_ == 0) ordinary_dt_s_ = dt_s;
   if (has_just_leapt_) {
     UndoLeap(now, CommonHeadingRad(steps, ordinary_));
     if (!goes_on) since_leap_s_ = 0;

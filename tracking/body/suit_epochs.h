@@ -20,21 +20,24 @@ class EpochFinder {
 
   // Takes world poses, each `dt_s` after the one before. Returns whether this one begins an epoch.
   bool Add(const Pose& now, double dt_s);
-  // The next pose cannot be compared with the one before.
-  void Interrupt() { before_.clear(); }
+  // Whether most bones would leap, if this were the next pose.
+  bool Leaps(const Pose& now, double dt_s) const;
+  // Takes a pose that cannot be compared with the one before.
+  void ResumeAt(const Pose& now);
 
   const Rigid3d& steady_from_reported() const { return steady_from_reported_; }  // Of the newest epoch.
 
  private:
   using Steps = std::vector<Eigen::Quaterniond>;
 
+  bool IsLeap(const Steps& steps, double dt_s) const;
   void UndoLeap(const Pose& now, double heading_rad);
 
   Humanoid humanoid_;
   Rigid3d steady_from_reported_;
   Pose before_;
   Steps none_, ordinary_;
-  double ordinary_dt_s_ = 0;
+  double ordinary_dt_s_ = 0;  // 0 until a step has been seen.
   double usual_rad_ = 0, held_s_ = 0, since_leap_s_ = 0;
   bool has_just_leapt_ = false;
 };

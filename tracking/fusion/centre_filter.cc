@@ -26,6 +26,9 @@ constexpr double kSlipMemoryS = 0.4;
 constexpr double kSuitJitter = 0.05;
 constexpr double kRestJitter = 0.02;
 constexpr double kSurpriseShare = 0.3;
+// An actor gets about this far in a second (m).
+constexpr double kLevelRoaming = 0.6;
+constexpr double kVerticalRoaming = 0.3;
 
 constexpr double kDepthBiasSigma = 0.005;
 constexpr double kDepthBiasMemoryS = 1;
@@ -126,7 +129,14 @@ void CentreFilter::Advance(double dt_s, const Reliance& reliance) {
 
 void CentreFilter::ObserveSample(const SuitSample& sample, double heading_rad, const Reliance& reliance, bool is_seen,
                                  const Cues& cues) {
-  if (sample.dt_s == 0 || sample.begins_epoch) return;
+  if (sample.is_held && sample.dt_s > 0) {
+    // With no word from the suit, a body does not go on for ever as it last did.
+    Observation<3> observation = Observation<3>::Zero();
+    observation.middleCols<3>(kVelocity).setIdentity();
+    const Vector3d roaming(kLevelRoaming, kVerticalRoaming, kLevelRoaming);
+    Observe<3>(observation, Vector3d::Zero(), (roaming.cwiseAbs2() / sample.dt_s).asDiagonal());
+  }
+  if (!sample.shows_motion()) return;
   if (cues.suit_root && sample.knows_velocity) {
     Observation<3> observation = Observation<3>::Zero();
     observation.middleCols<3>(kVelocity).setIdentity();
@@ -144,7 +154,7 @@ void CentreFilter::ObserveSample(const SuitSample& sample, double heading_rad, c
 }
 
 void CentreFilter::ObserveRest(const SuitSample& sample, const Reliance& reliance) {
-  if (sample.dt_s == 0 || sample.begins_epoch || reliance.rest < kNegligible) return;
+  if (!sample.shows_motion() || reliance.rest < kNegligible) return;
   Observation<3> observation = Observation<3>::Zero();
   observation.middleCols<3>(kVelocity).setIdentity();
   observation(0, kSlide) = observation(2, kSlide + 1) = -1;

@@ -32,6 +32,7 @@ double Ramp(double value, const std::array<double, 2>& ends) {
 Reliance JudgeGrounding(const CentreFilter& witness, const SuitSample& sample, double heading_rad,
                         double vertical_acceleration, const Cues& cues) {
   Reliance reliance;
+  if (sample.is_held) return reliance;
   const double speed_variance =
       kRestingSpeed * kRestingSpeed + witness.covariance.diagonal().segment<3>(CentreFilter::kVelocity).sum();
   double total = 0, stillness = 0;

@@ -23,6 +23,7 @@ struct HeadingFilter : Gaussian<2> {
     covariance = transition * covariance * transition.transpose();
     covariance.diagonal() += Vector(kWanderRad, kDriftWander).cwiseAbs2() * sample.dt_s;
     if (sample.begins_epoch) covariance.diagonal() += Vector(kInitialSigmaRad, kDriftSigma).cwiseAbs2();
+    if (sample.doubts_heading) covariance(0, 0) += kAnyHeadingRad * kAnyHeadingRad;
   }
 
   // The fit was taken `interval_s` after the one before.
@@ -34,6 +35,7 @@ struct HeadingFilter : Gaussian<2> {
 
  private:
   static constexpr double kInitialSigmaRad = 0.15;
+  static constexpr double kAnyHeadingRad = 2;
   static constexpr double kDriftSigma = 0.006;  // Radians a second.
   // Both in a second.
   static constexpr double kWanderRad = 0.005;

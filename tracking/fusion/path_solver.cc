@@ -74,16 +74,37 @@ class PathSolver {
     SolvedPath path{.scale_sigma = std::sqrt(states_.back().covariance(CentreFilter::kScale, CentreFilter::kScale))};
     for (std::size_t index = 0; index < samples_.size(); ++index) {
       const CentreFilter state(states_[index], options_);
-      const Fix* fix = latest_fixes_[index];
-      const PoseStatus status{fix != nullptr ? TrackingState::kTracking : TrackingState::kCoasting,
-                              state.OnStage().covariance, fix != nullptr ? fix->fit.agreement : 0};
+      const Fix* fix = samples_[index].is_held ? nullptr : latest_fixes_[index];
+      PoseStatus status{fix != nullptr ? TrackingState::kTracking : TrackingState::kCoasting,
+                        state.OnStage().covariance, fix != nullptr ? fix->fit.agreement : 0};
+      if (samples_[index].is_held) status.covariance.diagonal().array() += kHeldPoseErrorM * kHeldPoseErrorM;
       path.placed.push_back({{state.OnStage().mean, headings_[index]}, status, state.mean[CentreFilter::kScale]});
       path.shown.push_back({state.ExpectedFix(0).mean, headings_[index]});
     }
+    AddUnseenDrift(path.placed);
     return path;
   }
 
  private:
+  void AddUnseenDrift(std::span<Placed> placed) const {
+    UnseenDrift drift;
+    // The legwork since the actor was last seen, and until they are seen again.
+    std::vector<double> since_m(samples_.size());
+    double legwork_m = HUGE_VAL;
+    for (std::size_t index = 0; index < samples_.size(); ++index) {
+      const bool is_seen = latest_fixes_[index] != nullptr;
+      if (is_seen) drift.Watch(samples_[index], states_[index].mean.head<3>(), headings_[index]);
+      since_m[index] = legwork_m = is_seen ? 0 : legwork_m + UnseenDrift::LegworkM(samples_[index]);
+    }
+    legwork_m = HUGE_VAL;
+    for (std::size_t index = samples_.size(); index-- > 0;) {
+      legwork_m = latest_fixes_[index] != nullptr ? 0 : legwork_m + UnseenDrift::LegworkM(samples_[index]);
+      // A steady drift between two sightings is made good from both ends.
+      if (const double nearer_m = std::min(since_m[index], legwork_m); nearer_m > 0 && std::isfinite(nearer_m))
+        placed[index].status.covariance += drift.Covariance(1 / (1 / since_m[index] + 1 / legwork_m));
+    }
+  }
+
   void SmoothHeadings() {
     Smoother<2> smoother;
     HeadingFilter filter(fixes_.front().fix->fit.placement.heading_rad);
@@ -167,13 +188,19 @@ class PathSolver {
 std::vector<Fix> WithoutOverturned(std::span<const Fix> all_fixes) {
   const std::vector<Fix> fixes = WithoutFalseStarts(all_fixes);
   std::vector<Fix> kept = {fixes.back()};
+  const Fix* later = &fixes.back();  // The earliest that was kept and tells the heading.
   bool is_someone_else = false;
   for (std::size_t index = fixes.size() - 1; index-- > 0;) {
     const Fix& next = fixes[index + 1];
     if (next.is_fresh_start) is_someone_else = next.is_other_person;
-    const double turn = TurnBetween(fixes[index].fit.placement.heading_rad, kept.back().fit.placement.heading_rad);
-    const bool is_turned = std::abs(turn) > kOtherHeadingRad && next.time - fixes[index].time < kHeadingForgottenAfter;
-    if (!is_someone_else && !is_turned) kept.push_back(fixes[index]);
+    const Fix& fix = fixes[index];
+    const bool share_heading = !fix.is_of_held_pose && !later->is_of_held_pose &&
+                               fix.heading_doubts == later->heading_doubts &&
+                               next.time - fix.time < kHeadingForgottenAfter;
+    const double turn = TurnBetween(fix.fit.placement.heading_rad, later->fit.placement.heading_rad);
+    if (is_someone_else || (share_heading && std::abs(turn) > kOtherHeadingRad)) continue;
+    kept.push_back(fix);
+    if (!fix.is_of_held_pose) later = &fix;
   }
   std::ranges::reverse(kept);
   return kept;

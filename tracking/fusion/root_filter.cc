@@ -43,6 +43,11 @@ void RootFilter::AddSample(const SuitSample& sample) {
   for (CentreFilter* filter : {&centre_, &witness_})
     filter->ObserveSample(sample, heading_.heading_rad(), reliance_, is_seen, options_.cues);
   centre_.ObserveRest(sample, reliance_);
+  if (is_seen) {
+    drift_.Watch(sample, witness_.mean.head<3>(), heading_.heading_rad());
+  } else {
+    unseen_legwork_m_ += UnseenDrift::LegworkM(sample);
+  }
   Glide(sample.dt_s);
 }
 
@@ -67,7 +72,7 @@ void RootFilter::AddFix(const Fix& fix) {
 
   const bool starts_afresh = !last_fix_ || fix.is_fresh_start;
   if (starts_afresh) {
-    heading_ = HeadingFilter(fix.fit.placement.heading_rad);
+    if (!last_fix_ || !fix.is_of_held_pose) heading_ = HeadingFilter(fix.fit.placement.heading_rad);
     lagging_vertical_velocity_ = 0;
   }
   heading_.ObserveFit(fix.fit, interval_s);
@@ -79,6 +84,7 @@ void RootFilter::AddFix(const Fix& fix) {
   // Only the picture can show a slip.
   reliance_.slip_squared = std::max(reliance_.slip_squared, witness_.slip().squaredNorm());
   last_fix_ = fix.time;
+  unseen_legwork_m_ = 0;
   agreement_ = fix.fit.agreement;
   is_tentative_ = fix.is_tentative;
 
@@ -107,8 +113,10 @@ Placed RootFilter::Place() const {
   const Eigen::Vector4d shown = PositionAndHeading() + lag_;
   const Eigen::Vector3d lag_m = lag_.head<3>();
   PoseStatus status{TrackingState::kCoasting, centre_.OnStage().covariance + lag_m * lag_m.transpose()};
+  status.covariance += drift_.Covariance(unseen_legwork_m_);
+  if (newest_->is_held) status.covariance.diagonal().array() += kHeldPoseErrorM * kHeldPoseErrorM;
   if (is_tentative_) status.covariance += kSomeoneElseM * kSomeoneElseM * Eigen::Vector3d(1, 0, 1).asDiagonal();
-  if (newest_->time - *last_fix_ < kLostAfter + lateness_) {
+  if (!newest_->is_held && newest_->time - *last_fix_ < kLostAfter + lateness_) {
     status.state = lag_m.norm() > kArrivedM ? TrackingState::kRecovering : TrackingState::kTracking;
     status.agreement = agreement_;
   }

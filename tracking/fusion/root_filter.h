@@ -5,6 +5,7 @@
 #include "motion/pose_status.h"
 #include "tracking/fusion/centre_filter.h"
 #include "tracking/fusion/heading_filter.h"
+#include "tracking/fusion/unseen_drift.h"
 
 namespace driftless {
 
@@ -51,6 +52,8 @@ class RootFilter {
   CentreFilter witness_;  // The same, without resting supports.
   HeadingFilter heading_{0};
   Reliance reliance_;
+  UnseenDrift drift_;
+  double unseen_legwork_m_ = 0;
   double lagging_vertical_velocity_ = 0;
   Eigen::Vector3d slide_ = Eigen::Vector3d::Zero();  // As the witness has it.
   // What the output still lacks of a leap in the position and heading, and how fast that changes.

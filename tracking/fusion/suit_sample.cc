@@ -1,5 +1,7 @@
 #include "tracking/fusion/suit_sample.h"
 
+#include <utility>
+
 namespace driftless {
 
 SuitSample SuitSampler::Sample(const Body& body, const Corrections& corrections, const ReportedPose& reported) {
@@ -9,6 +11,9 @@ SuitSample SuitSampler::Sample(const Body& body, const Corrections& corrections,
                     .dt_s = reported.dt_s,
                     .begins_epoch = reported.begins_epoch,
                     .knows_velocity = reported.root_travels,
+                    .is_held = reported.is_held,
+                    .doubts_heading = reported.doubts_heading,
+                    .follows_hold = std::exchange(was_held_, reported.is_held),
                     .centre_in_suit = posed_.centre_in_suit,
                     .drop_m = posed_.Drop(),
                     .supports = posed_.supports};
@@ -16,7 +21,7 @@ SuitSample SuitSampler::Sample(const Body& body, const Corrections& corrections,
   before_.parent_from_joint.swap(last_reported_);
   last_reported_ = reported.pose;
   if (before_.parent_from_joint.empty()) sample.dt_s = 0;
-  if (sample.dt_s == 0 || sample.begins_epoch) return sample;
+  if (!sample.shows_motion()) return sample;
   body.CorrectAndApply(corrections, before_);
   sample.velocity = (posed_.centre_in_suit - before_.centre_in_suit) / sample.dt_s;
   for (int support = 0; support < kSupportCount; ++support) {

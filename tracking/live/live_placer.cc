@@ -15,19 +15,29 @@ constexpr double kPinnedAfterS = 0.2;
 }  // namespace
 
 LivePlacer::LivePlacer(const SuitRecording& suit, std::shared_ptr<Handover> handover)
-    : skeleton_(suit.clip.skeleton()), handover_(std::move(handover)), epochs_(suit.humanoid) {}
+    : skeleton_(suit.clip.skeleton()),
+      handover_(std::move(handover)),
+      screen_(suit.humanoid, SuitScreen::kLiveProofS) {}
 
-SharedPose LivePlacer::Report(const PoseTiming& timing, const Pose& pose) {
+SharedPose LivePlacer::Report(const PoseTiming& timing, Pose& pose) {
+  using Kind = SuitScreen::Kind;
   suit_from_joint_.resize(pose.size());
-  const Eigen::Vector3d moved = pose[0].translation - suit_from_joint_[0].translation;
-  root_still_s_ = moved.x() == 0 && moved.z() == 0 ? root_still_s_ + timing.step_s : 0;
   ComputeWorldPoses(skeleton_, pose, suit_from_joint_);
+  if (timing.follows_break) screen_.Interrupt();
+  const SuitScreen::Verdict verdict = screen_.Add(suit_from_joint_, timing.step_s);
+  if (verdict.kind == Kind::kWithheld) pose = last_good_;
 
-  const bool has_leapt = HasLeapt(moved, timing.step_s);
-  if (timing.follows_break) epochs_.Interrupt();
-  const bool begins_epoch = epochs_.Add(suit_from_joint_, timing.step_s) || timing.follows_break;
-  ReportedPose reported{timing.time, timing.step_s, begins_epoch, root_still_s_ < kPinnedAfterS && !has_leapt, pose};
-  reported.pose[0] = epochs_.steady_from_reported() * pose[0];
+  const Eigen::Vector3d moved = pose[0].translation - (last_good_.empty() ? pose : last_good_)[0].translation;
+  root_still_s_ = moved.x() == 0 && moved.z() == 0 ? root_still_s_ + timing.step_s : 0;
+  last_good_ = pose;
+  ReportedPose reported{.time = timing.time,
+                        .dt_s = timing.step_s,
+                        .begins_epoch = !verdict.epochs.empty() || timing.follows_break,
+                        .root_travels = root_still_s_ < kPinnedAfterS && !HasLeapt(moved, timing.step_s),
+                        .pose = pose,
+                        .is_held = verdict.kind == Kind::kWithheld || verdict.kind == Kind::kFrozen,
+                        .doubts_heading = verdict.doubts_heading};
+  reported.pose[0] = screen_.steady_from_reported() * pose[0];
   return std::make_shared<const ReportedPose>(std::move(reported));
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tracking/body/suit_epochs.h"
+#include "tracking/body/suit_screen.h"
 #include "tracking/live/handover.h"
 
 namespace driftless {
@@ -18,20 +18,22 @@ class LivePlacer {
   LivePlacer(const SuitRecording& suit, std::shared_ptr<Handover> handover);
 
   // Moves a pose from the suit's frame onto the stage, and corrects its rotations. Until the actor has been found, it
-  // stays as it is. Times must increase.
+  // stays as it is. A bad pose is first replaced by the last good one. Times must increase.
   Placed Place(const PoseTiming& timing, Pose& pose);
   // Better places for recent poses, once a frame of their time has been tracked.
   // Each is given once, and is valid until the next pose.
   std::span<const PathPoint> TakeRevisions();
+  // Whether the suit is frozen or garbled, as of the newest pose.
+  bool is_held() const { return !recent_.poses().empty() && recent_.poses().back()->is_held; }
 
  private:
-  SharedPose Report(const PoseTiming& timing, const Pose& pose);
+  SharedPose Report(const PoseTiming& timing, Pose& pose);
   void Adopt(std::unique_ptr<Placing> placing);
 
   Skeleton skeleton_;
   std::shared_ptr<Handover> handover_;
-  EpochFinder epochs_;
-  Pose suit_from_joint_;
+  SuitScreen screen_;
+  Pose suit_from_joint_, last_good_;
   double root_still_s_ = 0;
   std::vector<SharedPose> unsent_;
   PoseHistory recent_;
