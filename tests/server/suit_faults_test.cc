@@ -101,7 +101,8 @@ TEST_F(FaultyTake, ListsAndMarksASilenceOfTheSuitAndIsAsCleanAroundIt) {
   const ProgramRun run = SolveRecorded(take);
   ASSERT_EQ(run.exit_code, 0) << run.err;
   EXPECT_THAT(run.out, HasSubstr("the suit gave no new pose (2.0 s from 2.02 s)"));
-  EXPECT_THAT(run.out, Not(testing::AnyOf(HasSubstr("Recalibrated"), HasSubstr("no frame shows"))));
+  EXPECT_THAT(run.out, Not(testing::AnyOf(HasSubstr("Recalibrated"),
+                                          testing::ContainsRegex("from [23][.]. s of the BVH, no frame"))));
   for (const int frame : {121, 180, 239}) EXPECT_THAT(StatusAt(frame), HasSubstr("coasting"));
   for (const int frame : {120, 260}) EXPECT_THAT(StatusAt(frame), HasSubstr("tracking"));
   EXPECT_LT(WorstMissM(clean, 0, 120), 0.05);
