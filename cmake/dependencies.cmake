@@ -18,6 +18,8 @@ pkg_check_modules(FFMPEG REQUIRED IMPORTED_TARGET libavcodec libavfilter libavfo
 pkg_check_modules(AVDEVICE REQUIRED IMPORTED_TARGET libavdevice)
 pkg_check_modules(LZ4 REQUIRED IMPORTED_TARGET liblz4)
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
+find_library(XNNPACK_LIBRARY XNNPACK REQUIRED)
+find_path(FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
 
 # OpenCV's own CMake files ship only with libopencv-dev, which installs every module with Qt, VTK and Java.
 find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4 REQUIRED)

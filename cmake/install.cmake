@@ -1,10 +1,13 @@
-# What `cmake --install` and the Debian package hold. The console's page is inside the program.
+# What `cmake --install` and the Debian package hold. The console's page and the person network's weights
+# are inside the program.
 include(GNUInstallDirs)
 
 install(TARGETS driftless)
 # Laid out as in the repository, so that the manual's links hold.
 set(share ${CMAKE_INSTALL_DATADIR}/driftless)
-install(FILES README.md DESTINATION ${share})
+install(FILES README.md CHANGELOG.md NOTICE.md DESTINATION ${share})
+# The weights' licence. Their package names it, and has no copy.
+install(FILES /usr/share/common-licenses/Apache-2.0 DESTINATION ${share} OPTIONAL)
 install(DIRECTORY config docs examples proto DESTINATION ${share}
   PATTERN CMakeLists.txt EXCLUDE PATTERN .gitignore EXCLUDE PATTERN mypy.ini EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(FILES config/driftless.service DESTINATION lib/systemd/system)

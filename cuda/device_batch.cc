@@ -19,9 +19,9 @@ struct DeviceBatch::Room {
 
 // A job's offsets.
 struct DeviceBatch::Places {
-  std::size_t cells = 0, lights = 0;  // In the input.
-  std::size_t mask = 0;               // In the input if it is given, and else in the output.
-  std::size_t result = 0;             // In the output.
+  std::size_t cells = 0, lights = 0, palette = 0, hints = 0;  // In the input.
+  std::size_t mask = 0;                                       // In the input if it is given, and else in the output.
+  std::size_t result = 0;                                     // In the output.
   std::size_t votes = 0, field = 0, silhouette = 0, positions = 0, projections = 0, faces = 0, outline = 0, scores = 0;
   std::size_t crossings = 0;
 };
@@ -32,6 +32,8 @@ DeviceBatch::Places DeviceBatch::Carve(const FitJob& job, int search_blocks, Roo
   const bool has_lights = job.shot && job.shot->stage_rule.lights.local != nullptr;
   return {.cells = room.input.Take<std::uint8_t>(job.shot ? 3 * cells : 0),
           .lights = room.input.Take<Light>(has_lights ? kLightCount : 0),
+          .palette = room.input.Take<Palette>(job.shot && job.shot->palette != nullptr ? 1 : 0),
+          .hints = room.input.Take<std::int8_t>(job.shot && job.shot->hints != nullptr ? cells : 0),
           .mask = (job.shot ? room.output : room.input).Take<unsigned>(words),
           .result = room.output.Take<FitResult>(1),
           .votes = room.scratch.Take<unsigned>(words),
@@ -63,6 +65,14 @@ void DeviceBatch::PackShot(const Shot& shot, const Places& places, DeviceJob& pa
   if (const Light* lights = shot.stage_rule.lights.local) {
     std::copy_n(lights, kLightCount, outbox_.At<Light>(places.lights));
     packed.shot.stage_rule.lights.local = input_.At<Light>(places.lights);
+  }
+  if (shot.palette != nullptr) {
+    *outbox_.At<Palette>(places.palette) = *shot.palette;
+    packed.shot.palette = input_.At<Palette>(places.palette);
+  }
+  if (shot.hints != nullptr) {
+    std::copy_n(shot.hints, shot.cutout.width * shot.cutout.height, outbox_.At<std::int8_t>(places.hints));
+    packed.shot.hints = input_.At<std::int8_t>(places.hints);
   }
   if (shot.stage == nullptr) return;
   packed.cells.stage = residents_.Stage(*shot.stage, stream_) + shot.stage->StartOf(shot.cutout);

@@ -54,7 +54,7 @@ add_library(driftless_server
   offline/report/stills.cc
   offline/report/stretches.cc
   offline/report/time_plot.cc
-  offline/segmentation.cc
+  offline/stage_picture.cc
   offline/status_file.cc
   offline/suit_findings.cc
 )

@@ -1,3 +1,5 @@
+add_subdirectory(perception/network)
+
 add_library(driftless_tracking
   actor_tracker.cc
   body/anatomy.cc
@@ -32,32 +34,34 @@ add_library(driftless_tracking
   live/live_placer.cc
   live/live_tracker.cc
   live/pose_history.cc
+  perception/actor_segmenter.cc
+  perception/changed_places.cc
+  perception/people_finder.cc
+  perception/perception.cc
+  perception/person_cells.cc
+  search/actor_vote.cc
   search/alignment.cc
-  search/alignment_judge.cc
-  search/blobs.cc
-  search/heading_vote.cc
-  search/shape.cc
-  search/shape_index.cc
-  search/shape_votes.cc
+  search/likeness.cc
+  search/offset_votes.cc
   search/survey.cc
+  search/video_index.cc
   segmentation/background.cc
   segmentation/background_estimator.cc
-  segmentation/background_segmenter.cc
-  segmentation/key_segmenter.cc
+  segmentation/key_color.cc
   segmentation/knocks/landmarks.cc
   segmentation/knocks/steadier.cc
   segmentation/knocks/turn_search.cc
   segmentation/knocks/view_turner.cc
+  segmentation/learnt_stage.cc
   segmentation/lighting.cc
   segmentation/mask.cc
   segmentation/packed_mask.cc
-  segmentation/segmenter.cc
+  segmentation/palette_learner.cc
   segmentation/shot_mask.cc
-  segmentation/stage_changes.cc
   solution.cc
   take_solver.cc
   take_tracker.cc
 )
 target_link_libraries(driftless_tracking
-  PUBLIC driftless_camera_model driftless_cuda driftless_motion
+  PUBLIC driftless_camera_model driftless_cuda driftless_motion driftless_network
   PRIVATE fmt::fmt hwy::hwy opencv::core opencv::imgproc)

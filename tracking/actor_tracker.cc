@@ -6,7 +6,7 @@ ActorTracker::ActorTracker(const Body& body, const TrackerOptions& options, std:
                            std::optional<double> heading_rad)
     : body_(body),
       options_(options),
-      frame_tracker_(body_, {options.camera, body_, std::move(backend)}, heading_rad),
+      frame_tracker_({options.camera, body_, std::move(backend)}, options.key_color, heading_rad),
       calibrator_(body, options.camera, options.belief),
       placer_(calibrator_.corrections(), options.ForFusion()) {
   Reshape();
@@ -44,17 +44,18 @@ void ActorTracker::AddSpheres(std::vector<Sphere>& on_stage) const {
     AddOnStage(posed_, prediction.placement, on_stage);
 }
 
-void ActorTracker::Plan(const Segmenter& segmenter, std::span<const Sphere> others, FitBatch& batch) {
+void ActorTracker::Plan(Perception& perception, std::span<const Sphere> others, FitBatch& batch) {
   frame_tracker_.fitter().SetOthers(others);
-  frame_tracker_.Plan(segmenter, tracked_time_, posed_, placer_.filter().Predict(tracked_time_), batch);
+  if (!is_pose_held_)
+    frame_tracker_.Plan(perception, tracked_time_, posed_, placer_.filter().Predict(tracked_time_), batch);
 }
 
-std::optional<Fix> ActorTracker::Conclude(const Segmenter& segmenter, const std::function<PoseLookup()>& keep_poses,
-                                          Searching searching) {
-  std::optional<Fix> fix = frame_tracker_.Conclude(segmenter, posed_, searching);
+std::optional<Fix> ActorTracker::Conclude(Perception& perception, const std::function<PoseLookup()>& keep_poses) {
+  std::optional<Fix> fix = is_pose_held_ ? frame_tracker_.FollowHips(perception, tracked_time_, posed_,
+                                                                     placer_.filter().Predict(tracked_time_))
+                                         : frame_tracker_.Conclude(perception, posed_);
   if (!fix) return fix;
   fix->heading_doubts = heading_doubts_;
-  if (is_pose_held_) MarkAsOfHeldPose(options_.camera.PositionOnStage(), *fix);
   placer_.filter().AddFix(*fix);
   Learn(*fix, keep_poses);
   return fix;
@@ -67,7 +68,7 @@ void ActorTracker::Learn(const Fix& fix, const std::function<PoseLookup()>& keep
     placer_.AimAt(calibrator_.corrections());
   }
   if (fix.is_fresh_start) last_fresh_start_ = time;
-  if (fix.is_fresh_start || fix.is_of_held_pose || fix.time < epoch_start_ || !frame_tracker_.knows_heading() ||
+  if (fix.is_fresh_start || !fix.is_taught || fix.time < epoch_start_ || !frame_tracker_.knows_heading() ||
       !calibrator_.Wants(time, fix.fit.agreement)) {
     return;
   }

@@ -14,6 +14,7 @@ struct TrackerOptions {
   TimeOffset offset;
   Belief belief;
   Cues cues;
+  std::optional<Rgb> key_color;
 
   FusionOptions ForFusion() const { return {camera.PositionOnStage(), belief.sigmas[Corrections::kScale], cues}; }
 };
@@ -39,11 +40,10 @@ class ActorTracker {
   void Expect(VideoTime frame_time, SuitTime pose_time, const PoseLookup& poses);
   // Appends where that frame will show the actor, if that is sure.
   void AddSpheres(std::vector<Sphere>& on_stage) const;
-  // `segmenter` holds that frame. The batch must run between these two.
-  void Plan(const Segmenter& segmenter, std::span<const Sphere> others, FitBatch& batch);
-  // `keep_poses` gives the poses around the frame for good, if it is learnt from. Only that and a search allocate.
-  std::optional<Fix> Conclude(const Segmenter& segmenter, const std::function<PoseLookup()>& keep_poses,
-                              Searching searching);
+  // `perception` holds that frame. The batch must run between these two.
+  void Plan(Perception& perception, std::span<const Sphere> others, FitBatch& batch);
+  // `keep_poses` gives the poses around the frame for good, if it is learnt from. Only that and the network allocate.
+  std::optional<Fix> Conclude(Perception& perception, const std::function<PoseLookup()>& keep_poses);
 
   // Of the pose that was expected last, as line segments in pixels. It is for between frames.
   std::vector<std::array<Eigen::Vector2d, 2>> Outline(const Placement& placement) {

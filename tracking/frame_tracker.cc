@@ -10,22 +10,36 @@ namespace {
 using namespace std::chrono_literals;
 
 // It takes more to believe a find than to keep following, where the prediction vouches for the place.
-constexpr double kAgreementToFind = 0.45;
+constexpr double kAgreementToFind = 0.4;
 constexpr double kPlainAgreement = 0.62;
-// What a find must gain to replace a body that is being followed.
+// What a find must gain to replace a body that is being followed, and that the vote has not seen.
 constexpr double kAgreementToSwitch = 0.1;
 
-constexpr Duration kSearchInterval = 100ms;
-// Live, a vote tries this many headings in a frame, or more if it would else take longer than this.
-constexpr int kHeadingsPerFrame = 3;
-constexpr Duration kLongestVote = 65ms;
+constexpr Duration kSearchInterval = 95ms;
 // In one frame a bystander can look more like the suit's pose than the actor does, so searches go on after a find.
-constexpr Duration kProbation = 1500ms;
+constexpr Duration kProbation = 1s;
 constexpr double kOtherPersonM = 0.7;
+constexpr double kCoveredShare = 0.75;
+
+// How often the network runs, by the segmenter's error without it. Past the last, only its own frames are fitted.
+constexpr Duration kRareLooks = 980ms, kSlowLooks = 490ms, kBriskLooks = 190ms, kFastestLooks = 60ms;
+constexpr double kNegligibleError = 0.02, kSmallError = 0.08, kBearableError = 0.2;
+constexpr double kAlarmingDrop = 0.12;  // Of the agreement, since the last look.
+constexpr double kLikenessToTeach = 0.45;
+constexpr double kFurthestLook = 0.3;  // From the crop's centre, as a share of its reach.
+constexpr int kFailedLooksToDoubt = 4;
+// A symmetric pose may have settled the heading back to front. The lead is more than confusing left and right gives.
+constexpr float kLookShare = 0.25F, kLeadToDoubtHeading = 0.2F;
+// A bystander who hides the actor is also more like the suit at some other heading, but not this much.
+constexpr float kLikenessToDoubtHeading = 0.65F;
+// Of a place that is found with no pose: the distance is only that of the last fit.
+constexpr double kHeldDepthErrorM = 0.5;
 
 constexpr double kRangeInSigmas = 3;
 constexpr SearchRange kLeastRange{.across_m = 0.07, .along_m = 0};
 constexpr SearchRange kMostRange{.across_m = 0.35, .along_m = 0.7};
+constexpr SearchRange kWideRange{.across_m = 0.15, .along_m = 0.7, .across_step_m = 0.05};
+constexpr SearchRange kNarrowRange{.across_m = 0.035};
 
 SearchRange RangeFor(const Prediction& prediction, const Camera& camera) {
   const Eigen::Vector3d along = (prediction.placement.centre - camera.PositionOnStage()).normalized();
@@ -35,99 +49,212 @@ SearchRange RangeFor(const Prediction& prediction, const Camera& camera) {
           std::clamp(kRangeInSigmas * std::sqrt(along_variance), kLeastRange.along_m, kMostRange.along_m)};
 }
 
-bool Replaces(const Fit& found, const Fit& followed) {
-  const double turn = TurnBetween(followed.placement.heading_rad, found.placement.heading_rad);
-  return std::abs(turn) > kOtherHeadingRad || found.agreement > followed.agreement + kAgreementToSwitch;
-}
-
 }  // namespace
 
-FrameTracker::FrameTracker(const Body& body, OutlineFitter fitter, std::optional<double> heading_rad)
-    : body_(body), fitter_(std::move(fitter)), initial_heading_rad_(heading_rad.value_or(0)) {
+FrameTracker::FrameTracker(OutlineFitter fitter, std::optional<Rgb> key_color, std::optional<double> heading_rad)
+    : fitter_(std::move(fitter)),
+      segmenter_(key_color),
+      initial_heading_rad_(heading_rad.value_or(0)),
+      knows_heading_(heading_rad.has_value()) {
   following_.mask.cells.reserve(kMaxGridSide * kMaxGridSide);
-  if (!heading_rad) vote_.emplace();
 }
 
-void FrameTracker::Plan(const Segmenter& segmenter, VideoTime time, const PosedBody& posed,
+void FrameTracker::Plan(Perception& perception, VideoTime time, const PosedBody& posed,
                         const std::optional<Prediction>& given, FitBatch& batch) {
   time_ = time;
   prediction_ = starts_over_ ? std::nullopt : given;
-  if (!vote_ && last_fix_ && time - *last_fix_ > kHeadingForgottenAfter) vote_.emplace();
+  if (knows_heading_ && last_fix_ && time - *last_fix_ > kHeadingForgottenAfter) DoubtHeading();
 
+  const bool looks = IsLookDue();
+  skips_frame_ = !looks && !IsLost() && failed_looks_ == 0 && segmenter_.error() > kBearableError;
+  if (skips_frame_) return;
   following_.mask.window = {};
   if (!prediction_) return;
   const SearchRange range = RangeFor(*prediction_, fitter_.camera());
   const Window window = fitter_.WindowAround(posed, prediction_->placement, range);
   if (window.empty()) return;
+  const Person* actor = looks ? Look(perception, posed) : nullptr;
+  const Shot shot = actor != nullptr ? segmenter_.Learn(perception, *actor, window, fitter_.grids(), fitter_.others())
+                                     : segmenter_.ShotOf(perception, window);
   following_.mask.Resize(window);
-  fitter_.PlanToFollow(posed, prediction_->placement, range, &segmenter, following_, batch);
+  fitter_.PlanToFollow(posed, prediction_->placement, range, shot, following_, batch);
 }
 
-std::optional<Fix> FrameTracker::Conclude(const Segmenter& segmenter, const PosedBody& posed, Searching searching) {
+std::optional<Fix> FrameTracker::Conclude(Perception& perception, const PosedBody& posed) {
+  if (skips_frame_) {
+    perception.Protect(posed, prediction_->placement);
+    return std::nullopt;
+  }
   std::optional<Fix> fix;
   if (const Fit followed = mask().window.empty() ? Fit() : fitter_.Conclude(following_);
       followed.agreement >= kAgreementToFollow) {
     fix = Fix{time_, followed};
     last_fix_ = time_;
   }
-  if (const std::optional<Fit> found = Search(segmenter, posed, searching);
-      found && found->agreement >= kAgreementToFind) {
-    if (vote_ && vote_->IsSettled()) vote_.reset();
-    if (!fix || Replaces(*found, fix->fit)) {
-      const bool is_other_person = prediction_ && time_ < probation_end_ &&
-                                   (found->placement.centre - prediction_->placement.centre).norm() > kOtherPersonM;
-      fix = Fix{time_, *found, true, std::exchange(starts_over_, false) || is_other_person};
-      probation_end_ = time_ + kProbation;
-      last_fix_ = time_;
-    }
+  if (const std::optional<Fit> found = IsSearchDue() ? Search(perception, posed, fix) : std::nullopt) {
+    const bool is_other_person = prediction_ && time_ < probation_end_ &&
+                                 (found->placement.centre - prediction_->placement.centre).norm() > kOtherPersonM;
+    fix = Fix{time_, *found, true, std::exchange(starts_over_, false) || is_other_person};
+    following_.mask = finding_.mask;
+    probation_end_ = time_ + kProbation;
+    last_fix_ = time_;
+    failed_looks_ = 0;
   }
-  if (fix) {
-    recent_agreement_ = std::lerp(recent_agreement_, fix->fit.agreement, fix->is_fresh_start ? 1 : 0.3);
-    fix->is_tentative = !IsSure(time_);
-  }
+  if (!fix) return fix;
+  recent_agreement_ = std::lerp(recent_agreement_, fix->fit.agreement, fix->is_fresh_start ? 1 : 0.3);
+  fix->is_taught = failed_looks_ == 0 && (last_look_ == time_ || segmenter_.error() < kNegligibleError);
+  distance_m_ = (fix->fit.placement.centre - fitter_.camera().PositionOnStage()).norm();
+  if (last_look_ == time_) agreement_at_look_ = fix->fit.agreement;
+  fix->is_tentative = !IsSure(time_);
+  perception.Protect(posed, fix->fit.placement);
   return fix;
 }
 
+std::optional<Fix> FrameTracker::FollowHips(Perception& perception, VideoTime time, const PosedBody& posed,
+                                            const std::optional<Prediction>& prediction) {
+  time_ = time;
+  following_.mask.window = {};
+  skips_frame_ = !prediction || !person_ || (last_look_ && time - *last_look_ < kFastestLooks);
+  if (skips_frame_) return std::nullopt;
+  last_look_ = time;
+  const std::deque<Person>& people = perception.FindPeople();
+  const auto actor = std::ranges::find(people, *person_, &Person::id);
+  if (actor == people.end()) return std::nullopt;
+
+  const Camera& camera = fitter_.camera();
+  const Eigen::Vector3d along =
+      camera.camera_from_stage.rotation.conjugate() * camera.Unproject(actor->best_crop.centre).normalized();
+  const double heading_rad = prediction->placement.heading_rad;
+  const Eigen::Vector3d hips = (posed.key_joints[kLeftHipKeypoint] + posed.key_joints[kLeftHipKeypoint + 1]) / 2;
+  const Fit fit{
+      .placement = {camera.PositionOnStage() + distance_m_ * along - HeadingRotation(heading_rad) * hips, heading_rad},
+      .covariance = kHeldPoseErrorM * kHeldPoseErrorM * Eigen::Matrix3d::Identity() +
+                    kHeldDepthErrorM * kHeldDepthErrorM * along * along.transpose()};
+  last_fix_ = time;
+  return Fix{.time = time, .fit = fit, .is_of_held_pose = true};
+}
+
+void FrameTracker::DoubtHeading() {
+  knows_heading_ = false;
+  recent_likeness_.setZero();
+  vote_ = {};
+}
+
 void FrameTracker::StartOver(double heading_rad) {
-  starts_over_ = true;
+  starts_over_ = knows_heading_ = true;
   initial_heading_rad_ = heading_rad;
-  vote_.reset();
+  vote_ = {};
   last_fix_.reset();
   last_search_.reset();
+  last_look_.reset();
 }
 
 bool FrameTracker::IsSure(VideoTime time) const {
-  return last_fix_ && (recent_agreement_ >= kPlainAgreement || (knows_heading() && time >= probation_end_));
+  return last_fix_ && (recent_agreement_ >= kPlainAgreement || (knows_heading_ && time >= probation_end_));
 }
+
+bool FrameTracker::IsLost() const { return !last_fix_ || time_ - *last_fix_ > kLostAfter; }
 
 bool FrameTracker::IsSearchDue() const {
-  const bool is_lost = !last_fix_ || time_ - *last_fix_ > kLostAfter;
-  return (is_lost || vote_ || time_ < probation_end_) && (!last_search_ || time_ - *last_search_ >= kSearchInterval);
+  // Whoever has long stood otherwise than the suit says may be somebody else.
+  const bool is_in_doubt = !knows_heading_ || time_ < probation_end_ ||
+                           (failed_looks_ >= kFailedLooksToDoubt && recent_agreement_ < kPlainAgreement);
+  return (IsLost() || is_in_doubt) && (!last_search_ || time_ - *last_search_ >= kSearchInterval);
 }
 
-std::optional<Fit> FrameTracker::Search(const Segmenter& segmenter, const PosedBody& posed, Searching searching) {
-  if (vote_ && vote_->is_in_round()) return GoOnVoting(segmenter, posed, searching);
-  if (searching == Searching::kOutOfTurn || !IsSearchDue()) return std::nullopt;
+bool FrameTracker::IsLookDue() const {
+  if (!last_look_ || IsSearchDue()) return true;
+  if (IsLost()) return false;
+  const Duration since = time_ - *last_look_;
+  const double error = segmenter_.error();
+  if (error > kBearableError) return since >= kFastestLooks;
+  if (error > kSmallError || recent_agreement_ < agreement_at_look_ - kAlarmingDrop) return since >= kBriskLooks;
+  return since >= (error < kNegligibleError ? kRareLooks : kSlowLooks);
+}
+
+const Person* FrameTracker::Look(Perception& perception, const PosedBody& posed) {
+  last_look_ = time_;
+  ++failed_looks_;
+  person_.reset();
+  const Placement& placement = prediction_->placement;
+  const std::optional<Crop> crop = CropOf(posed, placement, fitter_.camera(), fitter_.grids().max_radius_squared());
+  const Person* person = crop ? perception.Look(*crop) : nullptr;
+  if (person == nullptr ||
+      crop->Squared(person->best_crop.centre - crop->centre).norm() > kFurthestLook * crop->up.norm())
+    return nullptr;
+  person_ = person->id;
+  const PerHeading likeness = SightLines(person->keypoints, fitter_.camera()).Likeness(posed.key_joints);
+  const int believed = NearestHeading(placement.heading_rad);
+  recent_likeness_ += kLookShare * (likeness - recent_likeness_);
+  const float best = recent_likeness_.maxCoeff();
+  if (knows_heading_ && best >= kLikenessToDoubtHeading && recent_likeness_[believed] < best - kLeadToDoubtHeading)
+    DoubtHeading();
+  if (likeness[believed] < kLikenessToTeach) return nullptr;
+  failed_looks_ = 0;
+  return person;
+}
+
+bool FrameTracker::IsAnotherActor(const Person& person) const {
+  const ImageSize size = fitter_.camera().size;
+  const Covers covers =
+      fitter_.grids().CoversOf(fitter_.others(), fitter_.grids().GridOf({0, 0, size.width, size.height}));
+  return std::ranges::count_if(person.keypoints, [&](const Keypoint& keypoint) {
+           return std::ranges::any_of(std::span(covers.discs, covers.count), [&](const Cover& disc) {
+             return (keypoint.pixel - Eigen::Vector2d(disc.centre.x, disc.centre.y)).norm() < disc.radius;
+           });
+         }) >= kCoveredShare * kKeypointCount;
+}
+
+std::optional<Fit> FrameTracker::Search(Perception& perception, const PosedBody& posed,
+                                        const std::optional<Fix>& followed) {
   last_search_ = time_;
-  if (!vote_) return FindAt(prediction_ ? prediction_->placement.heading_rad : initial_heading_rad_, segmenter, posed);
-  vote_->Begin(FindBlobs(segmenter, fitter_), posed);
-  return vote_->is_in_round() ? GoOnVoting(segmenter, posed, searching) : std::nullopt;
+  const std::deque<Person>& people = perception.FindPeople();
+  const std::vector<SightLines> lines = SightLinesOf(people, fitter_.camera());
+  std::vector<std::size_t> eligible;
+  std::vector<ActorVote::Candidate> candidates;
+  for (std::size_t index = 0; index < people.size(); ++index) {
+    const Person& person = people[index];
+    if (std::ranges::count(candidates, person.id, &ActorVote::Candidate::id) > 0 || IsAnotherActor(person) ||
+        !segmenter_.CouldBe(perception, person)) {
+      continue;
+    }
+    eligible.push_back(index);
+    candidates.push_back({person.id, lines[index].Likeness(posed.key_joints)});
+  }
+  const double believed_rad = prediction_ ? prediction_->placement.heading_rad : initial_heading_rad_;
+  const std::optional<int> followed_id = followed ? person_ : std::nullopt;
+  const auto leader = vote_.Count(candidates, knows_heading_ ? std::optional(believed_rad) : std::nullopt, followed_id);
+  if (!leader) return std::nullopt;
+
+  const std::size_t index = eligible[leader->index];
+  const bool is_turned = std::abs(TurnBetween(believed_rad, leader->heading_rad)) > kOtherHeadingRad;
+  std::optional<Fit> found;
+  if (people[index].id != followed_id || is_turned) {
+    const auto guess = lines[index].Place(posed.key_joints, leader->heading_rad, fitter_.camera());
+    found = guess ? FitTo(people[index], *guess, perception, posed) : std::nullopt;
+    const bool is_outvoted =
+        is_turned || (followed_id && std::ranges::count(candidates, *followed_id, &ActorVote::Candidate::id) > 0);
+    if (!found || (followed && !is_outvoted && found->agreement < followed->fit.agreement + kAgreementToSwitch))
+      return std::nullopt;
+  }
+  knows_heading_ |= leader->is_heading_settled;
+  if (found) {
+    person_ = people[index].id;
+    recent_likeness_.setZero();
+  }
+  return found;
 }
 
-std::optional<Fit> FrameTracker::GoOnVoting(const Segmenter& segmenter, const PosedBody& posed, Searching searching) {
-  const Duration taken = searching == Searching::kAtOnce ? kLongestVote : std::min(time_ - *last_search_, kLongestVote);
-  const auto due = static_cast<int>(HeadingVote::kHeadings * taken / kLongestVote);
-  std::optional<Fit> fit =
-      vote_->TryUpTo(std::max(due, vote_->tried() + kHeadingsPerFrame), body_, fitter_, kAgreementToFind);
-  if (!fit || fit->agreement < kAgreementToFind || time_ == *last_search_) return fit;
-  // The actor has moved since the frame that was voted on.
-  return FindAt(vote_->LeadingHeadingRad(), segmenter, posed);
-}
-
-std::optional<Fit> FrameTracker::FindAt(double heading_rad, const Segmenter& segmenter, const PosedBody& posed) {
-  const std::vector<Blob> blobs = FindBlobs(segmenter, fitter_);
-  if (blobs.empty()) return std::nullopt;
-  return FitToBlob(LikeliestBlob(blobs, body_, posed, heading_rad), body_, posed, heading_rad, fitter_);
+std::optional<Fit> FrameTracker::FitTo(const Person& person, const Placement& guess, const Perception& perception,
+                                       const PosedBody& posed) {
+  const Window window = fitter_.WindowAround(posed, guess, kWideRange);
+  if (window.empty()) return std::nullopt;
+  finding_.mask.Resize(window);
+  const Shot shot = segmenter_.Learn(perception, person, window, fitter_.grids(), fitter_.others());
+  // The outline was rendered far from where it ends up, so it is rendered again there.
+  const Fit rough = fitter_.Solve(posed, guess, kWideRange, shot, finding_);
+  const Fit fit = fitter_.Solve(posed, {rough.placement.centre, guess.heading_rad}, kNarrowRange, shot, finding_);
+  return fit.agreement >= kAgreementToFind ? std::optional(fit) : std::nullopt;
 }
 
 }  // namespace driftless

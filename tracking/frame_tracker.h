@@ -3,57 +3,73 @@
 #include <optional>
 
 #include "tracking/fusion/fix.h"
-#include "tracking/search/heading_vote.h"
+#include "tracking/perception/actor_segmenter.h"
+#include "tracking/search/actor_vote.h"
 
 namespace driftless {
-
-// Searches of the whole picture are slow. Live actors take turns at beginning one, and spread it over frames.
-enum class Searching { kAtOnce, kInTurn, kOutOfTurn };
 
 // The tracker's slow half: turns a frame and a prediction into a fix. It has no clock or thread of its own.
 class FrameTracker {
  public:
-  // The body must outlive the tracker. Without a heading, it finds one.
-  FrameTracker(const Body& body, OutlineFitter fitter, std::optional<double> heading_rad);
+  // Without a heading, it finds one.
+  FrameTracker(OutlineFitter fitter, std::optional<Rgb> key_color, std::optional<double> heading_rad);
 
-  // For each frame: Plan(), run the batch, and Conclude() with the same segmenter and pose. They allocate only to
-  // search the whole picture: for a lost actor, for the heading, and shortly after a find.
+  // For each frame: Plan(), run the batch, and Conclude() with the same perception and pose. They allocate only when
+  // they run the network: the more often, the worse the segmenter does without it.
   //
-  // `segmenter` holds the frame taken at `time`, and `posed` the suit's pose then. No prediction is `given` before the
+  // `perception` holds the frame taken at `time`, and `posed` the suit's pose then. No prediction is `given` before the
   // first fix.
-  void Plan(const Segmenter& segmenter, VideoTime time, const PosedBody& posed, const std::optional<Prediction>& given,
+  void Plan(Perception& perception, VideoTime time, const PosedBody& posed, const std::optional<Prediction>& given,
             FitBatch& batch);
-  std::optional<Fix> Conclude(const Segmenter& segmenter, const PosedBody& posed, Searching searching);
+  std::optional<Fix> Conclude(Perception& perception, const PosedBody& posed);
+  // In place of both, while the suit gives no pose and `posed` is its last. The network alone follows the hips, which
+  // shows nothing of their distance.
+  std::optional<Fix> FollowHips(Perception& perception, VideoTime time, const PosedBody& posed,
+                                const std::optional<Prediction>& prediction);
 
   // The suit may have been turned any way.
-  void DoubtHeading() { vote_.emplace(); }
+  void DoubtHeading();
   // The fixes so far were wrong. Predictions are ignored until the actor has been found again, at this heading.
   void StartOver(double heading_rad);
 
   OutlineFitter& fitter() { return fitter_; }
-  // What was last segmented around the prediction. Its window is empty if there was none.
+  // Whether the frame was left alone, as only the network's masks are good enough, and it has just given one.
+  bool skips_frame() const { return skips_frame_; }
+  // Of the last frame that was not. Its window is empty if the actor was neither expected nor found in the picture.
   const Mask& mask() const { return following_.mask; }
-  bool knows_heading() const { return !vote_; }
+  bool knows_heading() const { return knows_heading_; }
   // Whether it has found someone who fits plainly well, or whom no search has replaced.
   bool IsSure(VideoTime time) const;
 
  private:
-  std::optional<Fit> Search(const Segmenter& segmenter, const PosedBody& posed, Searching searching);
-  std::optional<Fit> GoOnVoting(const Segmenter& segmenter, const PosedBody& posed, Searching searching);
-  std::optional<Fit> FindAt(double heading_rad, const Segmenter& segmenter, const PosedBody& posed);
+  bool IsLost() const;
   bool IsSearchDue() const;
+  bool IsLookDue() const;
+  // The person where the actor is expected, if they stand as the suit says.
+  const Person* Look(Perception& perception, const PosedBody& posed);
+  // A fit to whoever leads the vote, unless it is no better than the one that is `followed`.
+  std::optional<Fit> Search(Perception& perception, const PosedBody& posed, const std::optional<Fix>& followed);
+  std::optional<Fit> FitTo(const Person& person, const Placement& guess, const Perception& perception,
+                           const PosedBody& posed);
+  bool IsAnotherActor(const Person& person) const;
 
-  const Body& body_;
   OutlineFitter fitter_;
+  ActorSegmenter segmenter_;
   VideoTime time_;
   std::optional<Prediction> prediction_;
-  FitTask following_;
+  FitTask following_, finding_;
+  bool skips_frame_ = false;
+
   double initial_heading_rad_;
-  std::optional<HeadingVote> vote_;  // While the heading is in doubt.
-  std::optional<VideoTime> last_fix_;
-  std::optional<VideoTime> last_search_;
+  bool knows_heading_;
+  ActorVote vote_;
+  std::optional<int> person_;                        // Whom the network saw at the prediction, at the last look.
+  PerHeading recent_likeness_ = PerHeading::Zero();  // Of those people.
+  double distance_m_ = 0;                            // From the camera, at the last fit.
+  std::optional<VideoTime> last_fix_, last_search_, last_look_;
   VideoTime probation_end_;
-  double recent_agreement_ = 0;
+  double recent_agreement_ = 0, agreement_at_look_ = 0;
+  int failed_looks_ = 0;  // In a row.
   bool starts_over_ = false;
 };
 

@@ -14,6 +14,13 @@ struct StagedMotion {
   std::vector<PoseStatus> statuses;
 };
 
+// What a frame showed around an actor.
+struct Sighting {
+  VideoTime time;
+  PackedMask mask;
+  std::optional<Fix> fix;
+};
+
 // One actor's take, placed on the stage.
 struct Solution {
   Performance performance;  // With all that was learnt, the scale included.
@@ -21,6 +28,7 @@ struct Solution {
   TimeOffset offset;
   StagedMotion motion;
   TrackingSummary summary;
+  std::vector<Sighting> sightings;  // If they were kept.
 };
 
 // The corrected recording, built up frame by frame and then moved onto the stage.

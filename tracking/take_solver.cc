@@ -61,8 +61,7 @@ void TakeSolver::Calibrate(const Others& others) {
     calibrator.StartFrom(performance_.corrections(epoch));
     for (; sighting != sightings_.end() && performance_.EpochAt(PoseTime(sighting->time)) == epoch; ++sighting) {
       const SuitTime time = options_.offset.ToSuit(sighting->time);
-      if (!sighting->fix || sighting->fix->is_of_held_pose || sighting->mask.empty() ||
-          !calibrator.Wants(time, sighting->fix->fit.agreement))
+      if (!sighting->fix || !sighting->fix->is_taught || !calibrator.Wants(time, sighting->fix->fit.agreement))
         continue;
       performance_.PoseAt(PoseTime(sighting->time), posed);
       KeyView view{time, performance_.PosesOf(epoch), sighting->mask,
@@ -104,7 +103,7 @@ void TakeSolver::Refit(const Others& others, OutlineFitter& fitter, const std::f
       sighting.mask.Unpack(tasks[index].mask);
       const SuitTime pose_time = PoseTime(sighting.time);
       performance_.PoseAt(pose_time, posed);
-      fitter.PlanToFollow(posed, performance_.PlacementAt(pose_time, path_.shown), kRange, nullptr, tasks[index],
+      fitter.PlanToFollow(posed, performance_.PlacementAt(pose_time, path_.shown), kRange, std::nullopt, tasks[index],
                           batch);
     }
     batch.Run();
@@ -144,9 +143,12 @@ Solution TakeSolver::Finish(double smoothing_s) && {
     performance_.PoseAt(suit.clip.TimeOf(frame), posed);
     clip.Add(performance_.body(), posed);
   }
-  return {performance_, sigmas_, CorrectedOffset(options_.offset, corrections),
+  return {performance_,
+          sigmas_,
+          CorrectedOffset(options_.offset, corrections),
           std::move(clip).PlaceOnStage(path_.placed, smoothing_s, kUnlimitedLookAhead),
-          Summarise(performance_, options_.offset, fixes_, static_cast<int>(sightings_.size()))};
+          Summarise(performance_, options_.offset, fixes_, static_cast<int>(sightings_.size())),
+          std::move(sightings_)};
 }
 
 }  // namespace driftless

@@ -3,18 +3,17 @@
 namespace driftless {
 
 TakeTracker::TakeTracker(const Performance& performance, const TrackerOptions& options,
-                         std::unique_ptr<ChamferBackend> backend, std::optional<double> heading_rad,
-                         bool keeps_sightings)
+                         std::unique_ptr<ChamferBackend> backend, std::optional<double> heading_rad, Keeping keeping)
     : performance_(performance),
       tracker_(performance.body(), options, std::move(backend), heading_rad),
+      keeps_sightings_(keeping != Keeping::kPoses),
       next_frame_(performance.suit().first_motion_frame) {
   // A faster camera makes the lists grow a few times.
   constexpr double kUsualRate = 60;
   const auto frames = static_cast<std::size_t>(kUsualRate * ToSeconds(performance.end() - performance.start())) + 1;
   fixes_.reserve(frames);
-  if (keeps_sightings) {
-    sightings_.reserve(frames);
-  } else {
+  if (keeps_sightings_) sightings_.reserve(frames);
+  if (keeping != Keeping::kSightings) {
     clip_.emplace(performance.suit());
     placed_.reserve(performance.suit().clip.frame_count());
   }
@@ -25,7 +24,6 @@ void TakeTracker::AdvanceTo(VideoTime time) {
   frame_time_ = time;
   const SuitTime pose_time = tracker_.PoseTime(time);
   covers_frame_ = performance_.Covers(pose_time) && pose_time <= performance_.end() && tracker_.IsAhead(time);
-  window_ = {};
   if (!covers_frame_) return;
   AddPosesUpTo(pose_time);
   tracker_.Expect(time, pose_time, performance_.PosesOf(performance_.EpochAt(pose_time)));
@@ -50,24 +48,19 @@ void TakeTracker::AddSpheres(std::vector<Sphere>& on_stage) const {
   if (covers_frame_) tracker_.AddSpheres(on_stage);
 }
 
-void TakeTracker::Plan(const Segmenter& segmenter, std::span<const Sphere> others, FitBatch& batch) {
-  if (covers_frame_) tracker_.Plan(segmenter, others, batch);
+void TakeTracker::Plan(Perception& perception, std::span<const Sphere> others, FitBatch& batch) {
+  if (covers_frame_) tracker_.Plan(perception, others, batch);
 }
 
-void TakeTracker::Conclude(const Segmenter& segmenter) {
+void TakeTracker::Conclude(Perception& perception) {
   if (!covers_frame_) return;
+  const std::optional<Fix> fix = tracker_.Conclude(perception, [&] { return performance_.PosesOf(epoch_); });
+  if (tracker_.frame_tracker().skips_frame()) return;
   ++frames_;
-  const std::optional<Fix> fix =
-      tracker_.Conclude(segmenter, [&] { return performance_.PosesOf(epoch_); }, Searching::kAtOnce);
   const Mask& mask = tracker_.frame_tracker().mask();
-  if (!clip_) {
-    // A search's fix lies outside the mask around the prediction.
-    const bool has_mask = !mask.window.empty() && !(fix && fix->is_fresh_start);
-    sightings_.push_back({frame_time_, has_mask ? packer_.Pack(mask) : PackedMask(), fix});
-  }
-  if (!fix) return;
-  fixes_.push_back(*fix);
-  window_ = mask.window;
+  if (keeps_sightings_)
+    sightings_.push_back({frame_time_, mask.window.empty() ? PackedMask() : packer_.Pack(mask), fix});
+  if (fix) fixes_.push_back(*fix);
 }
 
 Performance TakeTracker::Learnt() const {
@@ -80,10 +73,12 @@ Solution TakeTracker::Finish(double smoothing_s) {
   AddPosesUpTo(SuitTime::max());
   const RootFilter& filter = tracker_.placer().filter();
   placed_.push_back(filter.Place());
-  Solution solution{performance_, tracker_.calibrator().Sigmas(),
+  Solution solution{performance_,
+                    tracker_.calibrator().Sigmas(),
                     CorrectedOffset(options().offset, tracker_.calibrator().corrections()),
                     std::move(*clip_).PlaceOnStage(placed_, smoothing_s, 0),
-                    Summarise(performance_, options().offset, fixes_, frames_)};
+                    Summarise(performance_, options().offset, fixes_, frames_),
+                    std::move(sightings_)};
   solution.sigmas[Corrections::kScale] = filter.ScaleSigma();
   ApplyScale(placed_.back().scale, solution.performance);
   return solution;

@@ -7,19 +7,15 @@
 
 namespace driftless {
 
-// What a frame showed around an actor.
-struct Sighting {
-  VideoTime time;
-  PackedMask mask;
-  std::optional<Fix> fix;
-};
+// What a tracker keeps: its poses as they are placed, or its sightings, to solve the take again as a whole.
+enum class Keeping { kPoses, kPosesAndSightings, kSightings };
 
 // Runs the tracker over one actor's recording.
 class TakeTracker {
  public:
-  // Without a heading, it finds one. It keeps its sightings if the take is to be solved again as a whole.
+  // Without a heading, it finds one.
   TakeTracker(const Performance& performance, const TrackerOptions& options, std::unique_ptr<ChamferBackend> backend,
-              std::optional<double> heading_rad, bool keeps_sightings);
+              std::optional<double> heading_rad, Keeping keeping);
   TakeTracker(const TakeTracker&) = delete;
   TakeTracker& operator=(const TakeTracker&) = delete;
 
@@ -28,11 +24,9 @@ class TakeTracker {
   void AdvanceTo(VideoTime time);
   // Appends where the coming frame will show the actor, if that is sure.
   void AddSpheres(std::vector<Sphere>& on_stage) const;
-  // `segmenter` holds the frame. The batch must run between these two.
-  void Plan(const Segmenter& segmenter, std::span<const Sphere> others, FitBatch& batch);
-  void Conclude(const Segmenter& segmenter);
-  // The part of that frame in which the actor was found, if anywhere.
-  Window window() const { return window_; }
+  // `perception` holds the frame. The batch must run between these two.
+  void Plan(Perception& perception, std::span<const Sphere> others, FitBatch& batch);
+  void Conclude(Perception& perception);
 
   bool has_fix() const { return !fixes_.empty(); }
   // With the corrections as they stand, up to epoch().
@@ -54,13 +48,13 @@ class TakeTracker {
 
   VideoTime frame_time_;
   bool covers_frame_ = false;
-  Window window_;
+  bool keeps_sightings_;
   int frames_ = 0;
   int next_frame_;
   std::vector<Fix> fixes_;
   std::vector<Sighting> sightings_;
   MaskPacker packer_;
-  std::optional<CorrectedClip> clip_;  // Absent if the sightings are kept instead.
+  std::optional<CorrectedClip> clip_;  // If it keeps poses.
   std::vector<Placed> placed_;         // For each sample but the newest.
 };
 

@@ -19,7 +19,8 @@ Problem MasksOfEveryRuleAndStep(ChamferBackend& backend) {
   ReferenceBackend reference;
   unsigned seed = 0;
   for (const auto& [width, height] : kSizes) {
-    for (const Source source : {Source::kEvenStage, Source::kUnevenStage, Source::kSuitColor}) {
+    for (const Source source :
+         {Source::kEvenStage, Source::kUnevenStage, Source::kTaught, Source::kHinted, Source::kSuitColor}) {
       const int step = 1 << (++seed % 4);
       Rehearsal rehearsal(reference, {{.seed = seed, .width = width, .height = height, .limbs = 2}, source, step});
       Mask found(width * height, 0xFF), expected(found.size());
@@ -36,7 +37,7 @@ Problem MasksOfEveryRuleAndStep(ChamferBackend& backend) {
 
 Problem FitsFindTheTranslation(ChamferBackend& backend) {
   ReferenceBackend reference;
-  for (const Source source : {Source::kUnevenStage, Source::kSuitColor, Source::kMask}) {
+  for (const Source source : {Source::kUnevenStage, Source::kHinted, Source::kSuitColor, Source::kMask}) {
     const RehearsalOptions options{{.seed = 21, .width = 220, .height = 240, .rings = 16, .sides = 12, .zoom = 0.9F},
                                    source};
     Rehearsal rehearsal(reference, options);

@@ -9,8 +9,8 @@
 
 namespace driftless {
 
-// The translation, and then two more that the parts' models give a meaning to.
-inline constexpr int kUnknowns = 5;
+// The translation, and then one more that the parts' models give a meaning to.
+inline constexpr int kUnknowns = 4;
 inline constexpr int kMaxSteps = 8;
 inline constexpr int kMaxProbes = 256;
 
@@ -46,7 +46,7 @@ struct FitTerms {
   Lattice lattice;
   int step_count = 0;
   float residual_scales[kMaxSteps] = {};
-  double prior_information[kUnknowns] = {1, 1, 1, 1, 1};  // About the search's answer, and zero for the last two.
+  double prior_information[kUnknowns] = {1, 1, 1, 1};  // About the search's answer, and zero for the last.
   PartModel parts[kMaxParts];
   Probes probes;
 };

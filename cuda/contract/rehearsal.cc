@@ -19,6 +19,8 @@ constexpr float kSuitColor[3] = {45, 36, -27};
 constexpr ColorRange kSuitRange{kBlack, 8, 200, 0.8F, -0.6F, 4, 0.3F, 255, 2, 0.45F};
 constexpr int kMarginCells = 6;
 
+bool IsTaught(Source source) { return source == Source::kTaught || source == Source::kHinted; }
+
 std::uint8_t AsLevel(int plane, float value) {
   return static_cast<std::uint8_t>(std::clamp(value + (plane == 0 ? kBlack : 128), 0.0F, 255.0F));
 }
@@ -59,6 +61,7 @@ Rehearsal::Rehearsal(ChamferBackend& renderer, const RehearsalOptions& options)
   job_.mask = mask_;
   ModelFigure(options);
   if (options.source != Source::kMask) Photograph(options);
+  if (IsTaught(options.source)) Teach(options);
 }
 
 void Rehearsal::Photograph(const RehearsalOptions& options) {
@@ -86,8 +89,12 @@ void Rehearsal::Photograph(const RehearsalOptions& options) {
   paint(StageAt);
   std::vector<std::uint8_t> edges(pixels_[0].size());
   std::ranges::transform(pixels_[0], edges.begin(), [](int level) { return level % 16; });
+  std::vector<std::uint8_t> unseen(edges.size());
+  if (IsTaught(options.source)) {
+    for (int y = 0; y < height; ++y) std::fill_n(&unseen[y * width + (y % 16 < 8 ? 0 : width / 3)], width / 2, 1);
+  }
   stage_ = {whole.width, whole.height};
-  SampleStage(whole, {edges.data(), width}, stage_);
+  SampleStage(whole, {edges.data(), width}, {unseen.data(), width}, stage_);
 
   SeededRandom random(options.scene.seed);
   paint([&](int plane, int x, int y) {
@@ -110,20 +117,39 @@ void Rehearsal::Photograph(const RehearsalOptions& options) {
       cutout, options.source == Source::kSuitColor ? nullptr : &stage_, {lights, {9, 6}, kBlack, 219}, kSuitRange};
 }
 
+// The suit is dark and blue. Every bin has odds of its own, so that reading the wrong one shows.
+void Rehearsal::Teach(const RehearsalOptions& options) {
+  SeededRandom random(options.scene.seed);
+  for (int index = 0; index < kClueCount * Palette::kColors; ++index) {
+    const bool is_blue = index % Palette::kColors >= Palette::kColors * 7 / 8;
+    const bool is_dark = index % Palette::kLumaBins < Palette::kLumaBins / 3;
+    const bool is_stage = index / Palette::kColors == kLikeStage;
+    palette_.odds[index] = static_cast<std::int8_t>(is_stage             ? random.Between(-90, -5)
+                                                    : is_blue && is_dark ? random.Between(5, 90)
+                                                                         : random.Between(-60, 8));
+  }
+  job_.shot->palette = &palette_;
+  if (options.source != Source::kHinted) return;
+  for (const std::uint8_t cell : mask_)
+    hints_.push_back(static_cast<std::int8_t>((cell != 0 ? 40 : -40) + random.Between(-70, 70)));
+  hints_.resize(hints_.size() + StageCells::kSpareBytes);
+  job_.shot->hints = hints_.data();
+}
+
 void Rehearsal::ModelFigure(const RehearsalOptions& options) {
   FitTerms& terms = job_.terms = {.grid = scene_.grid,
                                   .bone_count = static_cast<int>(scene_.camera_from_rest.size()),
                                   .lattice = MakeLattice(2, 2, 1),
                                   .step_count = 5,
                                   .residual_scales = {0.07F, 0.05F, 0.04F, 0.03F, 0.03F},
-                                  .prior_information = {1, 1, 1, 100, 600},
+                                  .prior_information = {1, 1, 1, 100},
                                   .probes = {.whole_parts = 2}};
   std::ranges::copy(scene_.camera_from_rest, terms.camera_from_rest);
   for (int limb = 0; limb < std::min(options.scene.limbs, kMaxParts); ++limb) {
     const Affine& bone = scene_.camera_from_rest[2 * limb];
     const Float3 arm = Transform(bone, {0, 0, 0.4F}) + -1 * options.scene.centre;
-    // The fourth unknown turns the figure in the picture, and the fifth moves every other limb.
-    terms.parts[limb] = {.offset_from_unknowns = {{{1, 0, 0, -arm.y, 1.0 * (limb % 2)}, {0, 1, 0, arm.x}, {0, 0, 1}}},
+    // The fourth unknown turns the figure in the picture.
+    terms.parts[limb] = {.offset_from_unknowns = {{{1, 0, 0, -arm.y}, {0, 1, 0, arm.x}, {0, 0, 1}}},
                          .own_information = {{{4e4}, {0, 4e4}, {0, 0, 4e4}, {0, 0, 0, 1e4}}}};
     for (int along = 1; along <= 8; ++along) {
       const float aside = options.hides_a_limb && limb < 2 && along > 4 ? 0.3F : 0;

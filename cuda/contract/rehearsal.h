@@ -5,7 +5,7 @@
 namespace driftless {
 
 struct RehearsalOptions {
-  enum class Source { kEvenStage, kUnevenStage, kSuitColor, kMask };
+  enum class Source { kEvenStage, kUnevenStage, kTaught, kHinted, kSuitColor, kMask };
 
   SceneOptions scene;
   Source source = Source::kEvenStage;
@@ -30,6 +30,7 @@ class Rehearsal {
 
  private:
   void Photograph(const RehearsalOptions& options);
+  void Teach(const RehearsalOptions& options);
   void ModelFigure(const RehearsalOptions& options);
 
   Scene scene_;
@@ -37,6 +38,8 @@ class Rehearsal {
   std::vector<std::uint8_t> pixels_[3];
   StageCells stage_;
   std::vector<Light> lights_;
+  Palette palette_;
+  std::vector<std::int8_t> hints_;
   FitJob job_;
 };
 

@@ -64,14 +64,14 @@ void SampleCutout(const Cutout& cutout, std::uint8_t* cells) {
   }
 }
 
-void SampleStage(const Cutout& cutout, const Plane& edges, StageCells& stage) {
+void SampleStage(const Cutout& cutout, const Plane& edges, const Plane& unseen, StageCells& stage) {
   stage.levels.resize(StageCells::kPlanes * stage.PlaneBytes() + StageCells::kSpareBytes);
-  Cutout of_edges = cutout;
-  of_edges.planes[0] = edges;
+  Cutout source = cutout;
   for (int plane = 0; plane < StageCells::kPlanes; ++plane) {
+    if (plane >= 3) source.planes[0] = plane == StageCells::kEdgePlane ? edges : unseen;
     std::uint8_t* cells = stage.levels.data() + plane * stage.PlaneBytes() + stage.StartOf(cutout);
     for (int row = 0; row < cutout.height; ++row, cells += stage.width)
-      SampleRow(plane < 3 ? cutout : of_edges, plane % 3, row, cells);
+      SampleRow(source, plane < 3 ? plane : 0, row, cells);
   }
   stage.revision = NewRevision();
 }

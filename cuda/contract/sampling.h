@@ -12,7 +12,7 @@ void SampleRow(const Cutout& cutout, int plane, int row, std::uint8_t* cells);
 // All three planes, one after the other.
 void SampleCutout(const Cutout& cutout, std::uint8_t* cells);
 
-// Refreshes the stage's cells that the cutout covers. `edges` has the size of its luma.
-void SampleStage(const Cutout& cutout, const Plane& edges, StageCells& stage);
+// Refreshes the stage's cells that the cutout covers. `edges` and `unseen` have the size of its luma.
+void SampleStage(const Cutout& cutout, const Plane& edges, const Plane& unseen, StageCells& stage);
 
 }  // namespace driftless

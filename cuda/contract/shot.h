@@ -23,8 +23,10 @@ struct Cutout {
 
 // The whole empty stage, in cells of one size.
 struct StageCells {
-  // Y, U, V, and the local contrast, where compression and a trembling camera make false differences.
-  static constexpr int kPlanes = 4;
+  // Y, U and V; the local contrast, where compression and a trembling camera make false differences; and non-zero where
+  // the stage has never been seen.
+  static constexpr int kPlanes = 5;
+  static constexpr int kEdgePlane = 3, kUnseenPlane = 4;
   static constexpr int kSpareBytes = 64;  // After the last, for a vector that reaches past a row's end.
 
   int width = 0, height = 0;
@@ -62,7 +64,7 @@ struct Tolerances {
   float chroma = 0;
 };
 
-// The actor is whatever differs from the empty stage, other than by a shadow or a change of light.
+// What counts as differing from the empty stage: more than a shadow or a change of light.
 struct StageRule {
   LightMap lights;
   Tolerances tolerances;
@@ -81,11 +83,29 @@ struct ColorRange {
   float hue_slack = 0, hue_slope = 0;  // Chroma across the hue may be hue_slack + hue_slope * chroma along it.
 };
 
+// What the stage says of a cell.
+enum Clue { kLikeStage, kUnlikeStage, kStageUnseen, kClueCount };
+
+// For each clue and colour, the log odds that such a cell shows the actor.
+struct Palette {
+  static constexpr int kLumaShift = 3, kLumaBins = 256 >> kLumaShift;
+  // Stronger colours than these share the outermost bins.
+  static constexpr int kLeastChroma = 96, kChromaShift = 2, kChromaBins = 16;
+  static constexpr int kMostChroma = kLeastChroma + (kChromaBins << kChromaShift) - 1;
+  static constexpr int kColors = kLumaBins * kChromaBins * kChromaBins;
+
+  std::int8_t odds[kClueCount * kColors + 3] = {};  // A gather reads four bytes at each.
+};
+
 struct Shot {
   Cutout cutout;
   const StageCells* stage = nullptr;  // In cells of the cutout's step. If null, the actor has the suit's colours.
   StageRule stage_rule;
   ColorRange suit_colors;
+  // With a stage. A cell is the actor's if its odds and its hint sum to more than zero, or without a palette if it is
+  // unlike the stage.
+  const Palette* palette = nullptr;
+  const std::int8_t* hints = nullptr;  // Null, or log odds for each cell, and then StageCells::kSpareBytes more.
 };
 
 }  // namespace driftless

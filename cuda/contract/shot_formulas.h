@@ -79,21 +79,44 @@ struct SampledShot {
   std::size_t stage_stride = 0, stage_plane_bytes = 0;
 };
 
-DRIFTLESS_FORMULA bool ShowsActor(const Shot& shot, const SampledShot& cells, int column, int row) {
+DRIFTLESS_FORMULA int ChromaBin(int level) {
+  return ((level < Palette::kLeastChroma  ? Palette::kLeastChroma
+           : level > Palette::kMostChroma ? Palette::kMostChroma
+                                          : level) -
+          Palette::kLeastChroma) >>
+         Palette::kChromaShift;
+}
+
+// Where a cell's clue and colour lie in a Palette's odds. The shot has a stage.
+DRIFTLESS_FORMULA int PaletteIndex(const Shot& shot, const SampledShot& cells, int column, int row) {
   const Cutout& cutout = shot.cutout;
   const std::uint8_t* seen = cells.seen + row * cutout.width + column;
   const std::size_t plane_bytes = static_cast<std::size_t>(cutout.width) * cutout.height;
-  if (cells.stage == nullptr)
-    return HasColor(ReadYuv(seen, plane_bytes, shot.suit_colors.black_level), shot.suit_colors);
-
   const StageRule& rule = shot.stage_rule;
   const int run = column / kCellsPerLight;
   const Light light = Mix(LightOfRun(rule.lights, cutout, run, row), LightOfRun(rule.lights, cutout, run + 1, row),
                           static_cast<float>(column % kCellsPerLight) / kCellsPerLight);
   const std::uint8_t* stage = cells.stage + row * cells.stage_stride + column;
-  return DiffersFromStage(ReadYuv(seen, plane_bytes, rule.black_level),
-                          ReadYuv(stage, cells.stage_plane_bytes, rule.black_level), stage[3 * cells.stage_plane_bytes],
-                          light, rule);
+  const bool differs = DiffersFromStage(ReadYuv(seen, plane_bytes, rule.black_level),
+                                        ReadYuv(stage, cells.stage_plane_bytes, rule.black_level),
+                                        stage[StageCells::kEdgePlane * cells.stage_plane_bytes], light, rule);
+  const Clue clue = stage[StageCells::kUnseenPlane * cells.stage_plane_bytes] != 0 ? kStageUnseen
+                    : differs                                                      ? kUnlikeStage
+                                                                                   : kLikeStage;
+  const int hue = ChromaBin(seen[plane_bytes]) * Palette::kChromaBins + ChromaBin(seen[2 * plane_bytes]);
+  return clue * Palette::kColors + hue * Palette::kLumaBins + (seen[0] >> Palette::kLumaShift);
+}
+
+DRIFTLESS_FORMULA bool ShowsActor(const Shot& shot, const SampledShot& cells, int column, int row) {
+  const Cutout& cutout = shot.cutout;
+  const int cell = row * cutout.width + column;
+  if (cells.stage == nullptr) {
+    const std::size_t plane_bytes = static_cast<std::size_t>(cutout.width) * cutout.height;
+    return HasColor(ReadYuv(cells.seen + cell, plane_bytes, shot.suit_colors.black_level), shot.suit_colors);
+  }
+  const int index = PaletteIndex(shot, cells, column, row);
+  if (shot.palette == nullptr) return index / Palette::kColors == kUnlikeStage;
+  return shot.palette->odds[index] + (shot.hints != nullptr ? shot.hints[cell] : 0) > 0;
 }
 
 }  // namespace driftless

@@ -6,7 +6,6 @@ add_library(driftless_batch
   recorded_takes.cc
   results_folder.cc
   shoot.cc
-  shoot_video.cc
   table.cc
   workers.cc)
 target_link_libraries(driftless_batch PUBLIC driftless_server PRIVATE driftless_takes fmt::fmt)

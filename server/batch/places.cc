@@ -7,7 +7,7 @@
 namespace driftless {
 namespace {
 
-constexpr double kClearLead = 0.02;  // In agreement.
+constexpr double kClearLead = 0.02;  // In likeness.
 constexpr Duration kSameStart = std::chrono::milliseconds(200);
 // Takes that are cut from one recording may share their ends.
 constexpr Duration kHarmlessOverlap = std::chrono::seconds(2);
@@ -22,7 +22,7 @@ bool Overlap(const Place& a, const Place& b) {
 const TakePlaces* BetterClaimant(const TakePlaces& take, const Place& place, std::span<const TakePlaces> takes) {
   const auto better = std::ranges::find_if(takes, [&](const TakePlaces& other) {
     return &other != &take && !other.places.empty() && Overlap(other.places.front(), place) &&
-           other.places.front().agreement > place.agreement + kClearLead;
+           other.places.front().likeness > place.likeness + kClearLead;
   });
   return better == takes.end() ? nullptr : &*better;
 }
@@ -42,7 +42,7 @@ PlaceChoice ChooseFor(const TakePlaces& take, std::span<const TakePlaces> takes)
   PlaceChoice choice{open.front()};
   for (const Place& other : open) {
     if (std::chrono::abs(other.start - choice.place->start) > kSameStart &&
-        choice.place->agreement - other.agreement < kClearLead) {
+        choice.place->likeness - other.likeness < kClearLead) {
       choice.doubts.push_back(fmt::format("it fits about as well at {:.3f} s", StartS(other)));
     }
   }
@@ -58,9 +58,8 @@ std::vector<PlaceChoice> ChoosePlaces(std::span<const TakePlaces> takes) {
     for (std::size_t index = 0; choice.place && index < choices.size(); ++index) {
       const std::optional<Place>& other = choices[index].place;
       if (&choices[index] == &choice || !other || !Overlap(*choice.place, *other)) continue;
-      choice.doubts.push_back(
-          fmt::format("{} claims this stretch too, and matches {:.0f} % of its outline against {:.0f} %",
-                      takes[index].name, 100 * other->agreement, 100 * choice.place->agreement));
+      choice.doubts.push_back(fmt::format("{} claims this stretch too, with a likeness of {:.0f} % against {:.0f} %",
+                                          takes[index].name, 100 * other->likeness, 100 * choice.place->likeness));
     }
   }
   return choices;

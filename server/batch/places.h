@@ -12,7 +12,7 @@ namespace driftless {
 // A stretch of a shoot's video that a take fits.
 struct Place {
   VideoTime start, end;  // Of the BVH's first and last frames.
-  double agreement = 0;
+  double likeness = 0;
   bool is_doubtful = false;  // Other poses of the take fit some of it better.
 };
 

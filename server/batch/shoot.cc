@@ -10,6 +10,7 @@
 #include "server/batch/locate.h"
 #include "server/batch/results_folder.h"
 #include "server/cli/distinct_files.h"
+#include "server/offline/stage_picture.h"
 #include "server/profile_file.h"
 
 namespace driftless {
@@ -47,11 +48,11 @@ class Shoot {
         folder_(ShootFolder(flags)),
         shared_(SharedOptions(flags)),
         actor_(ActorTraits(flags, 0, 1, "--suit")),
-        video_(shared_.video, shared_.camera) {
+        video_(VideoSource(shared_.video, shared_.camera),
+               [&workers](std::string_view task, double done) { workers.bar().Show(task, done); }) {
     const std::vector<fs::path> suits = FilesIn(flags.suits.front(), ".bvh");
     if (actor_.profile) ReadProfile(*actor_.profile, actor_.height_m, "--height");
-    if (shared_.background) video_.UseBackground(*shared_.background);
-    if (actor_.key_color) video_.UseKeyColor(*actor_.key_color);
+    ReadStagePicture(shared_.background, {}, video_);  // So that a bad one is reported once, and at the start.
     folder_.Create();
     notes_ = NotesFolder(folder_.path()) /
              folder_.Claim(".shoot", AsOwner(shared_.video) + " " + AsOwner(flags.suits.front() / ""));
@@ -66,7 +67,6 @@ class Shoot {
     const fs::path learnt = notes_ + ".profile.json";
     bool has_learnt = std::ranges::count(jobs_, Outcome::kSkipped, &BatchJob::outcome) > 0 && fs::exists(learnt);
     if (std::ranges::any_of(jobs_, &BatchJob::is_waiting)) {
-      if (!shared_.background && !actor_.key_color) EstimateBackground();
       const std::vector<PlaceChoice> choices = ChoosePlaces(LocateTakes(video_, jobs_, workers_));
       for (std::size_t index = 0; index < jobs_.size(); ++index) Settle(choices[index], jobs_[index]);
       if (!has_learnt && (!actor_.profile || saved_profile_)) has_learnt = LearnProfile(choices, learnt);
@@ -110,20 +110,12 @@ class Shoot {
     saved_profile_.emplace(path);
   }
 
-  // The whole day's is better than each take's own, in which the actor may never leave one place.
-  void EstimateBackground() {
-    const fs::path image = notes_ + ".background.png";
-    workers_.bar().Show("Estimating the background", 0);
-    video_.WriteMedian(image);
-    video_.UseBackground(image);
-    for (BatchJob& job : jobs_) job.options.background = image;
-  }
-
   void Settle(const PlaceChoice& choice, BatchJob& job) const {
     if (!job.is_waiting()) return;
     job.notes = choice.doubts;
     if (!choice.place) {
-      job.Fail(fmt::format("Not found in {}; check that it was filmed, and the background.", shared_.video.string()));
+      job.Fail(
+          fmt::format("Not found in {}; check that it was filmed, with the actor in view.", shared_.video.string()));
       return;
     }
     job.is_ambiguous = !choice.doubts.empty();
@@ -131,6 +123,7 @@ class Shoot {
     ActorOptions& actor = job.options.actors.front();
     if (shared_.causal) {
       actor.offset = TimeOffset{place.start};
+      actor.is_offset_rough = true;
     } else {
       actor.searched_offsets.emplace(place.start - kOffsetSlack, place.start + kOffsetSlack);
     }
@@ -146,7 +139,7 @@ class Shoot {
     std::erase_if(order, [&](std::size_t index) { return !jobs_[index].is_waiting(); });
     std::ranges::sort(order, std::greater(), [&](std::size_t index) {
       const Place& place = *choices[index].place;
-      return std::tuple(!jobs_[index].is_ambiguous, place.end - place.start >= kLongEnoughToLearn, place.agreement);
+      return std::tuple(!jobs_[index].is_ambiguous, place.end - place.start >= kLongEnoughToLearn, place.likeness);
     });
     for (const std::size_t index : order) {
       BatchJob& job = jobs_[index];
@@ -164,7 +157,7 @@ class Shoot {
   ResultsFolder folder_;
   ProcessOptions shared_;
   ActorOptions actor_;
-  ShootVideo video_;
+  Footage video_;
   std::string notes_;  // How the names of this shoot's own files begin.
   std::optional<OutputFile> saved_profile_;
   std::vector<BatchJob> jobs_;

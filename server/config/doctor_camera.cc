@@ -105,9 +105,8 @@ void ExamineBackground(const std::filesystem::path& path, const std::optional<Ca
   const bool can_be_captured = LowerCaseExtension(path) == ".png";
   if (can_be_captured && !exists(path, ignored)) {
     const OutputFile trial(path);
-    list.Warn("background", fmt::format("{} does not exist yet; clear the stage, and send the running server SIGUSR1 "
-                                        "to capture it.",
-                                        path.string()));
+    list.Pass("background",
+              fmt::format("{} does not exist, so the stage will be learnt; SIGUSR1 would capture it.", path.string()));
     return;
   }
   const ImageSize size = VideoReader(path).format().size;

@@ -107,6 +107,12 @@ Json TroublesJson(const Reading& reading) {
   return troubles;
 }
 
+// Actors who are told by their colour gain nothing from an empty stage.
+bool UsesKeyColors(const ServerConfig& config) {
+  return std::ranges::any_of(config.suits, [](const SuitConfig& suit) { return suit.actor.key_color.has_value(); }) ||
+         std::ranges::any_of(config.actors, [](const ActorConfig& actor) { return actor.key_color.has_value(); });
+}
+
 Json StepsJson(const Reading& reading) {
   const ServerStatus& status = reading.status();
   const VisionStatus vision = status.vision.value_or(VisionStatus());

@@ -95,12 +95,9 @@ class TroubleFinder {
   void CheckPicture(const StageStatus& stage) {
     if (stage.has_moved) {
       Fail("camera_moved", "stage", "The camera is covered, or has been moved.",
-           "If it has moved, find the stage and capture the empty stage again.");
+           "If it has moved, find the stage again.");
     }
-    if (stage.background == BackgroundState::kNone && !UsesKeyColors(config_)) {
-      Warn("no_background", "background", "The empty stage has not been captured, so the first frames stand in.",
-           "Clear the stage, and capture it.");
-    } else if (stage.background == BackgroundState::kOutdated) {
+    if (stage.background == BackgroundState::kOutdated) {
       Warn("background_outdated", "background", "The empty stage was captured before the last calibration.",
            "Clear the stage, and capture it again.");
     }
@@ -185,10 +182,5 @@ class TroubleFinder {
 }  // namespace
 
 std::vector<Trouble> FindTroubles(const Reading& reading) { return TroubleFinder(reading).Find(); }
-
-bool UsesKeyColors(const ServerConfig& config) {
-  return std::ranges::any_of(config.suits, [](const SuitConfig& suit) { return suit.actor.key_color.has_value(); }) ||
-         std::ranges::any_of(config.actors, [](const ActorConfig& actor) { return actor.key_color.has_value(); });
-}
 
 }  // namespace driftless::console

@@ -14,7 +14,4 @@ struct Trouble {
 // What is wrong now, errors first.
 std::vector<Trouble> FindTroubles(const Reading& reading);
 
-// Whether actors are told by their colour, and need no empty stage.
-bool UsesKeyColors(const ServerConfig& config);
-
 }  // namespace driftless::console

@@ -5,7 +5,7 @@
 
 #include "motion/pose_status.h"
 #include "server/finding.h"
-#include "tracking/body/performance.h"
+#include "tracking/solution.h"
 
 namespace driftless {
 
@@ -26,6 +26,7 @@ struct SolvedActor {
   Clip clip;                      // As it is written: on the stage, in metres, with any leading rest pose.
   std::vector<Finding> findings;  // What was calibrated, and warnings.
   std::vector<Squash> squashes;
+  std::vector<Sighting> sightings;  // In order of time, to draw.
 };
 
 }  // namespace driftless

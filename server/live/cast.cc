@@ -161,11 +161,9 @@ void Cast::Start(Member& member, const SharedRig& rig) {
   member.actor = std::make_unique<LiveActor>(rig, traits, config_.tracking, handover);
   member.is_logged_as_seen = false;
   if (vision_ == nullptr) return;
-  const Coverage coverage = traits.key_color ? Coverage::kSuitOnly : Coverage::kWholeBody;
-  vision_->Enrol(member.status.id, {member.status.name,
-                                    {member.actor->sized_suit(), coverage, traits.profile, traits.height_m},
-                                    traits.key_color,
-                                    handover});
+  vision_->Enrol(
+      member.status.id,
+      {member.status.name, {member.actor->sized_suit(), traits.key_color, traits.profile, traits.height_m}, handover});
 }
 
 void Cast::SendDue(Member& member, bool is_silent) {

@@ -8,6 +8,7 @@
 #include "drivers/cameras/image_writer.h"
 #include "motion/error.h"
 #include "server/background_file.h"
+#include "tracking/perception/network/blaze_pose.h"
 
 namespace driftless {
 namespace {
@@ -57,9 +58,7 @@ bool StageView::SetFrame(const FrameView& frame, std::size_t actor_count) {
   frame_ = steadier_->Steady(frame);
   ReportKnocks();
   if (capture_) AddToCapture();
-  // Someone may stand on the stage before the suit streams, and must not be taken for furniture.
-  segmenter_->set_actor_count(std::max<std::size_t>(actor_count, 1));
-  segmenter_->SetFrame(frame_);
+  perception_->SetFrame(frame_, actor_count);
   return true;
 }
 
@@ -89,11 +88,9 @@ void StageView::Adapt(const FrameView& frame) {
   const std::optional<Frame> trusted = is_background_outdated_ ? std::nullopt : background;
   steadier_.emplace(*camera_, trusted);
   reported_knock_ = {};
-  segmenter_.emplace(background ? *background : Frame(frame));
-  const std::optional<VideoTime> deadline = capture_ ? capture_->deadline : std::nullopt;
-  capture_.reset();
-  if (on_background_) on_background_(deadline ? std::nullopt : trusted);
-  if (deadline || !background) capture_.emplace(Capture{.deadline = deadline, .withheld = trusted});
+  perception_.emplace(*camera_, MakeBlazePose(), background);
+  if (on_background_) on_background_(capture_ ? std::nullopt : trusted);
+  if (capture_) capture_ = Capture{.deadline = capture_->deadline, .withheld = trusted};
 }
 
 std::optional<Frame> StageView::LoadBackground() const {
@@ -107,7 +104,7 @@ std::optional<Frame> StageView::LoadBackground() const {
 }
 
 void StageView::AddToCapture() {
-  if (capture_->deadline && frame_.time > *capture_->deadline) {
+  if (frame_.time > capture_->deadline) {
     log_(LogLevel::kWarning, "camera: The empty stage was not captured, as the camera was away; ask again.");
     if (capture_->withheld && on_background_) on_background_(capture_->withheld);
     capture_.reset();
@@ -117,13 +114,12 @@ void StageView::AddToCapture() {
   capture_->estimator.Add(frame_);
   if (frame_.time < *capture_->end) return;
   Frame background = capture_->estimator.Estimate();
-  segmenter_.emplace(background);
-  const bool is_saved = capture_->deadline.has_value();
-  has_own_background_ = is_saved;
+  perception_->SetBackground(background);
+  has_own_background_ = true;
   is_background_outdated_ = false;
   capture_.reset();
-  if (is_saved && on_background_) on_background_(background);
-  if (is_saved) Save(std::move(background));
+  if (on_background_) on_background_(background);
+  Save(std::move(background));
 }
 
 void StageView::Save(Frame background) const {
@@ -147,7 +143,7 @@ void StageView::ReportKnocks() {
   knock_log_.Write(LogLevel::kWarning, knocks.back().is_corrected
                                            ? "It has been turned a little, which is being corrected."
                                            : "It is covered or has been moved too far to correct; if it has moved, "
-                                             "calibrate the stage and capture the empty stage again.");
+                                             "calibrate the stage again.");
 }
 
 }  // namespace driftless

@@ -2,8 +2,8 @@
 
 #include "server/live/log.h"
 #include "server/live/status.h"
+#include "tracking/perception/perception.h"
 #include "tracking/segmentation/background_estimator.h"
-#include "tracking/segmentation/background_segmenter.h"
 #include "tracking/segmentation/knocks/steadier.h"
 
 namespace driftless {
@@ -11,7 +11,7 @@ namespace driftless {
 // The live picture, made ready for tracking: matched with the calibration, steadied, and set against the empty stage.
 class StageView {
  public:
-  // Gets the empty stage whenever it changes, or nullopt if the first frames stand in.
+  // Gets the empty stage whenever it changes, or nullopt if there is no picture of it.
   using OnBackground = std::function<void(const std::optional<Frame>&)>;
 
   // Reads the calibration and checks the background. Throws InputError.
@@ -27,12 +27,11 @@ class StageView {
   bool SetFrame(const FrameView& frame, std::size_t actor_count);
   const Camera& camera() const { return *camera_; }
   const FrameView& frame() const { return frame_; }
-  bool has_own_background() const { return has_own_background_; }  // Else the first frames stand in.
-  Segmenter& segmenter() { return *segmenter_; }
+  Perception& perception() { return *perception_; }
 
  private:
   struct Capture {
-    std::optional<VideoTime> deadline;  // Only one that was asked for has this, and is saved.
+    VideoTime deadline;
     std::optional<VideoTime> end;
     BackgroundEstimator estimator;
     std::optional<Frame> withheld;  // From takes, unless this capture lapses.
@@ -52,7 +51,7 @@ class StageView {
   std::optional<PictureFormat> format_;
   std::optional<Camera> camera_;  // At that size.
   std::optional<Steadier> steadier_;
-  std::optional<BackgroundSegmenter> segmenter_;
+  std::optional<Perception> perception_;
   std::optional<Capture> capture_;
   bool has_own_background_ = false;
   bool is_background_outdated_ = false;

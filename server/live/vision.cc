@@ -155,13 +155,6 @@ void Vision::Prepare(Tracked& tracked) {
   tracked.tracker.reset();
   tracked.awaits_answer = tracked.knows_delay = false;
   tracked.size = view_.camera().size;
-  tracked.key.reset();
-  if (enrolment.key_color) tracked.key.emplace(*enrolment.key_color);
-  if (!enrolment.key_color && !view_.has_own_background() && !std::exchange(has_asked_for_background_, true)) {
-    log_(LogLevel::kWarning,
-         "camera: The first second of the picture stands in for the empty stage. To capture and "
-         "keep a background, clear the stage, and use the console or send SIGUSR1.");
-  }
   try {
     tracked.tracker =
         std::make_unique<LiveTracker>(enrolment.subject, view_.camera(), delay_, backend_.make(), enrolment.handover);
@@ -185,25 +178,17 @@ void Vision::Track(const FrameView& frame) {
     tracked.tracker->Expect(frame.time);
     present.push_back(&tracked);
   }
-  const auto segmenter_of = [&](const Tracked* tracked) -> const Segmenter& {
-    return tracked->key ? static_cast<const Segmenter&>(*tracked->key) : view_.segmenter();
-  };
   FitBatch batch;
   for (Tracked* tracked : present) {
     others_.clear();
     for (const Tracked* other : present) {
       if (other != tracked) other->tracker->AddSpheres(others_);
     }
-    if (tracked->key) tracked->key->SetFrame(view_.frame());
-    tracked->tracker->Plan(segmenter_of(tracked), others_, batch);
+    tracked->tracker->Plan(view_.perception(), others_, batch);
   }
   batch.Run();
-  ++frames_;
-  for (Tracked* tracked : present) {
-    const Searching searching =
-        tracked == present[frames_ % present.size()] ? Searching::kInTurn : Searching::kOutOfTurn;
-    view_.segmenter().Protect(tracked->tracker->Conclude(segmenter_of(tracked), searching));
-  }
+  for (Tracked* tracked : present) tracked->tracker->Conclude(view_.perception());
+  view_.perception().EndFrame();
   Show(frame, true, present);
 }
 

@@ -9,14 +9,12 @@
 #include "server/live/stage_view.h"
 #include "server/record/recorder.h"
 #include "tracking/live/live_tracker.h"
-#include "tracking/segmentation/key_segmenter.h"
 
 namespace driftless {
 
 struct Enrolment {
   std::string name;
   Subject subject;
-  std::optional<Rgb> key_color;
   std::shared_ptr<Handover> handover;
 };
 
@@ -36,7 +34,6 @@ class Vision {
  private:
   struct Tracked {
     std::unique_ptr<Enrolment> enrolment;
-    std::optional<KeySegmenter> key;
     std::unique_ptr<LiveTracker> tracker;  // From the first frame on.
     ImageSize size;                        // That it was made for.
     std::future<DelayAnswer> answer;
@@ -79,8 +76,7 @@ class Vision {
   int connections_ = 0;
   std::optional<ImageSize> size_;
   bool has_gpu_failed_ = false;
-  bool has_asked_for_background_ = false;
-  long frames_ = 0, failures_ = 0;
+  long failures_ = 0;
   std::vector<Sphere> others_;
   std::jthread thread_;
 };

@@ -17,7 +17,7 @@ namespace {
 Performance MakePerformance(const ActorInput& input) {
   const ActorOptions& options = input.options;
   try {
-    return {input.suit, options.key_color ? Coverage::kSuitOnly : Coverage::kWholeBody, input.screening};
+    return {input.suit, CoverageOf(options.key_color.has_value()), input.screening};
   } catch (const std::invalid_argument& error) {
     throw InputError(fmt::format("{}: no body fits the skeleton, for {}; check its roles with driftless info.",
                                  options.suit.string(), error.what()));
@@ -46,7 +46,7 @@ Actor::Actor(ActorInput input, std::size_t actor_index, const ProcessOptions& sh
     : ActorInput(std::move(input)),
       index(actor_index),
       performance(MakePerformance(*this)),
-      belief(UsualBelief(performance.body(), shared.cues, options.offset.has_value())),
+      belief(UsualBelief(performance.body(), shared.cues, options.offset && !options.is_offset_rough)),
       out(options.out) {
   if (profile) ApplyProfile(*profile, suit, performance.body(), belief);
   if (options.height_m) ApplyHeight(*options.height_m, belief);
@@ -68,7 +68,9 @@ SolvedActor Actor::Finish(const ProcessOptions& shared) {
           std::move(motion.path),
           std::move(motion.statuses),
           std::move(motion.clip),
-          std::move(findings)};
+          std::move(findings),
+          {},
+          std::move(solution->sightings)};
 }
 
 SolvedActor Actor::FinishUnplaced(const std::string& why) const {

@@ -30,20 +30,43 @@ InputError Diagnosis::NoOverlap() const {
                                 footage.path().string(), actor.suit.string()));
 }
 
-InputError Diagnosis::NeverAppears() const {
-  return InputError(
-      WhyHopeless(*this).value_or(fmt::format("The actor of {} never appears in {}; {}.", actor.suit.string(),
-                                              footage.path().string(), segmentation.remedy())));
+InputError Diagnosis::WrongRate(int matching_rate) const {
+  return InputError(fmt::format(
+      "{} states {:.4g} frames a second, but the person in {} moves as it would at {}; export it at its true rate, or "
+      "set its Frame Time to {:.7f}.",
+      actor.suit.string(), 1 / performance.suit().clip.frame_time_s(), footage.path().string(), matching_rate,
+      1.0 / matching_rate));
+}
+
+std::optional<InputError> Diagnosis::CameraStopped(TimeOffset offset) const {
+  constexpr Duration kUsualSlack = std::chrono::seconds(2);
+  const VideoTime end = footage.start() + footage.nominal_duration();
+  if (end + kUsualSlack > offset.ToVideo(performance.end())) return std::nullopt;
+  return InputError(fmt::format("The camera stopped {:.1f} s into {}, before it had shown the actor; check its link.",
+                                ToSeconds(end.time_since_epoch()), footage.path().string()));
+}
+
+InputError Diagnosis::NoPerson() const {
+  return InputError(WhyHopeless(*this).value_or(
+      fmt::format("The actor of {} never appears, for {} shows no person; check that it is the right video, and that "
+                  "the actor is lit and in view.",
+                  actor.suit.string(), footage.path().string())));
 }
 
 InputError Diagnosis::Mismatch() const {
   if (footage.streamed() < kShortestTake) return InputError(WhyHopeless(*this).value_or(TooShort(footage.path())));
   return InputError(WhyHopeless(*this).value_or(fmt::format(
-      "{} and {} do not belong together, for nobody in the picture moves as the suit does; check that they are the "
-      "same take{}, and {}.",
+      "{} and {} do not belong together, for the video shows a person who moves otherwise than the suit; check that "
+      "they are the same take and {}.",
       footage.path().string(), actor.suit.string(),
-      actor.offset ? " and that --time-offset is right" : " and start within 30 s of each other",
-      segmentation.remedy())));
+      actor.offset ? "that --time-offset is right" : "start within 30 s of each other")));
+}
+
+InputError Diagnosis::NeverFits() const {
+  return InputError(WhyHopeless(*this).value_or(fmt::format(
+      "The body of {} fits the outline of no person in {}; check {}.", actor.suit.string(), footage.path().string(),
+      actor.key_color ? "that --key-color is the suit's colour as the video shows it"
+                      : "the calibration, and that most of the actor is in view")));
 }
 
 }  // namespace driftless

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "motion/error.h"
-#include "server/offline/segmentation.h"
+#include "server/offline/footage.h"
 #include "tracking/body/performance.h"
 
 namespace driftless {
@@ -11,12 +11,16 @@ struct Diagnosis {
   const ActorOptions& actor;
   const Performance& performance;
   const Footage& footage;
-  const Segmentation& segmentation;
 
   InputError NoOverlap() const;
-  // These two name another cause instead, if the take is so short or so small that any would fail.
-  InputError NeverAppears() const;
+  InputError WrongRate(int matching_rate) const;
+  // Nullopt unless the video ends long before the suit does.
+  std::optional<InputError> CameraStopped(TimeOffset offset) const;
+  // These name another cause instead, if the take is so short or so small that any would fail.
+  InputError NoPerson() const;
   InputError Mismatch() const;
+  // Somebody moves as the suit does, but the outline fits no mask.
+  InputError NeverFits() const;
 };
 
 }  // namespace driftless

@@ -112,12 +112,13 @@ std::vector<Finding> DescribeActor(const ActorOptions& options, const AlignmentR
   }
   if (aligned.verdict == Verdict::kDoubtful || tracking.mean_agreement < kPoorAgreement) {
     findings.emplace_back("Warning",
-                          "the poses fit poorly; check the background, the take and the time offset with --overlay");
+                          "the poses fit poorly; check the mask, the take and the time offset with --overlay");
   }
   if (aligned.rival) {
     findings.emplace_back(
-        "Warning", fmt::format("an offset of {:.3f} s fits almost as well; check with --overlay, or give --time-offset",
-                               Seconds(*aligned.rival)));
+        "Warning",
+        fmt::format("an offset of {:.3f} s fits {}; check with --overlay, {} --time-offset", Seconds(*aligned.rival),
+                    options.offset ? "better" : "almost as well", options.offset ? "and correct" : "or give"));
   }
   return findings;
 }

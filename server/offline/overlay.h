@@ -13,7 +13,8 @@ namespace driftless {
 
 Rgb OutlineColor(std::size_t actor_index);
 
-// Draws each actor's outline where the result puts it. The actors must outlive it.
+// Tints the mask that each actor was fitted to, and draws their outline where the result puts it. The actors must
+// outlive it.
 class OutlinePainter {
  public:
   OutlinePainter(const Camera& camera, std::span<const SolvedActor> actors, const BackendMaker& make_backend);
@@ -25,9 +26,10 @@ class OutlinePainter {
   std::span<const SolvedActor> actors_;
   std::vector<OutlineFitter> renderers_;
   PosedBody posed_;
+  Mask mask_;
 };
 
-// The footage with the outlines on it.
+// The footage with the masks and outlines on it.
 void WriteOverlay(Footage& footage, std::span<const SolvedActor> actors, const BackendMaker& make_backend,
                   VideoWriter& writer);
 

@@ -9,7 +9,9 @@
 #include "server/offline/findings.h"
 #include "server/offline/overlay.h"
 #include "server/offline/report/report.h"
+#include "server/offline/stage_picture.h"
 #include "server/offline/troupe.h"
+#include "tracking/perception/network/blaze_pose.h"
 
 namespace driftless {
 namespace {
@@ -32,7 +34,8 @@ class Job {
       overlay_.emplace(*options.overlay);
       overlay_writer_.emplace(*overlay_, footage_.format(), footage_.nominal_frame_rate());
     }
-    segmentation_.emplace(options_, footage_, take != nullptr ? take->summary().background : "");
+    const std::string_view recorded = take != nullptr ? take->summary().background : std::string_view();
+    perception_.emplace(footage_.camera(), MakeBlazePose(), ReadStagePicture(options_.background, recorded, footage_));
   }
 
   ProcessSummary Run() {
@@ -61,19 +64,18 @@ class Job {
   }
 
  private:
-  OutlineFitter FitterFor(const Actor& actor) const {
-    return {footage_.camera(), actor.performance.body(), backend_.make()};
-  }
-
-  // Throws the objection to an actor. But of those who streamed during a take, some may have been off the stage.
+  // Throws the objection to an actor. But of those who streamed during a take, some may have been off the stage,
+  // and the camera may have stopped.
   void SetAside(const std::function<std::optional<InputError>(const Actor&)>& objection_to) {
     for (auto next = actors_.begin(); next != actors_.end();) {
       const auto actor = next++;
       const std::optional<InputError> objection = objection_to(*actor);
       if (!objection) continue;
-      if (!actor->live_offset || actors_.size() == 1) throw InputError(*objection);
+      const std::optional<InputError> stop =
+          actor->live_offset ? Diagnose(*actor).CameraStopped(*actor->live_offset) : std::nullopt;
+      if (!stop && (!actor->live_offset || actors_.size() == 1)) throw InputError(*objection);
       actor->solution.reset();
-      troupe_.Write(*actor, actor->FinishUnplaced(objection->what()), footage_.camera());
+      troupe_.Write(*actor, actor->FinishUnplaced(stop.value_or(*objection).what()), footage_.camera());
       unplaced_.splice(unplaced_.end(), actors_, actor);
     }
   }
@@ -86,13 +88,15 @@ class Job {
 
   void StartSurveys() {
     for (Actor& actor : actors_)
-      actor.survey.emplace(actor.performance, RangeFor(actor.options), footage_.nominal_duration(), FitterFor(actor));
+      actor.survey.emplace(actor.performance, RangeFor(actor.options), footage_.nominal_duration());
   }
 
   // Returns whether any survey needs later frames.
   bool AddToSurveys(VideoTime time) {
     for (Actor& actor : actors_) {
-      if (actor.survey->WantsFrameAt(time)) actor.survey->AddFrame(segmentation_->For(actor.index), time);
+      if (!actor.survey->WantsFrameAt(time)) continue;
+      const std::deque<Person>& people = options_.causal ? perception_->finder().seen() : perception_->FindPeople();
+      actor.survey->AddFrame(time, SightLinesOf(people, footage_.camera()));
     }
     return std::ranges::any_of(actors_, [&](const Actor& actor) { return !actor.survey->IsOver(time); });
   }
@@ -101,8 +105,10 @@ class Job {
     for (Actor& actor : actors_) actor.aligned = actor.survey->Finish();
     SetAside([&](const Actor& actor) -> std::optional<InputError> {
       if (!actor.survey->saw_frames()) return Diagnose(actor).NoOverlap();
-      if (!actor.aligned) return Diagnose(actor).NeverAppears();
-      // Among others an actor may seldom stand alone, as the survey needs. Tracking, which knows of them, will tell.
+      if (!actor.aligned) return Diagnose(actor).NoPerson();
+      if (actor.aligned->matching_rate && !actor.live_offset)
+        return Diagnose(actor).WrongRate(*actor.aligned->matching_rate);
+      // Among others an actor may often be hidden. Tracking, which knows of them, will tell.
       const bool is_alone = options_.actors.size() == 1 && !actor.live_offset;
       if (actor.aligned->verdict == Verdict::kMismatch && is_alone) return Diagnose(actor).Mismatch();
       return std::nullopt;
@@ -119,8 +125,12 @@ class Job {
       const bool knows_heading =
           actor.aligned && actor.aligned->heading_holds_at_start && actor.aligned->verdict != Verdict::kMismatch;
       const auto heading_rad = knows_heading ? std::optional(actor.aligned->alignment.heading_rad) : std::nullopt;
-      const TrackerOptions take{footage_.camera(), actor.Offset(), actor.belief, options_.cues};
-      actor.tracker.emplace(actor.performance, take, backend_.make(), heading_rad, !options_.causal);
+      const TrackerOptions take{footage_.camera(), actor.Offset(), actor.belief, options_.cues,
+                                actor.options.key_color};
+      const Keeping keeping = !options_.causal      ? Keeping::kSightings
+                              : overlay_ || report_ ? Keeping::kPosesAndSightings
+                                                    : Keeping::kPoses;
+      actor.tracker.emplace(actor.performance, take, backend_.make(), heading_rad, keeping);
     }
   }
 
@@ -133,19 +143,16 @@ class Job {
       for (const Actor& other : actors_) {
         if (&other != &actor && options_.cues.occlusion) other.tracker->AddSpheres(others_);
       }
-      actor.tracker->Plan(segmentation_->For(actor.index), others_, batch);
+      actor.tracker->Plan(*perception_, others_, batch);
     }
     batch.Run();
-    for (Actor& actor : actors_) {
-      actor.tracker->Conclude(segmentation_->For(actor.index));
-      if (const Window window = actor.tracker->window(); !window.empty()) segmentation_->Protect(window);
-    }
+    for (Actor& actor : actors_) actor.tracker->Conclude(*perception_);
     return std::ranges::any_of(actors_, [&](const Actor& actor) { return actor.tracker->WantsFrameAt(time); });
   }
 
   void RequireFixes() {
     SetAside([&](const Actor& actor) {
-      return actor.tracker->has_fix() ? std::nullopt : std::optional(Diagnose(actor).NeverAppears());
+      return actor.tracker->has_fix() ? std::nullopt : std::optional(Diagnose(actor).NeverFits());
     });
   }
 
@@ -170,8 +177,10 @@ class Job {
 
   void Watch(std::string_view task, const std::function<bool(VideoTime)>& add_frame) {
     footage_.Stream(task, [&](const FrameView& frame) {
-      segmentation_->SetFrame(frame);
-      return add_frame(frame.time);
+      perception_->SetFrame(frame, actors_.size());
+      const bool goes_on = add_frame(frame.time);
+      perception_->EndFrame();
+      return goes_on;
     });
   }
 
@@ -185,21 +194,22 @@ class Job {
     SolveWholeTakes();
   }
 
-  // The surveys move no pose here. They only tell whether the files belong together.
+  // The surveys move no pose here. They only tell whether the files belong together, from the people whom tracking
+  // sees.
   void TrackCausally() {
     StartSurveys();
-    for (Actor& actor : actors_) actor.survey->SolveAside();
     StartTrackers();
     Watch("Tracking", [&](VideoTime time) {
-      AddToSurveys(time);
-      return AddToTrackers(time);
+      const bool goes_on = AddToTrackers(time);
+      if (perception_->finder().has_looked()) AddToSurveys(time);
+      return goes_on;
     });
     FinishSurveys();
     RequireFixes();
     for (Actor& actor : actors_) actor.solution = actor.tracker->Finish(options_.smoothing_s.value_or(0));
   }
 
-  Diagnosis Diagnose(const Actor& actor) const { return {actor.options, actor.performance, footage_, *segmentation_}; }
+  Diagnosis Diagnose(const Actor& actor) const { return {actor.options, actor.performance, footage_}; }
 
   const ProgressCallback& on_progress_;
   BackendChoice backend_;
@@ -210,7 +220,7 @@ class Job {
   std::list<Actor> unplaced_;
   std::optional<OutputFile> overlay_, report_;
   std::optional<VideoWriter> overlay_writer_;
-  std::optional<Segmentation> segmentation_;
+  std::optional<Perception> perception_;
   std::vector<Sphere> others_;
 };
 

@@ -23,6 +23,7 @@ struct ActorOptions {
   std::filesystem::path out;  // Its extension chooses the format.
   std::optional<std::filesystem::path> joint_map;
   std::optional<TimeOffset> offset;  // Searched for if absent. Causal processing needs it, or a take.
+  bool is_offset_rough = false;      // It was found, and tracking is to refine it.
   // Where to search: by default 30 s either way of the video's start, or in a take around the samples' own time.
   std::optional<std::pair<VideoTime, VideoTime>> searched_offsets;
   std::optional<Rgb> key_color;  // For every actor or for none.

@@ -1,4 +1,5 @@
-// Whole runs of `process` beside FFmpeg's decoding. They take turns, so that a busy spell falls on all three.
+// Whole runs of `process` beside FFmpeg's decoding. They take turns, so that a busy spell falls on all. Unaided
+// runs are given no background.
 
 #include <benchmark/benchmark.h>
 #include <sys/resource.h>
@@ -6,6 +7,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "drivers/cameras/video_reader.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/support/running_program.h"
 
@@ -14,20 +16,23 @@ namespace {
 
 void TimePrograms(benchmark::State& state, const std::filesystem::path& take) {
   const ScratchFolder scratch;
-  const std::vector<std::string> offline = {DRIFTLESS_PROGRAM, "process",
-                                            "--video",         take / "video.mp4",
-                                            "--camera",        take / "camera.yml",
-                                            "--background",    take / "background.mp4",
-                                            "--suit",          take / "suit.bvh",
-                                            "--out",           scratch / "fused.bvh",
-                                            "--backend",       "cpu"};
-  std::vector<std::string> causal = offline;
-  causal.insert(causal.end(), {"--causal", "--time-offset",
-                               nlohmann::json::parse(ReadBytes(take / "take.json"))["truth"]["time_offset_s"].dump()});
-  const std::map<std::string, std::vector<std::string>> commands = {
-      {"causal_s", causal},
+  using Words = std::vector<std::string>;
+  const Words background = {"--background", take / "background.mp4"};
+  const Words causal = {"--causal", "--time-offset",
+                        nlohmann::json::parse(ReadBytes(take / "take.json"))["truth"]["time_offset_s"].dump()};
+  const auto process = [&](const std::vector<Words>& flags) {
+    Words command = {
+        DRIFTLESS_PROGRAM, "process",         "--video", take / "video.mp4",    "--camera",  take / "camera.yml",
+        "--suit",          take / "suit.bvh", "--out",   scratch / "fused.bvh", "--backend", "cpu"};
+    for (const Words& more : flags) command.insert(command.end(), more.begin(), more.end());
+    return command;
+  };
+  const std::map<std::string, Words> commands = {
+      {"causal_s", process({background, causal})},
       {"ffmpeg_s", {"ffmpeg", "-i", take / "video.mp4", "-pix_fmt", "bgr24", "-f", "null", "-"}},
-      {"offline_s", offline}};
+      {"offline_s", process({background})},
+      {"unaided_causal_s", process({causal})},
+      {"unaided_offline_s", process({})}};
 
   std::map<std::string, std::vector<double>> seconds;
   for ([[maybe_unused]] const auto iteration : state) {
@@ -42,6 +47,7 @@ void TimePrograms(benchmark::State& state, const std::filesystem::path& take) {
     std::ranges::sort(times);
     state.counters[name] = times[times.size() / 2];
   }
+  state.counters["take_s"] = ToSeconds(VideoReader(take / "video.mp4").nominal_duration());
   rusage children{};
   getrusage(RUSAGE_CHILDREN, &children);
   state.counters["peak_MB"] = static_cast<double>(children.ru_maxrss) * 1024 / 1e6;

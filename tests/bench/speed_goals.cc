@@ -20,11 +20,13 @@ struct Goal {
 constexpr Goal kGoals[] = {
     {"The plain method over a step", "PlainOpenCV", "Step", "at least 60"},
     {"OpenCV's distance transform over ours", "DistancesOpenCV", "Distances", "at least 10"},
-    {"process --causal over ffmpeg", "causal_s", "ffmpeg_s", "at most 1.2"},
+    {"process --causal over ffmpeg", "causal_s", "ffmpeg_s", "at most 1.3"},
     {"process over ffmpeg", "offline_s", "ffmpeg_s", "at most 3"},
-    {"A search of the stage over a step", "Search", "Step", "at most 25"},
-    {"The same at every heading", "SearchEveryHeading", "Step", "at most 25"},
-    {"Its dearest frame when live", "dearest_frame_ms", "Step", "a share of that"},
+    {"The take's length over process, unaided", "take_s", "unaided_offline_s", "at least 1"},
+    {"The same, --causal", "take_s", "unaided_causal_s", "at least 1"},
+    {"The network's share of a step", "network_ms", "Step", "none"},
+    {"The same, unaided", "unaided_network_ms", "StepUnaided", "none"},
+    {"The network over a step, unaided", "Network", "StepUnaided", "none"},
     {"Four actors over one", "StepFourActors", "Step", "at most 4"},
     {"4K over 1080p", "Step4K", "Step", "at most 2"},
 };

@@ -2,17 +2,18 @@
 
 #include <benchmark/benchmark.h>
 
+#include <ctime>
 #include <list>
 #include <opencv2/imgproc.hpp>
 
 #include "calibration/opencv_views.h"
-#include "server/offline/segmentation.h"
+#include "server/offline/footage.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/plain_tracker.h"
 #include "tracking/chamfer/cpu_backend.h"
 #include "tracking/chamfer/distance_field.h"
+#include "tracking/perception/network/blaze_pose.h"
 #include "tracking/search/survey.h"
-#include "tracking/segmentation/background_segmenter.h"
 #include "tracking/segmentation/knocks/steadier.h"
 #include "tracking/take_tracker.h"
 
@@ -38,17 +39,16 @@ struct Take {
         background(ReadBackground(folder / "background.mp4", footage.camera(), footage.format(), "the video")),
         suit(LoadSuitRecording(folder / "suit.bvh")),
         performance(suit, Coverage::kWholeBody) {
-    BackgroundSegmenter segmenter(background);
-    Survey survey(performance, kSearchedOffsets, footage.nominal_duration(), Fitter());
+    PeopleFinder finder(footage.camera(), MakeBlazePose());
+    Survey survey(performance, kSearchedOffsets, footage.nominal_duration());
     footage.Stream("", [&](const FrameView& frame) {
-      segmenter.SetFrame(frame);
-      if (survey.WantsFrameAt(frame.time)) survey.AddFrame(segmenter, frame.time);
+      finder.SetFrame(frame);
+      if (survey.WantsFrameAt(frame.time))
+        survey.AddFrame(frame.time, SightLinesOf(finder.FindAll(1), footage.camera()));
       return true;
     });
     alignment = survey.Finish().value().alignment;
   }
-
-  OutlineFitter Fitter() const { return {footage.camera(), performance.body(), MakeCpuBackend()}; }
 
   FrameView NextFrame(VideoReader& reader, int stride = 1) const {
     for (;;) {
@@ -67,8 +67,39 @@ struct Take {
   std::vector<Mask> masks;
 };
 
+// Sums the processor time that the network takes.
+class TimedNetwork : public PersonNetwork {
+ public:
+  explicit TimedNetwork(double& total_ms) : total_ms_(total_ms) {}
+
+  std::vector<Crop> Detect(const FrameView& frame, const Crop& region) override {
+    return Time([&] { return network_->Detect(frame, region); });
+  }
+  std::optional<Person> Look(const FrameView& frame, const Crop& crop) override {
+    return Time([&] { return network_->Look(frame, crop); });
+  }
+
+ private:
+  static double NowMs() {
+    timespec now{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return 1e3 * static_cast<double>(now.tv_sec) + 1e-6 * static_cast<double>(now.tv_nsec);
+  }
+
+  template <typename Call>
+  std::invoke_result_t<Call> Time(Call call) {
+    total_ms_ -= NowMs();
+    auto result = call();
+    total_ms_ += NowMs();
+    return result;
+  }
+
+  double& total_ms_;
+  std::unique_ptr<PersonNetwork> network_ = MakeBlazePose();
+};
+
 // The take has one person, so further trackers follow the same one. Each is told that the others stand to one side.
-void TimeSteps(benchmark::State& state, Take& take, int actors, int zoom) {
+void TimeSteps(benchmark::State& state, Take& take, int actors, int zoom, bool has_background) {
   const Frame background = Enlarged(take.background.view(), zoom);
   const Camera camera = take.footage.camera().ScaledTo(background.view().size()).value();
   std::list<TakeTracker> trackers;
@@ -76,22 +107,23 @@ void TimeSteps(benchmark::State& state, Take& take, int actors, int zoom) {
     trackers.emplace_back(
         take.performance,
         TrackerOptions{camera, take.alignment.offset, UsualBelief(take.performance.body(), {}, false)},
-        MakeCpuBackend(), take.alignment.heading_rad, false);
+        MakeCpuBackend(), take.alignment.heading_rad, Keeping::kPosesAndSightings);
   }
   Steadier steadier(camera, background);
-  BackgroundSegmenter segmenter(background, actors);
+  double network_ms = 0;
+  Perception perception(camera, std::make_unique<TimedNetwork>(network_ms),
+                        has_background ? std::optional(background) : std::nullopt);
   const Eigen::Vector3d aside = camera.camera_from_stage.rotation.conjugate() * Eigen::Vector3d(1.5, 0, 0);
   std::vector<Sphere> others;
   VideoReader reader(take.footage.path());
   std::optional<Frame> large;
-  int frames = 0;
   for ([[maybe_unused]] const auto iteration : state) {
     state.PauseTiming();
     FrameView frame = take.NextFrame(reader);
     if (zoom > 1) frame = large.emplace(Enlarged(frame, zoom)).view();
     state.ResumeTiming();
 
-    segmenter.SetFrame(steadier.Steady(frame));
+    perception.SetFrame(steadier.Steady(frame), 1);
     for (TakeTracker& tracker : trackers) tracker.AdvanceTo(frame.time);
     FitBatch batch;
     for (TakeTracker& tracker : trackers) {
@@ -100,26 +132,24 @@ void TimeSteps(benchmark::State& state, Take& take, int actors, int zoom) {
         if (&other != &tracker) other.AddSpheres(others);
       }
       for (Sphere& sphere : others) sphere.centre += aside;
-      tracker.Plan(segmenter, others, batch);
+      tracker.Plan(perception, others, batch);
     }
     batch.Run();
-    for (TakeTracker& tracker : trackers) {
-      tracker.Conclude(segmenter);
-      segmenter.Protect(tracker.window());
-    }
-
-    state.PauseTiming();
-    if (take.path.empty() && frames % kStride == 1 && !trackers.back().window().empty())
-      segmenter.Segment(trackers.back().window(), take.masks.emplace_back());
-    state.ResumeTiming();
-    if (++frames == kFrames) {
-      for (TakeTracker& tracker : trackers) {
-        const Solution solution = tracker.Finish(0);
-        if (take.path.empty()) take.path = solution.motion.path;
-        state.counters["fixes"] += solution.summary.fixes;
-      }
+    for (TakeTracker& tracker : trackers) tracker.Conclude(perception);
+    perception.EndFrame();
+  }
+  for (TakeTracker& tracker : trackers) {
+    const Solution solution = tracker.Finish(0);
+    state.counters["fixes"] += solution.summary.fixes;
+    if (!take.path.empty()) continue;
+    take.path = solution.motion.path;
+    for (std::size_t index = 1; index < solution.sightings.size(); index += kStride) {
+      if (solution.sightings[index].fix) solution.sightings[index].mask.Unpack(take.masks.emplace_back());
     }
   }
+  state.counters["network_runs"] = static_cast<double>(perception.finder().runs());
+  if (actors == 1 && zoom == 1)
+    state.counters[has_background ? "network_ms" : "unaided_network_ms"] = network_ms / kFrames;
 }
 
 void TimePlain(benchmark::State& state, Take& take) {
@@ -177,35 +207,20 @@ void TimeDistances(benchmark::State& state, Take& take, bool is_plain) {
   }
 }
 
-// The tracker starts over at each frame. As live, the frame stays while the search is spread over sixtieths of a
-// second.
-void TimeSearches(benchmark::State& state, Take& take, bool knows_heading) {
-  constexpr int kMostFrames = 4;
-  BackgroundSegmenter segmenter(take.background);
+// Each crop is the one that the frame before asks for.
+void TimeNetwork(benchmark::State& state, Take& take) {
+  PeopleFinder finder(take.footage.camera(), MakeBlazePose());
   VideoReader reader(take.footage.path());
-  PosedBody posed;
-  FrameTracker tracker(take.performance.body(), take.Fitter(), take.alignment.heading_rad);
-  std::array<double, kMostFrames> frame_ms{};
+  finder.SetFrame(take.NextFrame(reader));
+  Crop crop = finder.FindAll(1).at(0).best_crop;
   for ([[maybe_unused]] const auto iteration : state) {
     state.PauseTiming();
-    const FrameView frame = take.NextFrame(reader, kStride);
-    segmenter.SetFrame(frame);
-    take.performance.PoseAt(take.alignment.offset.ToSuit(frame.time), posed);
-    tracker.StartOver(take.alignment.heading_rad);
-    if (!knows_heading) tracker.DoubtHeading();
+    finder.SetFrame(take.NextFrame(reader));
     state.ResumeTiming();
-    std::optional<Fix> fix;
-    for (int part = 0; part < kMostFrames && !fix; ++part) {
-      const auto start = std::chrono::steady_clock::now();
-      FitBatch batch;
-      tracker.Plan(segmenter, frame.time + FromSeconds(part / 60.0), posed, std::nullopt, batch);
-      fix = tracker.Conclude(segmenter, posed, Searching::kInTurn);
-      frame_ms[part] += 1000 * ToSeconds(std::chrono::steady_clock::now() - start);
-    }
-    state.counters["found"] += fix ? 1 : 0;
+    const Person* person = finder.Look(crop);
+    if (person == nullptr) return state.SkipWithError("the network lost the actor");
+    crop = person->best_crop;
   }
-  if (!knows_heading)
-    state.counters["dearest_frame_ms"] = std::ranges::max(frame_ms) / static_cast<double>(state.iterations());
 }
 
 }  // namespace
@@ -219,14 +234,14 @@ void RegisterTracking(const std::filesystem::path& folder) {
     };
     benchmark::RegisterBenchmark(name, run)->Iterations(iterations)->Unit(benchmark::kMillisecond);
   };
-  add("Step", kFrames, TimeSteps, 1, 1);
+  add("Step", kFrames, TimeSteps, 1, 1, true);
   add("PlainOpenCV", kFrames / kStride, TimePlain);
   add("Distances", kFrames, TimeDistances, false);
   add("DistancesOpenCV", kFrames, TimeDistances, true);
-  add("Search", kFrames / kStride, TimeSearches, true);
-  add("SearchEveryHeading", kFrames / kStride, TimeSearches, false);
-  add("StepFourActors", kFrames, TimeSteps, 4, 1);
-  add("Step4K", kFrames, TimeSteps, 1, 2);
+  add("StepUnaided", kFrames, TimeSteps, 1, 1, false);
+  add("Network", kFrames / kStride, TimeNetwork);
+  add("StepFourActors", kFrames, TimeSteps, 4, 1, true);
+  add("Step4K", kFrames, TimeSteps, 1, 2, true);
 }
 
 }  // namespace driftless

@@ -209,11 +209,11 @@ TEST_F(CameraFileTest, MutatedFilesAreReadOrRefused) {
   EXPECT_LT(read_count, count / 2);
 }
 
-TEST(SharedCameraTest, EveryTakesCameraStandsOnTheStageAndSeesIt) {
+TEST(SharedCameraTest, TheTakesCamerasStandOnTheStageAndSeeIt) {
   DRIFTLESS_SKIP_WITHOUT_SHARED("takes");
-  for (const auto& take : std::filesystem::directory_iterator(SharedPath("takes"))) {
-    if (!take.is_directory()) continue;
-    const Camera camera = ReadCamera(take.path() / "camera.yml");
+  for (const char* take : {"walk", "jumps", "climb", "glide", "cartwheel", "keyed", "clutter", "duet", "real-beam-1",
+                           "real-beam-3", "real-walk", "real-room", "real-sit"}) {
+    const Camera camera = ReadCamera(SharedPath("takes") / take / "camera.yml");
     EXPECT_GT(camera.PositionOnStage().y(), 0) << take;
     EXPECT_GT(camera.camera_from_stage.translation.z(), 1) << take;
   }

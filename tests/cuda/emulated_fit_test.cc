@@ -2,8 +2,7 @@
 #include "tests/cuda/emulator/emulator.h"
 #include "tests/tracking/stage.h"
 #include "tracking/chamfer/cpu_backend.h"
-#include "tracking/search/blobs.h"
-#include "tracking/segmentation/background_segmenter.h"
+#include "tracking/perception/actor_segmenter.h"
 
 namespace driftless {
 namespace {
@@ -18,31 +17,31 @@ TEST(EmulatedFit, PlacesTheBodyWhereTheCpuDoes) {
   performance.PoseAt({}, posed);
   const Placement truth{{1.5, 1, -0.5}, 0.8};
   const Frame picture = Photograph(camera, performance.body(), posed, truth);
-  BackgroundSegmenter segmenter(EmptyStage(camera.size));
-  segmenter.SetFrame(picture.view());
-  const Blob blob = FindBlobs(segmenter, OutlineFitter(camera, performance.body(), MakeCpuBackend())).at(0);
-
+  // With no background, so that the mask is the network's and the colours' together.
+  Perception perception = PerceptionOf(camera, std::nullopt);
+  perception.SetFrame(picture.view(), 1);
+  ASSERT_EQ(perception.FindPeople().size(), 1);
   OutlineFitter cpu(camera, performance.body(), MakeCpuBackend());
   OutlineFitter gpu(camera, performance.body(), MakeCudaBackend());
-  const Fit expected = FitToBlob(blob, performance.body(), posed, truth.heading_rad, cpu);
-  const Fit fit = FitToBlob(blob, performance.body(), posed, truth.heading_rad, gpu);
-  EXPECT_THAT(fit.placement.centre, IsWithin(0.001, expected.placement.centre));
-  EXPECT_THAT(fit.placement.centre, IsWithin(0.08, truth.centre));
+  const Placement guess{truth.centre + Eigen::Vector3d(0.04, -0.03, 0.05), truth.heading_rad};
+  const Window window = cpu.WindowAround(posed, guess, {0.07});
+  ActorSegmenter segmenter(std::nullopt);
+  const Shot taught = segmenter.Learn(perception, perception.FindPeople().front(), window, cpu.grids(), {});
   EXPECT_EQ(gpu.Outline(posed, truth).size(), cpu.Outline(posed, truth).size());
 
-  // Following, from the pixels on.
-  const auto follow = [&](OutlineFitter& fitter, FitTask& task) {
-    const Placement guess{truth.centre + Eigen::Vector3d(0.04, -0.03, 0.05), truth.heading_rad};
-    task.mask.Resize(fitter.WindowAround(posed, guess, {0.07}));
-    FitBatch batch;
-    fitter.PlanToFollow(posed, guess, {0.07}, &segmenter, task, batch);
-    batch.Run();
-    return fitter.Conclude(task).placement.centre;
-  };
-  FitTask on_cpu, on_gpu;
-  EXPECT_THAT(follow(gpu, on_gpu), IsWithin(0.001, follow(cpu, on_cpu)));
-  EXPECT_THAT(follow(gpu, on_gpu), IsWithin(0.08, truth.centre));
-  EXPECT_EQ(on_gpu.mask.cells, on_cpu.mask.cells);
+  for (const Shot& shot : {taught, segmenter.ShotOf(perception, window)}) {
+    const auto follow = [&](OutlineFitter& fitter, FitTask& task) {
+      task.mask.Resize(window);
+      FitBatch batch;
+      fitter.PlanToFollow(posed, guess, {0.07}, shot, task, batch);
+      batch.Run();
+      return fitter.Conclude(task).placement.centre;
+    };
+    FitTask on_cpu, on_gpu;
+    EXPECT_THAT(follow(gpu, on_gpu), IsWithin(0.001, follow(cpu, on_cpu)));
+    EXPECT_THAT(follow(gpu, on_gpu), IsWithin(0.08, truth.centre));
+    EXPECT_EQ(on_gpu.mask.cells, on_cpu.mask.cells);
+  }
 }
 
 }  // namespace

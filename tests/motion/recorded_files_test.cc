@@ -90,12 +90,11 @@ INSTANTIATE_TEST_SUITE_P(All, CaptureTest, testing::ValuesIn(kCaptures),
 
 TEST(BenchmarkTakesTest, HaveTheirTrueHeightAndRestFrame) {
   DRIFTLESS_SKIP_WITHOUT_SHARED("takes");
-  int suits = 0;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(SharedPath("takes"))) {
-    const std::filesystem::path& path = entry.path();
-    if (path.extension() != ".bvh") continue;
+  for (const char* name : {"walk/suit", "jumps/suit", "climb/suit", "glide/suit", "cartwheel/suit", "keyed/suit",
+                           "clutter/suit", "duet/suit1", "duet/suit2", "real-beam-1/suit", "real-beam-3/suit",
+                           "real-walk/suit", "real-room/suit", "real-sit/suit"}) {
+    const std::filesystem::path path = (SharedPath("takes") / name).replace_extension(".bvh");
     SCOPED_TRACE(path);
-    ++suits;
     const nlohmann::json truth = nlohmann::json::parse(ReadBytes(path.parent_path() / "take.json")).at("truth");
     const nlohmann::json& suit = truth.at(path.stem().string());
     const SuitRecording recording = LoadSuitRecording(path);
@@ -107,7 +106,6 @@ TEST(BenchmarkTakesTest, HaveTheirTrueHeightAndRestFrame) {
     }
     ExpectUprightAndWrittenBackUnchanged(path, recording);
   }
-  EXPECT_GT(suits, 0);
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ add_subdirectory(simulation)
 add_subdirectory(takes)
 
 driftless_add_tests(server_tests
-  SOURCES bad_input_test.cc benchmark_takes_test.cc calibrate_test.cc edit_test.cc hard_takes_test.cc
+  SOURCES any_room_test.cc bad_input_test.cc benchmark_takes_test.cc calibrate_test.cc edit_test.cc hard_takes_test.cc
     info_command_test.cc installation_test.cc knocked_camera_test.cc process_test.cc
     recorded_suit_test.cc recorded_take_test.cc report_test.cc serve_test.cc suit_faults_test.cc take_fixture.cc
   LINK driftless_board_scene driftless_edit driftless_mjpeg_server driftless_sample_motions driftless_server

@@ -1,3 +1,5 @@
+#include <regex>
+
 #include "tests/motion/sample_clips.h"
 #include "tests/server/take_fixture.h"
 
@@ -69,27 +71,36 @@ TEST_F(BadInputTest, AnActorWhoNeverAppears) {
   Simulate({{"--seconds", "2"}});
   const std::string empty = File("background.mp4");
   const std::string copy = Ffmpeg({"-i", empty}, "copy.mp4");
-  ExpectRefusal({{"--video", copy}}, "never appears");
-  ExpectRefusal({{"--video", copy}, {"--causal", ""}, {"--time-offset", "0"}}, "never appears");
-  ExpectRefusal({{"--video", copy}, {"--background", kOmit}}, "never appears");
+  ExpectRefusal({{"--video", copy}}, "shows no person");
+  ExpectRefusal({{"--video", copy}, {"--causal", ""}, {"--time-offset", "0"}}, "shows no person");
+  ExpectRefusal({{"--video", copy}, {"--background", kOmit}}, "shows no person");
   ExpectRefusal({{"--background", kOmit}, {"--key-color", "#ff00ff"}}, "--key-color");
 }
 
 TEST_F(BadInputTest, ATakeTooShortOrTooSmallIsNotCalledAMismatch) {
   Simulate({{"--seconds", "2"}});
   ExpectRefusal({{"--video", Ffmpeg({"-i", File("video.mp4"), "-frames:v", "1"}, "instant.mp4")}}, "half a second");
-  ExpectRefusal({{"--video", Ffmpeg({"-i", File("video.mp4"), "-s", "128x72"}, "tiny.mp4")}}, "pixels tall");
+  ExpectRefusal({{"--video", Ffmpeg({"-i", File("video.mp4"), "-s", "64x36"}, "tiny.mp4")}}, "pixels tall");
 }
 
 TEST_F(BadInputTest, AVideoAndASuitOfDifferentTakes) {
   Simulate({{"--seed", "8"}, {"--seconds", "6"}});
   const std::string other = take_.Write("other.bvh", ReadBytes(File("suit.bvh")));
   Simulate({{"--seed", "7"}, {"--seconds", "6"}});  // The same moves, which the picture half bears out.
-  ExpectRefusal({{"--suit", other}}, "do not belong together");
+  ExpectRefusal({{"--suit", other}}, "do not belong together, for the video shows a person who moves otherwise");
   ExpectRefusal({{"--suit", other}, {"--time-offset", "0.5"}}, "do not belong together");
   ExpectRefusal({{"--suit", other}, {"--time-offset", "0.5"}, {"--causal", ""}}, "do not belong together");
   ExpectRefusal({{"--time-offset", "100"}}, "check --time-offset");
   ExpectRefusal({{"--time-offset", "-100"}, {"--causal", ""}}, "check --time-offset");
+}
+
+TEST_F(BadInputTest, ASuitFileThatStatesTheWrongRate) {
+  Simulate({{"--seconds", "8"}});
+  const std::string text = ReadBytes(File("suit.bvh"));
+  for (const std::string stated : {"0.0416667", "0.02", "0.00833333"}) {
+    const std::string wrong = std::regex_replace(text, std::regex("Frame Time: [0-9.]+"), "Frame Time: " + stated);
+    ExpectRefusal({{"--suit", take_.Write(stated + ".bvh", wrong)}}, "moves as it would at 60;");
+  }
 }
 
 TEST_F(BadInputTest, WrongCalls) {

@@ -40,10 +40,11 @@ class Installed : public testing::Test {
 TEST_F(Installed, DoesItsMainJobAndHasItsFiles) {
   ASSERT_EQ(Run({"driftless", "simulate", "--out", ".", "--seconds", "3", "--size", "640x360"}).exit_code, 0);
   const ProgramRun run = Run({"driftless", "process", "--video", "video.mp4", "--suit", "suit.bvh", "--camera",
-                              "camera.yml", "--background", "background.mp4", "--out", "fused.glb"});
+                              "camera.yml", "--out", "fused.glb"});
   EXPECT_EQ(run.exit_code, 0) << run.err;
   for (const char* file : {"lib/systemd/system/driftless.service", "share/driftless/config/studio.toml",
-                           "share/driftless/proto/driftless/v1/pose_stream.proto", "share/driftless/docs/edit.md"})
+                           "share/driftless/proto/driftless/v1/pose_stream.proto", "share/driftless/docs/edit.md",
+                           "share/driftless/NOTICE.md"})
     EXPECT_TRUE(exists(prefix_ / file)) << file;
 }
 

@@ -1,4 +1,4 @@
-#include "server/offline/segmentation.h"
+#include "server/offline/stage_picture.h"
 #include "tests/server/take_fixture.h"
 
 namespace driftless {
@@ -17,7 +17,7 @@ TEST_F(KnockedCameraTest, ASmallTurnIsReportedAndCostsLittleAccuracy) {
 
   for (const auto& [video, time_s] : {std::pair(knocked, 2.0), std::pair(rolled_from("0"), 0.0)}) {
     Footage footage(VideoSource(video, File("camera.yml")), [](std::string_view, double) {});
-    const Segmentation segmentation({.actors = {{}}, .background = File("background.mp4")}, footage);
+    ReadStagePicture(File("background.mp4"), {}, footage);
     for (int pass = 0; pass < 2; ++pass)
       footage.Stream("", [](const FrameView& frame) { return frame.time < VideoTime(FromSeconds(2.2)); });
     ASSERT_EQ(footage.knocks().size(), 1);

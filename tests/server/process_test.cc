@@ -198,7 +198,8 @@ TEST_F(ProcessTest, WarnsOfAVideoThatLostItsEndAndOfAPoorFit) {
   const std::string whole = ReadBytes(Ffmpeg({"-i", File("video.mp4"), "-c", "copy"}, "whole.mkv"));
   EXPECT_THAT(Process({{"--video", take_.Write("cut.mkv", whole.substr(0, whole.size() * 2 / 3))}}).out,
               HasSubstr("ends before its stated length"));
-  EXPECT_THAT(Process({{"--time-offset", "0.64"}}).out, HasSubstr("fit poorly"));
+  EXPECT_THAT(Process({{"--time-offset", "0.64"}}).out,
+              AllOf(HasSubstr("fit poorly"), testing::ContainsRegex("offset of 0.(49|50). s fits better")));
 }
 
 TEST_F(ProcessTest, UnderAReferenceNodeTheHipsCarryTheMotion) {
@@ -233,12 +234,17 @@ TEST_F(ProcessTest, TheOverlayIsTheVideoWithAnOutlineOnTheActor) {
   const Frame stage = frame_at(File("background.mp4"), 0);
   Eigen::AlignedBox2d outline;
   Eigen::AlignedBox2d actor;
+  int actor_pixels = 0, tinted_pixels = 0;
   for (int y = 0; y < 360; ++y) {
     for (int x = 0; x < 640; ++x) {
       if (drawn.plane(1)[y / 2 * 320 + x / 2] < 100) outline.extend(Eigen::Vector2d(x, y));
-      if (std::abs(plain.plane(0)[y * 640 + x] - stage.plane(0)[y * 640 + x]) > 60) actor.extend(Eigen::Vector2d(x, y));
+      if (std::abs(plain.plane(0)[y * 640 + x] - stage.plane(0)[y * 640 + x]) <= 60) continue;
+      actor.extend(Eigen::Vector2d(x, y));
+      ++actor_pixels;
+      tinted_pixels += drawn.plane(0)[y * 640 + x] > plain.plane(0)[y * 640 + x] + 20 ? 1 : 0;
     }
   }
+  EXPECT_GT(tinted_pixels, 0.9 * actor_pixels);
   EXPECT_THAT(outline.min(), IsWithin(12, actor.min()));
   EXPECT_THAT(outline.max(), IsWithin(12, actor.max()));
 }

@@ -127,7 +127,7 @@ TEST_F(ReportTest, ListsTheStretchesToDistrustAndShowsTheWorst) {
   ASSERT_THAT(page["rows"], SizeIs(3));
   EXPECT_EQ(page["rows"][0][4], "poor agreement");
   EXPECT_THAT(Texts(page["rows"][1]),
-              ElementsAre("1.18 to 1.83 s", "71 to 110", "1.68 to 2.33 s", "56 cm", "not seen, uncertain"));
+              ElementsAre("1.18 to 1.83 s", "71 to 110", "1.68 to 2.33 s", "56 cm", "not seen or frozen, uncertain"));
   EXPECT_THAT(Texts(page["figcaption"]), Contains("Worst: 1.50 s, coasting"));
 
   ASSERT_THAT(page["stills"], SizeIs(4));

@@ -106,6 +106,7 @@ TEST_F(FaultyTake, ListsAndMarksASilenceOfTheSuitAndIsAsCleanAroundIt) {
   for (const int frame : {121, 180, 239}) EXPECT_THAT(StatusAt(frame), HasSubstr("coasting"));
   for (const int frame : {120, 260}) EXPECT_THAT(StatusAt(frame), HasSubstr("tracking"));
   EXPECT_LT(WorstMissM(clean, 0, 120), 0.05);
+  EXPECT_LT(WorstMissM(clean, 120, 240), 0.5) << "the root follows the picture";
   EXPECT_LT(WorstMissM(clean, 240, clean.frame_count()), 0.05);
 }
 
@@ -117,6 +118,13 @@ TEST_F(FaultyTake, GoesOnWithTheSuitAfterTheCameraHasStopped) {
   EXPECT_THAT(StatusAt(200), HasSubstr("coasting"));
   EXPECT_LT(WorstMissM(clean, 0, 140), 0.05);
   EXPECT_LT(WorstMissM(clean, 140, clean.frame_count()), 0.4);
+}
+
+TEST_F(FaultyTake, KeepsTheSuitsMotionIfTheCameraStoppedBeforeItBegan) {
+  const ProgramRun run = SolveRecorded(Record(-1, -1, 0.1));
+  ASSERT_EQ(run.exit_code, 0) << run.err;
+  EXPECT_THAT(run.out, HasSubstr("not on the stage. The camera stopped 0.1 s into"));
+  EXPECT_EQ(ReadBvh(out()).frame_count(), suit_->clip.frame_count());
 }
 
 }  // namespace

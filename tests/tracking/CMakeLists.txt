@@ -3,6 +3,7 @@ target_link_libraries(driftless_test_stage PUBLIC driftless_sample_clips driftle
 
 driftless_add_tests(tracking_tests
   SOURCES
+    actor_segmenter_test.cc
     allocation_test.cc
     backend_choice_test.cc
     body_test.cc
@@ -12,8 +13,8 @@ driftless_add_tests(tracking_tests
     live_tracker_test.cc
     outline_fitter_test.cc
     screening_test.cc
+    search_test.cc
     segmentation_test.cc
     sqm_test.cc
     suit_outage_test.cc
-    survey_test.cc
   LINK driftless_test_stage hwy::hwy opencv::core opencv::imgproc)

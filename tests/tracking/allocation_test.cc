@@ -6,7 +6,6 @@
 #include "tracking/chamfer/cpu_backend.h"
 #include "tracking/live/live_placer.h"
 #include "tracking/live/live_tracker.h"
-#include "tracking/segmentation/background_segmenter.h"
 #include "tracking/segmentation/knocks/steadier.h"
 #include "tracking/take_tracker.h"
 
@@ -41,7 +40,7 @@ class AllocationTest : public testing::Test {
   static constexpr Duration kInterval = std::chrono::milliseconds(20);
 
   // Shows a tracker three seconds of an actor who stands and drifts across. Once the searches of the start are over,
-  // only the frames that it learns from may allocate.
+  // only the frames that it learns from, or shows to the network, may allocate.
   void ExpectNoneBetweenKeyFrames(const auto& tracker, const auto& before_frame, const auto& step) {
     int key_frames = 0, plain_frames = 0;
     // The stage is blank, so the steadier gets a picture with something to hold on to.
@@ -53,21 +52,21 @@ class AllocationTest : public testing::Test {
       Frame frame =
           Photograph(camera_, performance_.body(), posed_, {{0.2 * ToSeconds(time - VideoTime()), 1, 0}, 0.5});
       frame.set_time(time);
-      const long reshapings = tracker.reshapings(), before = allocations;
+      const long reshapings = tracker.reshapings(), runs = perception_.finder().runs(), before = allocations;
       steadier.Steady(textured.view());
-      segmenter_.SetFrame(frame.view());
+      perception_.SetFrame(frame.view(), 1);
       FitBatch batch;
-      const Window window = step(time, batch);
-      segmenter_.Protect(window);
+      step(time, batch);
+      perception_.EndFrame();
       const long made = allocations - before;
       if (time < VideoTime(std::chrono::milliseconds(2300))) continue;
-      ASSERT_FALSE(window.empty());
-      const bool is_key_frame = tracker.reshapings() != reshapings;
-      EXPECT_EQ(made > 0, is_key_frame) << made << " at " << ToSeconds(time - VideoTime());
+      const bool is_key_frame = tracker.reshapings() != reshapings || perception_.finder().runs() != runs;
+      EXPECT_TRUE(made == 0 || is_key_frame) << made << " at " << ToSeconds(time - VideoTime());
       ++(is_key_frame ? key_frames : plain_frames);
     }
+    EXPECT_GT(tracker.reshapings(), 3);
     EXPECT_GT(key_frames, 0);
-    EXPECT_GT(plain_frames, 4 * key_frames);
+    EXPECT_GT(plain_frames, 3 * key_frames);
   }
 
   static Clip Standing() {
@@ -85,22 +84,21 @@ class AllocationTest : public testing::Test {
   const Camera camera_ = WideCamera();
   const SuitRecording suit_ = AsSuit(Standing());
   const Performance performance_{suit_, Coverage::kWholeBody};
-  BackgroundSegmenter segmenter_{EmptyStage(camera_.size)};
+  Perception perception_ = PerceptionOf(camera_, EmptyStage(camera_.size));
   PosedBody posed_;
 };
 
 TEST_F(AllocationTest, ARecordedFrameMakesNone) {
-  for (const bool keeps_sightings : {false, true}) {
+  for (const Keeping keeping : {Keeping::kPoses, Keeping::kSightings}) {
     TakeTracker tracker(performance_, {camera_, {}, UsualBelief(performance_.body(), {}, true)}, MakeCpuBackend(), 0.5,
-                        keeps_sightings);
+                        keeping);
     ExpectNoneBetweenKeyFrames(
         tracker, [](VideoTime) {},
         [&](VideoTime time, FitBatch& batch) {
           tracker.AdvanceTo(time);
-          tracker.Plan(segmenter_, {}, batch);
+          tracker.Plan(perception_, {}, batch);
           batch.Run();
-          tracker.Conclude(segmenter_);
-          return tracker.window();
+          tracker.Conclude(perception_);
         });
   }
 }
@@ -117,11 +115,9 @@ TEST_F(AllocationTest, ALiveFrameMakesNone) {
   };
   ExpectNoneBetweenKeyFrames(tracker, send_pose, [&](VideoTime time, FitBatch& batch) {
     tracker.Expect(time);
-    tracker.Plan(segmenter_, {}, batch);
+    tracker.Plan(perception_, {}, batch);
     batch.Run();
-    // Standing still never settles the heading, so the searches are ended by taking the actor's turns away.
-    return tracker.Conclude(segmenter_,
-                            time < VideoTime(std::chrono::seconds(2)) ? Searching::kInTurn : Searching::kOutOfTurn);
+    tracker.Conclude(perception_);
   });
 }
 

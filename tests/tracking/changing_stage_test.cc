@@ -6,8 +6,8 @@
 #include <opencv2/imgproc.hpp>
 
 #include "tests/tracking/stage.h"
-#include "tracking/segmentation/background_segmenter.h"
 #include "tracking/segmentation/knocks/steadier.h"
+#include "tracking/segmentation/learnt_stage.h"
 
 namespace driftless {
 namespace {
@@ -66,29 +66,33 @@ class ChangingStageTest : public testing::Test {
     return frame;
   }
 
-  // Protects `tracked` in each frame.
-  void Show(const cv::Mat& picture, double seconds, const std::vector<cv::Rect>& tracked = {}) {
+  // The network sees `people` in each frame.
+  void Show(const cv::Mat& picture, double seconds, const std::vector<cv::Rect>& people = {}) {
     frame_ = AsFrame(picture);
     for (long count = std::lround(seconds / kFrameTimeS); count > 0; --count) {
       frame_.set_time(time_);
       time_ += FromSeconds(kFrameTimeS);
-      segmenter_->SetFrame(steadier_->Steady(frame_.view()));
-      for (const cv::Rect& box : tracked)
-        segmenter_->Protect(
-            WindowBetween(camera_.size, {box.x - 60, box.y - 30}, {box.br().x + 60, box.br().y + 30}, 1));
+      stage_->SetFrame(steadier_->Steady(frame_.view()));
+      if (!stage_->WantsLesson()) continue;
+      Mask taken;
+      taken.Resize(stage_->window());
+      const int step = taken.window.step;
+      for (const cv::Rect& box : people)
+        cv::Mat(taken.window.height, taken.window.width, CV_8U,
+                taken.cells.data())({box.tl() / step, box.br() / step}) = 1;
+      stage_->Learn(taken, !people.empty());
     }
   }
 
-  void Start(const cv::Mat& background, std::size_t actor_count = 1) {
-    segmenter_.emplace(AsFrame(background), actor_count);
+  void Start(const cv::Mat& background, bool is_given = true) {
+    stage_.emplace(AsFrame(background), is_given);
     steadier_.emplace(camera_, AsFrame(background));
     time_ = {};
   }
 
   // Whether the mask is these things, give or take a pixel along a quarter of one's outline.
   bool Sees(const std::vector<cv::Rect>& things) const {
-    Mask mask;
-    segmenter_->Segment(WholePicture(camera_.size), mask);
+    Mask mask = Segmented(stage_->ShotOf(WholePicture(camera_.size)));
     cv::Mat wrong(room_.size(), CV_8U, mask.cells.data());
     for (const cv::Rect& thing : things) wrong(thing) = wrong(thing) == 0;
     return cv::countNonZero(wrong) < 100;
@@ -99,7 +103,7 @@ class ChangingStageTest : public testing::Test {
   Frame frame_{camera_.size, {}};
   VideoTime time_;
   std::optional<Steadier> steadier_;
-  std::optional<BackgroundSegmenter> segmenter_;
+  std::optional<LearntStage> stage_;
 };
 
 TEST_F(ChangingStageTest, UnevenLightIsNeitherAnActorNorAKnock) {
@@ -123,35 +127,38 @@ TEST_F(ChangingStageTest, AnActorCloseToTheCameraIsNotAChangeOfLight) {
   EXPECT_THAT(steadier_->knocks(), IsEmpty());
 }
 
-TEST_F(ChangingStageTest, AGhostIsGoneFromTheFirstFrameAndDoesNotHideTheActorLater) {
+TEST_F(ChangingStageTest, AGhostGoesAndDoesNotHideTheActorLater) {
   Start(With({kChair}));
-  Show(With({kPerformer}), kFrameTimeS);
+  Show(With({kPerformer}), 1, {kPerformer});
   EXPECT_TRUE(Sees({kPerformer}));
   const cv::Rect in_front(420, 140, 48, 160);
-  Show(With({in_front}), kFrameTimeS);
+  Show(With({in_front}), kFrameTimeS, {in_front});
   EXPECT_TRUE(Sees({in_front}));
 }
 
-TEST_F(ChangingStageTest, AnActorWhoWasInTheBackgroundIsSeenFromTheStartTheSecondTime) {
-  Start(With({kPerformer}));
-  Show(With({kPerformer}), 1);
-  Show(With({kElsewhere}), 0.5, {kPerformer});  // The tracker has stayed with the ghost.
+TEST_F(ChangingStageTest, WithNoPictureTheStageIsLearntWhereverTheActorHasLeft) {
+  Start(With({kPerformer}), false);
+  Show(With({kPerformer}), 1, {kPerformer});
+  Show(With({kElsewhere}), 0.3, {kElsewhere});
   EXPECT_TRUE(Sees({kElsewhere}));
   time_ = {};
-  Show(With({kPerformer}), kFrameTimeS);
-  EXPECT_TRUE(Sees({kPerformer}));
+  Show(With({kPerformer}), kFrameTimeS, {kPerformer});
+  EXPECT_TRUE(Sees({kPerformer})) << "when the video starts again";
 }
 
 TEST_F(ChangingStageTest, AChairInANewPlaceJoinsTheStageButAStillActorNever) {
   Start(room_);
-  Show(With({kPerformer, kChair}), 60);
-  EXPECT_TRUE(Sees({kPerformer, kChair})) << "with no tracker, either may be the actor";
-  Show(With({kPerformer, kChair}), 60, {kPerformer});
+  Show(With({kPerformer, kChair}), 20);
+  EXPECT_TRUE(Sees({kPerformer, kChair})) << "while nobody is seen, either may be the actor";
+  Show(With({kPerformer, kChair}), 20, {kPerformer});
   EXPECT_TRUE(Sees({kPerformer}));
+}
 
-  Start(room_, 2);
-  Show(With({kPerformer, kChair}), 5, {kPerformer});
-  EXPECT_TRUE(Sees({kPerformer, kChair})) << "the second actor is not accounted for";
+TEST_F(ChangingStageTest, ACoveredLensLeavesTheStageAsItWas) {
+  Start(room_);
+  Show(With({{{}, room_.size()}}), 3);
+  Show(With({kPerformer}), kFrameTimeS, {kPerformer});
+  EXPECT_TRUE(Sees({kPerformer}));
 }
 
 TEST_F(ChangingStageTest, ASmallKnockIsMeasuredAndUndoneThoughTheExposureChanges) {

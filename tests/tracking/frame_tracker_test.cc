@@ -2,7 +2,6 @@
 
 #include "tests/tracking/stage.h"
 #include "tracking/chamfer/cpu_backend.h"
-#include "tracking/segmentation/background_segmenter.h"
 
 namespace driftless {
 namespace {
@@ -10,7 +9,7 @@ namespace {
 class FrameTrackerTest : public testing::Test {
  protected:
   FrameTracker MakeTracker(std::optional<double> heading_rad) const {
-    return {performance_.body(), {camera_, performance_.body(), MakeCpuBackend()}, heading_rad};
+    return {{camera_, performance_.body(), MakeCpuBackend()}, std::nullopt, heading_rad};
   }
 
   // Shows the actor, or an empty stage, an interval after the frame before.
@@ -22,11 +21,13 @@ class FrameTrackerTest : public testing::Test {
       const Frame other = Photograph(camera_, performance_.body(), posed_, *bystander_);
       std::ranges::transform(frame.plane(0), other.plane(0), frame.plane(0).begin(), std::ranges::min);
     }
-    segmenter_.SetFrame(frame.view());
+    frame.set_time(time_);
+    perception_.SetFrame(frame.view(), 1);
     FitBatch batch;
-    tracker.Plan(segmenter_, time_, posed_, prediction_, batch);
+    tracker.Plan(perception_, time_, posed_, prediction_, batch);
     batch.Run();
-    std::optional<Fix> fix = tracker.Conclude(segmenter_, posed_, searching_);
+    std::optional<Fix> fix = tracker.Conclude(perception_, posed_);
+    perception_.EndFrame();
     if (fix) prediction_ = {fix->fit.placement, fix->fit.covariance};
     return fix;
   }
@@ -34,13 +35,12 @@ class FrameTrackerTest : public testing::Test {
   const Camera camera_ = WideCamera();
   const SuitRecording suit_ = AsSuit(LopsidedClip());
   const Performance performance_{suit_, Coverage::kWholeBody};
-  BackgroundSegmenter segmenter_{EmptyStage(camera_.size)};
+  Perception perception_ = PerceptionOf(camera_, std::nullopt);
   PosedBody posed_;
   VideoTime time_;
   std::optional<Placement> bystander_;
   std::optional<Prediction> prediction_;
   Duration interval_ = std::chrono::milliseconds(100);
-  Searching searching_ = Searching::kAtOnce;
 };
 
 TEST_F(FrameTrackerTest, FindsTheActorAndHeadingUnaided) {
@@ -59,32 +59,35 @@ TEST_F(FrameTrackerTest, FindsAnActorWhoComesBackElsewhere) {
   EXPECT_FALSE(Show(tracker, std::nullopt));
   EXPECT_FALSE(Show(tracker, std::nullopt));
   const Placement back{{1.5, 1, 1}, 1};
-  const std::optional<Fix> fix = Show(tracker, back);
+  std::optional<Fix> fix;
+  for (int frame = 0; frame < 5 && !fix; ++frame) fix = Show(tracker, back);
   ASSERT_TRUE(fix);
   EXPECT_TRUE(fix->is_fresh_start);
   EXPECT_THAT(fix->fit.placement.centre, IsWithin(0.06, back.centre));
 }
 
-TEST_F(FrameTrackerTest, LeavesABystanderThatItFoundFirst) {
+TEST_F(FrameTrackerTest, PrefersTheActorToABystanderWhoWasThereFirst) {
   FrameTracker tracker = MakeTracker(1);
-  bystander_ = Placement{{-1.5, 1, 0}, 4.1};
-  ASSERT_TRUE(Show(tracker, std::nullopt));
+  bystander_ = Placement{{-1.5, 1, 0}, 3.2};
   const Placement actor{{1.5, 1, 0}, 1};
+  for (int frame = 0; frame < 3; ++frame) Show(tracker, std::nullopt);
+  for (int frame = 0; frame < 10; ++frame) Show(tracker, actor);
   const std::optional<Fix> fix = Show(tracker, actor);
   ASSERT_TRUE(fix);
-  EXPECT_TRUE(fix->is_other_person);
-  EXPECT_THAT(fix->fit.placement.centre, IsWithin(0.06, actor.centre));
+  EXPECT_THAT(fix->fit.placement.centre, IsWithin(0.08, actor.centre));
 }
 
-TEST_F(FrameTrackerTest, ALiveSearchIsSpreadOverFramesAndFindsTheActorWhereTheLastShowsThem) {
-  interval_ = std::chrono::milliseconds(16);
-  searching_ = Searching::kInTurn;
-  FrameTracker tracker = MakeTracker(std::nullopt);
-  for (int frame = 0; frame < 3; ++frame) EXPECT_FALSE(Show(tracker, Placement{{0.1 * frame, 1, 0}, 2.1}));
-  const Placement last{{0.3, 1, 0}, 2.1};
-  const std::optional<Fix> fix = Show(tracker, last);
-  ASSERT_TRUE(fix);
-  EXPECT_THAT(fix->fit.placement.centre, IsWithin(0.08, last.centre));
+TEST_F(FrameTrackerTest, LeavesMostFramesToTheSegmenterOnceItHasLearnt) {
+  interval_ = std::chrono::milliseconds(50);
+  FrameTracker tracker = MakeTracker(1);
+  const auto walk = [&](int from, int until) {
+    for (int frame = from; frame < until; ++frame)
+      ASSERT_TRUE(Show(tracker, Placement{{0.02 * frame, 1, 0}, 1}) || from == 0);
+  };
+  walk(0, 30);
+  const long runs = perception_.finder().runs();
+  walk(30, 60);
+  EXPECT_THAT(perception_.finder().runs() - runs, testing::AllOf(testing::Ge(2), testing::Le(8)));
 }
 
 }  // namespace

@@ -135,6 +135,17 @@ TEST(Fusion, DropsFixesThatFollowedSomeoneElse) {
   EXPECT_LT(take.WorstError(take.Offline()), 0.05);
 }
 
+TEST(Fusion, KeepsWhatCameBeforeABriefSpellOnSomeoneElse) {
+  Take take(Stroll, Stroll);
+  for (Fix& fix : take.fixes) fix.fit.agreement = 0.75;
+  for (Fix& fix : std::span(take.fixes).subspan(60, 5)) {
+    fix.fit.agreement = 0.4;
+    fix.is_tentative = true;
+  }
+  take.fixes[60].is_fresh_start = take.fixes[65].is_fresh_start = take.fixes[65].is_other_person = true;
+  EXPECT_EQ(WithoutOverturned(take.fixes).size(), take.fixes.size() - 5);
+}
+
 TEST(Fusion, DoubtsATentativeFindAndDropsItIfItCameToNothing) {
   Take take(Stroll, Stroll);
   for (Fix& fix : take.fixes) fix.fit.agreement = 0.75;

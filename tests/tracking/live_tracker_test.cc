@@ -6,7 +6,6 @@
 #include "tests/tracking/stage.h"
 #include "tracking/chamfer/cpu_backend.h"
 #include "tracking/live/live_placer.h"
-#include "tracking/segmentation/background_segmenter.h"
 
 namespace driftless {
 namespace {
@@ -45,7 +44,7 @@ LiveRun RunLive(Duration camera_delay) {
   const auto handover = std::make_shared<Handover>();
   LivePlacer placer(suit, handover);
   LiveTracker tracker({suit}, camera, {}, MakeCpuBackend(), handover);
-  BackgroundSegmenter segmenter(EmptyStage(camera.size));
+  Perception perception = PerceptionOf(camera, EmptyStage(camera.size));
 
   LiveRun run;
   VideoTime frame_time;
@@ -66,12 +65,13 @@ LiveRun RunLive(Duration camera_delay) {
       body.Apply(posed);
       Frame frame = Photograph(camera, body, posed, {kStageFromLiveSuit * posed.centre_in_suit, -0.7});
       frame.set_time(frame_time);
-      segmenter.SetFrame(frame.view());
+      perception.SetFrame(frame.view(), 1);
       tracker.Expect(frame_time);
       FitBatch batch;
-      tracker.Plan(segmenter, {}, batch);
+      tracker.Plan(perception, {}, batch);
       batch.Run();
-      segmenter.Protect(tracker.Conclude(segmenter, Searching::kInTurn));
+      tracker.Conclude(perception);
+      perception.EndFrame();
       frame_time += 4 * kStep;
     }
     if (const std::optional<DelayQuestion> question = tracker.TakeQuestion())

@@ -2,7 +2,7 @@
 
 #include "tests/tracking/stage.h"
 #include "tracking/chamfer/cpu_backend.h"
-#include "tracking/segmentation/background_segmenter.h"
+#include "tracking/segmentation/learnt_stage.h"
 
 namespace driftless {
 namespace {
@@ -13,14 +13,13 @@ class OutlineFitterTest : public testing::Test {
  protected:
   OutlineFitterTest() { performance_.PoseAt(kMoment, posed_); }
 
-  Fit FitTo(const Frame& picture, const Placement& guess, const PartVectors* velocities = nullptr) {
+  Fit FitTo(const Frame& picture, const Placement& guess) {
     const SearchRange range{.across_m = 0.15, .along_m = 0.4};
-    BackgroundSegmenter segmenter(EmptyStage(camera_.size));
-    segmenter.SetFrame(picture.view());
-    Mask mask;
-    segmenter.Segment(fitter_.WindowAround(posed_, guess, range), mask);
-    fitter_.SetMask(PackedMask(mask));
-    return fitter_.Solve(posed_, guess, range, velocities);
+    LearntStage stage(EmptyStage(camera_.size), true);
+    stage.SetFrame(picture.view());
+    FitTask task;
+    task.mask.Resize(fitter_.WindowAround(posed_, guess, range));
+    return fitter_.Solve(posed_, guess, range, stage.ShotOf(task.mask.window), task);
   }
 
   Frame Picture(const Placement& placement, int thicken_px = 0) const {
@@ -78,18 +77,6 @@ TEST_F(OutlineFitterTest, FitsWhatIsInViewWhenTheLegsAreCutOff) {
   const Placement truth{{0, 1, 3.1}, 0.5};
   const Fit fit = FitTo(Picture(truth), {truth.centre + Vector3d(0.05, 0.05, 0), truth.heading_rad});
   EXPECT_THAT(fit.placement.centre, IsWithin(0.03, truth.centre));
-}
-
-TEST_F(OutlineFitterTest, MeasuresHowLateThePoseIs) {
-  const Placement truth{{0, 1, 1}, 1.4};
-  PosedBody later;
-  performance_.PoseAt(kMoment + std::chrono::milliseconds(20), later);
-  PartVectors velocities;
-  for (int part = 0; part < kPartCount; ++part)
-    velocities[part] = (later.part_centres[part] - posed_.part_centres[part]) / 0.02;
-  const Frame picture = Photograph(camera_, performance_.body(), later, truth);
-  EXPECT_NEAR(FitTo(picture, truth, &velocities).delay.value, 0.02, 0.006);
-  EXPECT_EQ(FitTo(picture, truth).delay.information, 0);
 }
 
 TEST_F(OutlineFitterTest, AnEmptyOrFullMaskHasNoAgreement) {

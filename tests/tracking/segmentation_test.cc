@@ -5,8 +5,8 @@
 
 #include "tests/tracking/stage.h"
 #include "tracking/segmentation/background_estimator.h"
-#include "tracking/segmentation/background_segmenter.h"
-#include "tracking/segmentation/key_segmenter.h"
+#include "tracking/segmentation/key_color.h"
+#include "tracking/segmentation/learnt_stage.h"
 
 namespace driftless {
 namespace {
@@ -51,11 +51,21 @@ class SegmentationTest : public testing::TestWithParam<std::int64_t> {
   void SetUp() override { hwy::SetSupportedTargetsForTest(GetParam()); }
   void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
 
-  static void ExpectOnlyTheActor(Segmenter&& segmenter, const Frame& frame) {
-    segmenter.SetFrame(frame.view());
+  static void ExpectOnlyTheActor(const Frame& background, const Frame& frame) {
+    LearntStage stage(background, true);
+    stage.SetFrame(frame.view());
+    ExpectOnlyTheActor([&](const Window& window) { return stage.ShotOf(window); });
+  }
+
+  static void ExpectOnlyTheActor(Rgb key, const Frame& frame) {
+    ExpectOnlyTheActor([&](const Window& window) {
+      return Shot{.cutout = CutoutOf(frame.view(), window), .suit_colors = RangeOfKey(key, frame.view())};
+    });
+  }
+
+  static void ExpectOnlyTheActor(const std::function<Shot(const Window&)>& shot_of) {
     for (const int step : {1, 2, 4, 8}) {
-      Mask mask;
-      segmenter.Segment(WindowBetween(kSize, {21, 11}, {999, 999}, step), mask);
+      const Mask mask = Segmented(shot_of(WindowBetween(kSize, {21, 11}, {999, 999}, step)));
       ASSERT_GE(mask.window.width, 380 / step);
       int wrong = 0;
       for (int index = 0; index < std::ssize(mask.cells); ++index) {
@@ -68,34 +78,32 @@ class SegmentationTest : public testing::TestWithParam<std::int64_t> {
 };
 
 TEST_P(SegmentationTest, RejectsAShadowButKeepsAnotherHueOfTheSameDarkness) {
-  ExpectOnlyTheActor(BackgroundSegmenter(Paint(kWood)),
-                     Paint(kWood, {{kActor, {85, 85, 100}}, {kBeside, Lit(kWood, 0.7)}}));
+  ExpectOnlyTheActor(Paint(kWood), Paint(kWood, {{kActor, {85, 85, 100}}, {kBeside, Lit(kWood, 0.7)}}));
 }
 
 TEST_P(SegmentationTest, InMonochromeKeepsDarkAndBrightActorsAndRejectsAShadow) {
   for (const double light : {0.3, 1.4}) {
-    ExpectOnlyTheActor(BackgroundSegmenter(Paint(kGrey)),
-                       Paint(kGrey, {{kActor, Lit(kGrey, light)}, {kBeside, Lit(kGrey, 0.7)}}));
+    ExpectOnlyTheActor(Paint(kGrey), Paint(kGrey, {{kActor, Lit(kGrey, light)}, {kBeside, Lit(kGrey, 0.7)}}));
   }
 }
 
 TEST_P(SegmentationTest, FollowsExposureAndNoise) {
   for (const double light : {0.5, 1.5}) {
-    ExpectOnlyTheActor(BackgroundSegmenter(Paint(kWood)), Paint(Lit(kWood, light), {{kActor, {20, 40, 160}}}, 6));
+    ExpectOnlyTheActor(Paint(kWood), Paint(Lit(kWood, light), {{kActor, {20, 40, 160}}}, 6));
   }
 }
 
 TEST_P(SegmentationTest, KeysASuitInLightAndShadeButNotOtherColours) {
   for (const double light : {0.35, 1.2}) {
     for (const Rgb other : {Rgb{110, 135, 110}, Rgb{200, 200, 40}, Rgb{0, 0, 0}}) {
-      ExpectOnlyTheActor(KeySegmenter(kGreen), Paint(kWood, {{kActor, Lit(kGreen, light)}, {kBeside, other}}, 2));
+      ExpectOnlyTheActor(kGreen, Paint(kWood, {{kActor, Lit(kGreen, light)}, {kBeside, other}}, 2));
     }
   }
 }
 
 TEST_P(SegmentationTest, KeysByBrightnessWhenTheSuitOrVideoIsGrey) {
-  ExpectOnlyTheActor(KeySegmenter({20, 20, 20}), Paint(kWood, {{kActor, {30, 30, 30}}, {kBeside, {0, 0, 120}}}));
-  ExpectOnlyTheActor(KeySegmenter({0, 0, 160}), Paint(kGrey, {{kActor, {22, 22, 22}}, {kBeside, Lit(kGrey, 0.5)}}));
+  ExpectOnlyTheActor(Rgb{20, 20, 20}, Paint(kWood, {{kActor, {30, 30, 30}}, {kBeside, {0, 0, 120}}}));
+  ExpectOnlyTheActor(Rgb{0, 0, 160}, Paint(kGrey, {{kActor, {22, 22, 22}}, {kBeside, Lit(kGrey, 0.5)}}));
 }
 
 TEST_P(SegmentationTest, TheEstimatedBackgroundLacksAnActorWhoLingersAtEitherEndOfALongVideo) {

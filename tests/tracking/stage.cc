@@ -5,6 +5,8 @@
 #include "cuda/contract/formulas.h"
 #include "motion/joint_names.h"
 #include "tracking/body/float3.h"
+#include "tracking/perception/network/blaze_pose.h"
+#include "tracking/segmentation/shot_mask.h"
 
 namespace driftless {
 
@@ -56,6 +58,28 @@ Frame Photograph(const Camera& camera, const Body& body, const PosedBody& posed,
   cv::resize(fine, luma, luma.size(), 0, 0, cv::INTER_AREA);
   cv::erode(luma, luma, cv::getStructuringElement(cv::MORPH_ELLIPSE, {2 * thicken_px + 1, 2 * thicken_px + 1}));
   return frame;
+}
+
+Perception PerceptionOf(const Camera& camera, std::optional<Frame> background) {
+  return {camera, MakeBlazePose(), std::move(background)};
+}
+
+Keypoints TrueKeypoints(const Camera& camera, const PosedBody& posed, const Placement& placement) {
+  Keypoints keypoints;
+  std::ranges::transform(posed.key_joints, keypoints.begin(), [&](const Eigen::Vector3d& joint) {
+    return Keypoint{camera.Project(camera.camera_from_stage * (placement.StageFromBody() * joint))};
+  });
+  return keypoints;
+}
+
+Window WholePicture(ImageSize picture) { return WindowBetween(picture, {0, 0}, {picture.width, picture.height}, 1); }
+
+Mask Segmented(const Shot& shot) {
+  const Cutout& cutout = shot.cutout;
+  Mask mask;
+  mask.Resize({cutout.left, cutout.top, cutout.width, cutout.height, cutout.step});
+  SegmentShot(shot, mask.cells);
+  return mask;
 }
 
 }  // namespace driftless

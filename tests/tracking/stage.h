@@ -3,6 +3,7 @@
 #include "tests/motion/sample_clips.h"
 #include "tracking/body/performance.h"
 #include "tracking/chamfer/outline_fitter.h"
+#include "tracking/perception/perception.h"
 
 namespace driftless {
 
@@ -21,5 +22,12 @@ Frame EmptyStage(ImageSize size);
 // Fills the mesh's triangles, dark on the empty stage, with OpenCV and the camera's own projection.
 Frame Photograph(const Camera& camera, const Body& body, const PosedBody& posed, const Placement& placement,
                  int thicken_px = 0);
+
+// With the real network.
+Perception PerceptionOf(const Camera& camera, std::optional<Frame> background);
+// Where the camera sees the body's joints, as a faultless network would.
+Keypoints TrueKeypoints(const Camera& camera, const PosedBody& posed, const Placement& placement);
+Window WholePicture(ImageSize picture);
+Mask Segmented(const Shot& shot);
 
 }  // namespace driftless

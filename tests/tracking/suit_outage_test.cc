@@ -29,7 +29,9 @@ class Outage : public testing::Test {
       samples_[index].is_held = true;
       samples_[index].velocity.setZero();
       samples_[index].support_velocities.fill(Eigen::Vector3d::Zero());
-      MarkAsOfHeldPose(options_.camera_position, fixes_[index]);
+      fixes_[index].is_of_held_pose = true;
+      fixes_[index].fit.heading = {};
+      fixes_[index].fit.covariance.diagonal().array() += kHeldPoseErrorM * kHeldPoseErrorM;
     }
     samples_[to].follows_hold = samples_[to].doubts_heading = true;
     for (Fix& fix : std::span(fixes_).subspan(to)) fix.heading_doubts = 1;

@@ -72,6 +72,7 @@ void AddOnStage(const PosedBody& posed, const Placement& placement, std::vector<
 
 Body::Body(const SuitRecording& suit, Coverage coverage)
     : skeleton_(suit.clip.skeleton()),
+      humanoid_(suit.humanoid),
       standing_pose_(suit.standing_pose),
       coverage_(coverage),
       anatomy_(MakeAnatomy(suit)) {
@@ -235,6 +236,8 @@ void Body::Apply(PosedBody& posed) const {
   for (Eigen::Vector3d& centre : posed.part_centres) centre -= posed.centre_in_suit;
   for (int i = 0; i < kSupportCount; ++i)
     posed.supports[i] = posed.body_from_rest[supports_[i].first] * supports_[i].second;
+  for (int i = 0; i < kKeypointCount; ++i)
+    posed.key_joints[i] = posed.suit_from_joint[humanoid_[kKeypointRoles[i]]].translation - posed.centre_in_suit;
 }
 
 }  // namespace driftless

@@ -7,11 +7,14 @@
 #include "motion/suit_recording.h"
 #include "tracking/body/anatomy.h"
 #include "tracking/body/corrections.h"
+#include "tracking/body/keypoints.h"
 
 namespace driftless {
 
 // What of the actor a mask shows.
 enum class Coverage { kWholeBody, kSuitOnly };
+
+inline Coverage CoverageOf(bool is_keyed) { return is_keyed ? Coverage::kSuitOnly : Coverage::kWholeBody; }
 
 struct Sphere {
   Eigen::Vector3d centre;
@@ -30,6 +33,7 @@ struct PosedBody {
   std::array<Eigen::Vector3d, kPartCount> part_centres;
   std::vector<Sphere> spheres;  // A rough stand-in for the mesh, where only its extent matters.
   Supports supports;
+  KeyJoints key_joints;
 
   // How far the lowest point is below the centre of mass.
   double Drop() const;
@@ -107,6 +111,7 @@ class Body {
   double LengthFactor(const Corrections& corrections, int joint) const;
 
   Skeleton skeleton_;
+  Humanoid humanoid_;
   Pose standing_pose_;
   double height_over_extent_m_ = 0;  // Above 0 if the standing pose has bent or spread legs.
   Coverage coverage_;

@@ -1,6 +1,7 @@
 #include "tracking/chamfer/grid_maker.h"
 
 #include <algorithm>
+#include <opencv2/imgproc.hpp>
 
 #include "cuda/contract/formulas.h"
 #include "tracking/body/float3.h"
@@ -40,6 +41,13 @@ Covers GridMaker::CoversOf(std::span<const Sphere> spheres, const Grid& grid) co
     }
   }
   return covers;
+}
+
+void GridMaker::Paint(std::span<const Sphere> spheres, std::uint8_t value, Mask& mask) const {
+  const Covers covers = CoversOf(spheres, GridOf(mask.window));
+  cv::Mat cells(mask.window.height, mask.window.width, CV_8U, mask.cells.data());
+  for (const Cover& disc : std::span(covers.discs, covers.count))
+    cv::circle(cells, cv::Point2f(disc.centre.x, disc.centre.y), cvRound(disc.radius), value, cv::FILLED);
 }
 
 std::span<const Affine> BonesInCamera(const PosedBody& body, const Rigid3d& camera_from_body,

@@ -15,9 +15,12 @@ class GridMaker {
   explicit GridMaker(const Camera& camera)
       : camera_(camera), max_radius_squared_(static_cast<float>(camera.MaxRadiusSquared())) {}
 
+  double max_radius_squared() const { return max_radius_squared_; }
   Grid GridOf(const Window& window) const;
   // Those of the spheres, which are on the stage, that fall on the grid.
   Covers CoversOf(std::span<const Sphere> spheres, const Grid& grid) const;
+  // Gives the cells that they take up a value.
+  void Paint(std::span<const Sphere> spheres, std::uint8_t value, Mask& mask) const;
 
  private:
   Camera camera_;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <opencv2/imgproc.hpp>
 #include <utility>
 
 #include "cuda/contract/fit_formulas.h"
@@ -101,16 +100,7 @@ Window OutlineFitter::WindowAround(const PosedBody& body, const Placement& guess
   return WindowBetween(camera_.size, box.min(), box.max(), step);
 }
 
-void OutlineFitter::EraseOthers(Mask& mask) const {
-  const Covers covers = grids_.CoversOf(others_, grids_.GridOf(mask.window));
-  cv::Mat cells(mask.window.height, mask.window.width, CV_8U, mask.cells.data());
-  for (const Cover& disc : std::span(covers.discs, covers.count)) {
-    cv::circle(cells, cv::Point2f(disc.centre.x, disc.centre.y), cvRound(disc.radius), 0, cv::FILLED);
-  }
-}
-
-void OutlineFitter::Plan(const PosedBody& body, const Placement& guess, const SearchRange& range,
-                         const PartVectors* velocities, FitTask& task) const {
+void OutlineFitter::Plan(const PosedBody& body, const Placement& guess, const SearchRange& range, FitTask& task) const {
   task.guess = guess;
   task.job.mesh = &mesh_;
   task.job.mask = task.mask.cells;
@@ -123,23 +113,24 @@ void OutlineFitter::Plan(const PosedBody& body, const Placement& guess, const Se
   terms.lattice = MakeLattice(centre, range, MetresPerCell(terms.grid.lens, ToFloat3(centre)));
   terms.step_count = kResidualScalesM.size();
   std::ranges::copy(kResidualScalesM, terms.residual_scales);
-  ModelParts(body.part_centres, velocities, camera_from_body.rotation,
-             {slack_, mask_bias_px_ * centre.z() / camera_.fx}, terms);
+  ModelParts(body.part_centres, camera_from_body.rotation, {slack_, mask_bias_px_ * centre.z() / camera_.fx}, terms);
 }
 
 void OutlineFitter::PlanToFollow(const PosedBody& body, const Placement& guess, const SearchRange& range,
-                                 const Segmenter* segmenter, FitTask& task, FitBatch& batch) {
-  Plan(body, guess, range, nullptr, task);
+                                 const std::optional<Shot>& shot, FitTask& task, FitBatch& batch) {
+  Plan(body, guess, range, task);
   PlaceProbes(body, camera_.camera_from_stage * guess.StageFromBody(), task.job.terms.probes);
-  task.job.shot = segmenter != nullptr ? std::optional(segmenter->ShotOf(task.mask.window)) : std::nullopt;
+  task.job.shot = shot;
   batch.Add(task.job, *backend_);
 }
 
-Fit OutlineFitter::Solve(const PosedBody& body, const Placement& guess, const SearchRange& range,
-                         const PartVectors* velocities) {
-  Plan(body, guess, range, velocities, *own_task_);
-  backend_->Fit(std::array{&own_task_->job});
-  return Conclude(*own_task_);
+Fit OutlineFitter::Solve(const PosedBody& body, const Placement& guess, const SearchRange& range, const Shot& shot,
+                         FitTask& task) {
+  Plan(body, guess, range, task);
+  task.job.terms.probes = {};
+  task.job.shot = shot;
+  backend_->Fit(std::array{&task.job});
+  return Conclude(task);
 }
 
 Fit OutlineFitter::Conclude(const FitTask& task) const {
@@ -149,13 +140,12 @@ Fit OutlineFitter::Conclude(const FitTask& task) const {
   const Eigen::Matrix3d stage_from_camera = camera_.camera_from_stage.rotation.conjugate().toRotationMatrix();
   const double agreement = Agreement(task.job.result.sums);
   const double doubt = std::pow(kUsualAgreement / std::clamp(agreement, 0.1, kUsualAgreement), 4);
-  Evidence heading = WithoutPrior(estimate, kTurnUnknown);
+  Evidence heading = TurnWithoutPrior(estimate);
   heading.value += task.guess.heading_rad;
   return {.placement = {task.guess.centre + stage_from_camera * unknowns.head<3>(),
                         task.guess.heading_rad + unknowns[kTurnUnknown]},
           .covariance = doubt * stage_from_camera * covariance.topLeftCorner<3, 3>() * stage_from_camera.transpose(),
           .heading = heading,
-          .delay = WithoutPrior(estimate, kDelayUnknown),
           .agreement = agreement};
 }
 

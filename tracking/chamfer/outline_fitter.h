@@ -8,7 +8,6 @@
 #include "tracking/chamfer/grid_maker.h"
 #include "tracking/chamfer/part_models.h"
 #include "tracking/segmentation/packed_mask.h"
-#include "tracking/segmentation/segmenter.h"
 
 namespace driftless {
 
@@ -23,7 +22,6 @@ struct Fit {
   Placement placement;
   Eigen::Matrix3d covariance;  // Of the centre, in the stage frame.
   Evidence heading;            // Radians. Unlike `placement`, it owes nothing to the guess.
-  Evidence delay;              // Seconds by which the picture shows a later pose than the one given.
   double agreement = 0;        // The share of the outline in view that lies on the mask's outline, from 0 to 1.
 };
 
@@ -62,34 +60,28 @@ class OutlineFitter {
   // Other actors, on the stage. Where they are in the picture, later masks say nothing of this one.
   void SetOthers(std::span<const Sphere> others) { others_.assign(others.begin(), others.end()); }
   std::span<const Sphere> others() const { return others_; }
-  // Clears the cells that they take up.
-  void EraseOthers(Mask& mask) const;
+  const GridMaker& grids() const { return grids_; }
 
   // Plans a fit to the task's mask, whose window is not empty, for a pose and heading that are known to be right. A
-  // part which the mask lacks is left out. If there is a segmenter, the mask's cells come from it when the batch runs.
-  void PlanToFollow(const PosedBody& body, const Placement& guess, const SearchRange& range, const Segmenter* segmenter,
-                    FitTask& task, FitBatch& batch);
+  // part which the mask lacks is left out. If there is a shot, the mask's cells come from it when the batch runs.
+  void PlanToFollow(const PosedBody& body, const Placement& guess, const SearchRange& range,
+                    const std::optional<Shot>& shot, FitTask& task, FitBatch& batch);
   // Once the batch has run.
   Fit Conclude(const FitTask& task) const;
 
-  // For Solve(). The window must not be empty.
-  void SetMask(const PackedMask& mask) { mask.Unpack(own_task_->mask); }
-  // At once, and with every part. The delay is estimated only if the parts' velocities (body frame) are given.
-  Fit Solve(const PosedBody& body, const Placement& guess, const SearchRange& range,
-            const PartVectors* velocities = nullptr);
+  // Within a range, and with every part: for a guess that may be far off. The mask's window is not empty.
+  Fit Solve(const PosedBody& body, const Placement& guess, const SearchRange& range, const Shot& shot, FitTask& task);
 
   // The outline as line segments in pixels, for drawing.
   std::vector<std::array<Eigen::Vector2d, 2>> Outline(const PosedBody& body, const Placement& placement);
 
  private:
-  void Plan(const PosedBody& body, const Placement& guess, const SearchRange& range, const PartVectors* velocities,
-            FitTask& task) const;
+  void Plan(const PosedBody& body, const Placement& guess, const SearchRange& range, FitTask& task) const;
 
   Camera camera_;
   GridMaker grids_;
   std::unique_ptr<ChamferBackend> backend_;
   SkinnedMesh mesh_;
-  std::unique_ptr<FitTask> own_task_ = std::make_unique<FitTask>();
   std::vector<Sphere> others_;
   double mask_bias_px_ = 0;
   double slack_ = 1;

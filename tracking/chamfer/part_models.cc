@@ -14,7 +14,7 @@ constexpr double kBoneLengthSigma = 0.015;
 constexpr double kMarginSigmaM = 0.01;
 
 // Only to keep a step finite where the picture says nothing.
-constexpr std::array<double, kUnknowns> kPriorSigmas = {1, 1, 1, 0.12, 0.04};
+constexpr std::array<double, kUnknowns> kPriorSigmas = {1, 1, 1, 0.12};
 
 // A sensor's error swings the bone's end sideways much more than a wrong length moves it lengthwise.
 Matrix3d BoneCovariance(const Vector3d& bone) {
@@ -32,8 +32,8 @@ auto AsEigen(Matrix<kRows, kColumns>& matrix) {
 
 }  // namespace
 
-void ModelParts(const PartVectors& centres, const PartVectors* velocities, const Eigen::Quaterniond& camera_from_body,
-                PartPriors priors, FitTerms& terms) {
+void ModelParts(const PartVectors& centres, const Eigen::Quaterniond& camera_from_body, PartPriors priors,
+                FitTerms& terms) {
   for (int unknown = 0; unknown < kUnknowns; ++unknown) terms.prior_information[unknown] = PriorInformation(unknown);
 
   std::array<Matrix3d, kPartCount> shift_covariances;
@@ -51,7 +51,6 @@ void ModelParts(const PartVectors& centres, const PartVectors* velocities, const
     auto shift = AsEigen(model.offset_from_unknowns);
     shift.topLeftCorner<3, 3>().setIdentity();
     shift.col(kTurnUnknown).head<3>() = camera_from_body * Vector3d::UnitY().cross(centres[part]);
-    if (velocities != nullptr) shift.col(kDelayUnknown).head<3>() = camera_from_body * (*velocities)[part];
   }
 }
 
@@ -65,11 +64,11 @@ void PlaceProbes(const PosedBody& posed, const Rigid3d& camera_from_body, Probes
   }
 }
 
-Evidence WithoutPrior(const Estimate& estimate, int unknown) {
-  const double prior = PriorInformation(unknown);
-  const double information = 1 / estimate.covariance.at[unknown][unknown] - prior;
+Evidence TurnWithoutPrior(const Estimate& estimate) {
+  const double prior = PriorInformation(kTurnUnknown);
+  const double information = 1 / estimate.covariance.at[kTurnUnknown][kTurnUnknown] - prior;
   if (!(information > 1e-3 * prior)) return {};
-  return {estimate.unknowns.at[unknown][0] * (information + prior) / information, information};
+  return {estimate.unknowns.at[kTurnUnknown][0] * (information + prior) / information, information};
 }
 
 }  // namespace driftless

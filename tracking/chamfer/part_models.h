@@ -12,9 +12,8 @@ namespace driftless {
 
 using PartVectors = std::array<Eigen::Vector3d, kPartCount>;
 
-// The unknowns after the translation: the body's turn about the vertical in radians, and the suit's delay in seconds.
+// The unknown after the translation: the body's turn about the vertical in radians.
 inline constexpr int kTurnUnknown = 3;
-inline constexpr int kDelayUnknown = 4;
 
 // A measurement that may say nothing.
 struct Evidence {
@@ -27,13 +26,13 @@ struct PartPriors {
   double margin_m = 0;  // By which every part is expected to look too thick.
 };
 
-// Sets the terms' parts and priors. `centres` and `velocities` (which may be null) are in the body frame.
-void ModelParts(const PartVectors& centres, const PartVectors* velocities, const Eigen::Quaterniond& camera_from_body,
-                PartPriors priors, FitTerms& terms);
+// Sets the terms' parts and priors. `centres` are in the body frame.
+void ModelParts(const PartVectors& centres, const Eigen::Quaterniond& camera_from_body, PartPriors priors,
+                FitTerms& terms);
 
 void PlaceProbes(const PosedBody& posed, const Rigid3d& camera_from_body, Probes& probes);
 
-// What the picture alone says of the turn or the delay.
-Evidence WithoutPrior(const Estimate& estimate, int unknown);
+// What the picture alone says of the turn.
+Evidence TurnWithoutPrior(const Estimate& estimate);
 
 }  // namespace driftless

@@ -18,19 +18,13 @@ struct Fix {
   bool is_other_person = false;  // The fixes since the fresh start before this one followed someone else.
   bool is_tentative = false;     // This one may.
   bool is_of_held_pose = false;  // The suit gave no pose for the frame, so this is a rough place and nothing more.
-  int heading_doubts = 0;        // How often before it the suit may have been turned unseen.
+  // The network had a say in the mask. Others may lack hair or shoes, and would teach a wrong body.
+  bool is_taught = false;
+  int heading_doubts = 0;  // How often before it the suit may have been turned unseen.
 };
 
-// An outline that is fitted to another pose than the actor's errs alike from frame to frame, and far more in depth.
+// A place that is found without the actor's pose errs alike from frame to frame.
 inline constexpr double kHeldPoseErrorM = 0.15;
-
-inline void MarkAsOfHeldPose(const Eigen::Vector3d& camera_position, Fix& fix) {
-  constexpr double kAlongM = 0.7;
-  const Eigen::Vector3d along = kAlongM * (fix.fit.placement.centre - camera_position).normalized();
-  fix.fit.covariance += kHeldPoseErrorM * kHeldPoseErrorM * Eigen::Matrix3d::Identity() + along * along.transpose();
-  fix.fit.heading.information = 0;
-  fix.is_of_held_pose = true;
-}
 
 inline constexpr double kAgreementToFollow = 0.3;
 // With no fix for this long, the actor is out of view.

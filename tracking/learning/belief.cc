@@ -5,31 +5,31 @@ namespace {
 
 constexpr double kDelaySigmaS = 0.02;
 constexpr double kDriftSigma = 0.001;  // As between 29.97 and 30 frames a second.
-constexpr double kUsualMaskBiasPx = 0.6;
-constexpr double kMaskBiasSigmaPx = 0.7;
-constexpr double kScaleSigma = 0.012;
+constexpr double kUsualMaskBiasPx = 0.7;
+constexpr double kMaskBiasSigmaPx = 0.9;
+constexpr double kScaleSigma = 0.02;
 constexpr double kStretchSigma = 0.025;
 constexpr double kMountingSigmaRad = 0.05;
 constexpr double kGirthSigmaM = 0.01;
 
 // In millimetres: growth outwards, up and forwards, then a shift along the same.
 constexpr std::array<std::array<double, Corrections::kShapeSize>, kRegionCount> kShapeSigmasMm = {{
-    {18, 10, 18, 0, 10, 15},   // Hips
-    {18, 0, 18, 0, 0, 15},     // Waist
-    {18, 0, 18, 0, 0, 15},     // Chest
-    {18, 15, 18, 0, 15, 15},   // Shoulders
-    {10, 0, 10, 0, 0, 12},     // Neck
-    {8, 10, 10, 0, 15, 15},    // Head
-    {10, 10, 10, 8, 8, 8},     // Shoulder cap
-    {8, 0, 8, 4, 0, 4},        // Upper arm
-    {6, 0, 6, 3, 0, 3},        // Forearm
-    {8, 10, 8, 4, 12, 4},      // Hand
-    {12, 0, 12, 8, 0, 8},      // Thigh
-    {10, 0, 10, 4, 0, 5},      // Knee
-    {10, 0, 10, 4, 0, 8},      // Calf
-    {8, 0, 8, 4, 0, 5},        // Ankle
-    {2.5, 2.5, 4, 1.5, 3, 4},  // Foot: tight, as a shadow or a like-coloured floor often hides it
-    {2.5, 2.5, 4, 1.5, 3, 6},  // Toes
+    {18, 10, 18, 0, 10, 15},         // Hips
+    {18, 0, 18, 0, 0, 15},           // Waist
+    {18, 0, 18, 0, 0, 15},           // Chest
+    {18, 15, 18, 0, 15, 15},         // Shoulders
+    {10, 0, 10, 0, 0, 12},           // Neck
+    {8, 10, 10, 0, 15, 15},          // Head
+    {10, 10, 10, 8, 8, 8},           // Shoulder cap
+    {8, 0, 8, 4, 0, 4},              // Upper arm
+    {6, 0, 6, 3, 0, 3},              // Forearm
+    {8, 10, 8, 4, 12, 4},            // Hand
+    {12, 0, 12, 8, 0, 8},            // Thigh
+    {10, 0, 10, 4, 0, 5},            // Knee
+    {10, 0, 10, 4, 0, 8},            // Calf
+    {8, 0, 8, 4, 0, 5},              // Ankle
+    {1.5, 1.5, 2.4, 0.9, 1.8, 2.4},  // Foot: tight, as a shadow or a like-coloured floor often hides it
+    {1.5, 1.5, 2.4, 0.9, 1.8, 3.6},  // Toes
 }};
 
 // What round sections about the bones miss of most bodies: a region, one of its six numbers, and millimetres.

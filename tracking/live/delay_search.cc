@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "tracking/chamfer/cpu_backend.h"
 #include "tracking/live/delay_range.h"
 
 namespace driftless {
@@ -21,7 +20,7 @@ constexpr Duration kTellingTime = 300ms;
 
 constexpr double kResampledStepS = 0.0125;
 constexpr Duration kSameDelay = 40ms;
-constexpr double kAgreementToChange = 0.03;
+constexpr double kLikenessToChange = 0.03;
 
 Clip Resample(const PoseHistory& history, const Skeleton& skeleton, VideoTime start) {
   const int frames = 1 + static_cast<int>(ToSeconds(history.poses().back()->time - start) / kResampledStepS);
@@ -44,20 +43,19 @@ DelayAnswer Answer(const DelayQuestion& question) {
   }
   SuitRecording suit = question.suit;
   suit.clip = Resample(question.history, suit.clip.skeleton(), start);
-  const Performance performance(suit, question.coverage);
-  OutlineFitter fitter(question.camera, performance.body(), MakeCpuBackend());
+  const Performance performance(suit, Coverage::kWholeBody);
   const auto search = [&](Duration least, Duration most) {
-    return FindAlignment(question.key_frames, performance, {start + least, start + most}, fitter);
+    return FindAlignment(question.key_frames, performance, {start + least, start + most});
   };
 
   const std::optional<AlignmentResult> best = search(kLeastDelay, kMostDelay);
-  if (!best || best->verdict != Verdict::kMatch) return {};
+  if (!best || best->verdict == Verdict::kMismatch) return {};
   DelayAnswer answer{DelayAnswer::Kind::kAsBelieved, best->alignment.offset.suit_start - start,
                      best->alignment.heading_rad};
   if (std::chrono::abs(answer.delay - question.believed_delay) < kSameDelay) return answer;
   // A stride repeats itself, so another delay must fit plainly better.
   const std::optional<AlignmentResult> believed = search(question.believed_delay, question.believed_delay);
-  if (believed && best->agreement < believed->agreement + kAgreementToChange) return {};
+  if (believed && best->likeness < believed->likeness + kLikenessToChange) return {};
   answer.kind = DelayAnswer::Kind::kAnother;
   return answer;
 }
@@ -72,14 +70,14 @@ bool DelaySearch::IsMoving(const PoseHistory& history) const {
   });
 }
 
-void DelaySearch::Watch(const Segmenter& segmenter, const OutlineFitter& fitter, VideoTime time,
-                        const PoseHistory& history) {
+void DelaySearch::Watch(Perception& perception, const Camera& camera, VideoTime time, const PoseHistory& history) {
   now_ = time;
   std::erase_if(key_frames_, [&](const KeyFrame& frame) { return time - frame.time > kLongestStretch; });
   if (is_asked_ || time < next_look_ || key_frames_.size() == kKeyFrames || !IsMoving(history)) return;
-  next_look_ = time + kKeyFrameInterval;
-  std::vector<Blob> blobs = FindBlobs(segmenter, fitter);
-  if (!blobs.empty()) key_frames_.push_back({time, std::move(blobs)});
+  // On a grid, so that one look at a frame serves all actors.
+  next_look_ = VideoTime((time.time_since_epoch() / kKeyFrameInterval + 1) * kKeyFrameInterval);
+  std::vector<SightLines> people = SightLinesOf(perception.FindPeople(), camera);
+  if (!people.empty()) key_frames_.push_back({time, std::move(people)});
 }
 
 std::optional<std::vector<KeyFrame>> DelaySearch::TakeKeyFrames() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tracking/live/pose_history.h"
+#include "tracking/perception/perception.h"
 #include "tracking/search/alignment.h"
 
 namespace driftless {
@@ -8,8 +9,6 @@ namespace driftless {
 // Two seconds of motion, as the camera and the suit had them. It refers to nothing, so any thread can answer it.
 struct DelayQuestion {
   SuitRecording suit;  // With no frames.
-  Coverage coverage;
-  Camera camera;
   std::vector<KeyFrame> key_frames;
   PoseHistory history;
   Duration believed_delay;
@@ -23,7 +22,7 @@ struct DelayAnswer {
   double heading_rad = 0;
 };
 
-// Searches all delays and headings. It takes most of a second.
+// Searches all delays and headings.
 DelayAnswer Answer(const DelayQuestion& question);
 
 // Learning refines the camera's delay, but only from nearby. This decides when to search for it, and gathers the
@@ -35,8 +34,8 @@ class DelaySearch {
 
   explicit DelaySearch(const Humanoid& humanoid) : humanoid_(humanoid) {}
 
-  // `segmenter` holds the frame taken at `time`.
-  void Watch(const Segmenter& segmenter, const OutlineFitter& fitter, VideoTime time, const PoseHistory& history);
+  // `perception` holds the frame taken at `time`.
+  void Watch(Perception& perception, const Camera& camera, VideoTime time, const PoseHistory& history);
   // Once there are enough. No more are gathered until Conclude().
   std::optional<std::vector<KeyFrame>> TakeKeyFrames();
   // Returns whether the answer still applies.

@@ -26,14 +26,15 @@ Belief LiveBelief(const Subject& subject, const Body& body) {
 
 LiveTracker::LiveTracker(Subject subject, const Camera& camera, Duration delay, std::unique_ptr<ChamferBackend> backend,
                          std::shared_ptr<Handover> handover)
-    : LiveTracker(std::move(subject), Body(subject.suit, subject.coverage), camera, delay, std::move(backend),
-                  std::move(handover)) {}
+    : LiveTracker(std::move(subject), Body(subject.suit, CoverageOf(subject.key_color.has_value())), camera, delay,
+                  std::move(backend), std::move(handover)) {}
 
 LiveTracker::LiveTracker(Subject&& subject, const Body& body, const Camera& camera, Duration delay,
                          std::unique_ptr<ChamferBackend> backend, std::shared_ptr<Handover> handover)
     : subject_(std::move(subject)),
       handover_(std::move(handover)),
-      tracker_(body, {camera, kSameClock, LiveBelief(subject_, body)}, std::move(backend), std::nullopt),
+      tracker_(body, {camera, kSameClock, LiveBelief(subject_, body), {}, subject_.key_color}, std::move(backend),
+               std::nullopt),
       search_(subject_.suit.humanoid),
       coarse_delay_(delay) {}
 
@@ -82,23 +83,17 @@ void LiveTracker::AddSpheres(std::vector<Sphere>& on_stage) const {
   if (covers_frame_) tracker_.AddSpheres(on_stage);
 }
 
-void LiveTracker::Plan(const Segmenter& segmenter, std::span<const Sphere> others, FitBatch& batch) {
-  if (covers_frame_) tracker_.Plan(segmenter, others, batch);
+void LiveTracker::Plan(Perception& perception, std::span<const Sphere> others, FitBatch& batch) {
+  if (covers_frame_) tracker_.Plan(perception, others, batch);
 }
 
-Window LiveTracker::Conclude(const Segmenter& segmenter, Searching searching) {
-  Window window;
+void LiveTracker::Conclude(Perception& perception) {
   tracker_.calibrator().ForgetViewsBefore(kSameClock.ToSuit(pose_time_ - kViewMemory));
   const auto keep_poses = [&] { return history_.Keep(pose_time_); };
-  const std::optional<Fix> fix = covers_frame_ ? tracker_.Conclude(segmenter, keep_poses, searching) : std::nullopt;
-  fitted_ = fix ? std::optional(fix->fit.placement) : std::nullopt;
-  if (fix) {
-    window = tracker_.frame_tracker().mask().window;
-    Publish();
-  }
-  if (searching != Searching::kOutOfTurn)
-    search_.Watch(segmenter, tracker_.frame_tracker().fitter(), frame_time_, history_);
-  return window;
+  const std::optional<Fix> fix = covers_frame_ ? tracker_.Conclude(perception, keep_poses) : std::nullopt;
+  if (!tracker_.frame_tracker().skips_frame()) fitted_ = fix ? std::optional(fix->fit.placement) : std::nullopt;
+  if (fix) Publish();
+  search_.Watch(perception, tracker_.options().camera, frame_time_, history_);
 }
 
 std::optional<Sight> LiveTracker::Show() {
@@ -140,8 +135,7 @@ void LiveTracker::Publish() {
 std::optional<DelayQuestion> LiveTracker::TakeQuestion() {
   std::optional<std::vector<KeyFrame>> key_frames = search_.TakeKeyFrames();
   if (!key_frames) return std::nullopt;
-  DelayQuestion question{subject_.suit, subject_.coverage, tracker_.options().camera, std::move(*key_frames), {},
-                         delay()};
+  DelayQuestion question{subject_.suit, std::move(*key_frames), {}, delay()};
   for (const SharedPose& pose : history_.poses()) question.history.Add(pose);
   return question;
 }

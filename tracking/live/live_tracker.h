@@ -11,7 +11,7 @@ namespace driftless {
 // Who is to be tracked.
 struct Subject {
   SuitRecording suit;  // With no frames, and at the size that SizeFactor() asks for.
-  Coverage coverage = Coverage::kWholeBody;
+  std::optional<Rgb> key_color;
   std::optional<Profile> profile;
   std::optional<double> height_m;
 };
@@ -30,12 +30,11 @@ class LiveTracker {
   // Of the camera behind the suit: a frame shows the pose of this long before its time.
   Duration delay() const;
 
-  // For each frame: these four in turn, as for a TakeTracker. Conclude() returns where the actor was found, if
-  // anywhere.
+  // For each frame: these four in turn, as for a TakeTracker.
   void Expect(VideoTime frame_time);
   void AddSpheres(std::vector<Sphere>& on_stage) const;
-  void Plan(const Segmenter& segmenter, std::span<const Sphere> others, FitBatch& batch);
-  Window Conclude(const Segmenter& segmenter, Searching searching);
+  void Plan(Perception& perception, std::span<const Sphere> others, FitBatch& batch);
+  void Conclude(Perception& perception);
   // Of that frame, for display. Nullopt if the actor was neither expected nor found in it.
   std::optional<Sight> Show();
 
@@ -65,7 +64,7 @@ class LiveTracker {
   VideoTime added_ = VideoTime::min();  // The time of the tracker's newest pose.
   VideoTime frame_time_, pose_time_;
   bool covers_frame_ = false;
-  std::optional<Placement> fitted_;  // In that frame.
+  std::optional<Placement> fitted_;  // In the last frame that was not skipped.
   std::size_t carrying_credit_ = 0;  // In poses.
   std::shared_ptr<const Body> published_body_;
   long published_reshapings_ = 0;

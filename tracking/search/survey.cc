@@ -9,62 +9,57 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr int kKeyFramesWanted = 80;
-constexpr Duration kShortestInterval = 90ms;
-constexpr Duration kLongestInterval = 190ms;
+constexpr int kKeyFramesWanted = 48;
+constexpr Duration kShortestInterval = 60ms;
+constexpr Duration kLongestInterval = 320ms;
 // A minute, so that half is left whatever the offset. Over much more, the heading would drift too far.
-constexpr std::size_t kStretchToFindOffset = 300;
-constexpr std::size_t kStretchToFindHeading = 60;
+constexpr std::size_t kStretchToFindOffset = 180;
+constexpr std::size_t kStretchToFindHeading = 48;
 
 bool IsBeyondDoubt(const AlignmentResult& result) { return result.verdict == Verdict::kMatch && !result.rival; }
 
 }  // namespace
 
-Survey::Survey(const Performance& performance, const OffsetRange& range, Duration video_duration, OutlineFitter fitter)
+Survey::Survey(const Performance& performance, const OffsetRange& range, Duration video_duration)
     : performance_(performance),
       range_(range),
-      interval_(std::clamp(video_duration / kKeyFramesWanted, kShortestInterval, kLongestInterval)),
-      fitter_(std::move(fitter)) {}
+      interval_(std::clamp(std::min(video_duration, 2 * (performance.end() - performance.start())) / kKeyFramesWanted,
+                           kShortestInterval, kLongestInterval)) {}
 
 bool Survey::IsOver(VideoTime time) const {
   return (best_ && IsBeyondDoubt(*best_)) || time > TimeOffset{range_.latest}.ToVideo(performance_.end());
 }
 
+// On a grid that is the same for all actors, so that one look at a frame serves them all.
 bool Survey::WantsFrameAt(VideoTime time) const {
+  const auto slot = [&](VideoTime it) { return it.time_since_epoch() / interval_; };
   return !IsOver(time) && time >= TimeOffset{range_.earliest}.ToVideo(performance_.start()) &&
-         (!last_key_frame_ || time - *last_key_frame_ >= interval_);
+         (!last_key_frame_ || slot(time) > slot(*last_key_frame_));
 }
 
-void Survey::AddFrame(const Segmenter& segmenter, VideoTime time) {
+void Survey::AddFrame(VideoTime time, std::vector<SightLines> people) {
   last_key_frame_ = time;
-  std::vector<Blob> blobs = FindBlobs(segmenter, fitter_);
-  if (!blobs.empty()) stretch_.push_back({time, std::move(blobs)});
+  if (!people.empty()) stretch_.push_back({time, std::move(people)});
   if (stretch_.size() == (range_.earliest == range_.latest ? kStretchToFindHeading : kStretchToFindOffset))
     SolveStretch();
 }
 
 void Survey::SolveStretch() {
-  AwaitSolution();
-  std::vector<KeyFrame> stretch = std::exchange(stretch_, {});
-  if (best_ && IsBeyondDoubt(*best_)) return;
-  // Gathering reads only the fitter's camera and other actors, which solving leaves alone.
-  solving_ = std::async(launch_, [this, key_frames = std::move(stretch)] {
-    return FindAlignment(key_frames, performance_, range_, fitter_);
-  });
-  if (launch_ == std::launch::deferred) AwaitSolution();
-}
-
-void Survey::AwaitSolution() {
-  if (!solving_.valid()) return;
-  std::optional<AlignmentResult> result = solving_.get();
-  if (result && best_) result->heading_holds_at_start = false;
-  const auto rank = [](const AlignmentResult& r) { return std::tuple(IsBeyondDoubt(r), r.verdict, r.agreement); };
-  if (result && (!best_ || rank(*result) > rank(*best_))) best_ = result;
+  const std::vector<KeyFrame> stretch = std::exchange(stretch_, {});
+  std::optional<AlignmentResult> result = FindAlignment(stretch, performance_, range_);
+  if (!result) return;
+  if (range_.earliest == range_.latest) CheckGivenOffset(stretch, performance_, *result);
+  // One stretch is enough to tell the rate.
+  if (!best_) CheckRate(stretch, performance_, range_, *result);
+  result->heading_holds_at_start = !best_;
+  const auto rank = [](const AlignmentResult& r) {
+    return std::tuple(r.matching_rate.has_value(), IsBeyondDoubt(r), r.verdict, r.likeness);
+  };
+  if (!best_ || rank(*result) > rank(*best_)) best_ = result;
 }
 
 std::optional<AlignmentResult> Survey::Finish() {
   SolveStretch();
-  AwaitSolution();
   return best_;
 }
 

@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "cuda/contract/sampling.h"
-#include "tracking/segmentation/segmenter.h"
+#include "tracking/segmentation/mask.h"
 
 namespace driftless {
 namespace {
@@ -26,7 +26,8 @@ void FindEdges(const PlaneView& luma, int y, int first, int last, std::uint8_t* 
 
 }  // namespace
 
-Background::Background(Frame picture) : picture_(std::move(picture)), edges_(picture_.plane(0).size()) {
+Background::Background(Frame picture, bool is_seen)
+    : picture_(std::move(picture)), edges_(picture_.plane(0).size()), unseen_(edges_.size(), is_seen ? 0 : 1) {
   const auto [width, height] = view().size();
   for (int step = 1; step <= std::min(width, height); step *= 2) cells_.push_back({width / step, height / step});
   Refresh({Eigen::Vector2i::Zero(), Eigen::Vector2i(width - 1, height - 1)});
@@ -47,7 +48,7 @@ void Background::Refresh(const Eigen::AlignedBox2i& box) {
     const Eigen::Vector2i corner = box.min() / std::max(step, 2) * std::max(step, 2);
     const Window window{corner.x(), corner.y(), std::min(box.max().x() / step + 1, cells.width) - corner.x() / step,
                         std::min(box.max().y() / step + 1, cells.height) - corner.y() / step, step};
-    if (!window.empty()) SampleStage(CutoutOf(picture, window), {edges_.data(), width}, cells);
+    if (!window.empty()) SampleStage(CutoutOf(picture, window), {edges_.data(), width}, {unseen_.data(), width}, cells);
     step *= 2;
   }
 }

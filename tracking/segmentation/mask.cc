@@ -18,6 +18,9 @@ Window WindowBetween(ImageSize picture, const Eigen::Vector2d& low, const Eigen:
   }
 }
 
-Window WholePicture(ImageSize picture) { return WindowBetween(picture, {0, 0}, {picture.width, picture.height}, 1); }
+Cutout CutoutOf(const FrameView& frame, const Window& window) {
+  const auto plane = [&](int index) { return Plane{frame.planes[index].data, frame.planes[index].stride}; };
+  return {{plane(0), plane(1), plane(2)}, window.left, window.top, window.width, window.height, window.step};
+}
 
 }  // namespace driftless

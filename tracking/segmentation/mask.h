@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "cuda/contract/shot.h"
 #include "motion/frame_view.h"
 
 namespace driftless {
@@ -24,7 +25,7 @@ struct Window {
 // It is empty if the corners miss the picture.
 Window WindowBetween(ImageSize picture, const Eigen::Vector2d& low, const Eigen::Vector2d& high, int step);
 
-Window WholePicture(ImageSize picture);
+Cutout CutoutOf(const FrameView& frame, const Window& window);
 
 struct Mask {
   Window window;

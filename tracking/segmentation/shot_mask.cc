@@ -20,6 +20,7 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 using Bytes = hn::CappedTag<std::uint8_t, kMaxVectorBytes>;
 using Floats = hn::CappedTag<float, kMaxVectorBytes / 4>;
+using Integers = hn::RebindToSigned<Floats>;
 using Vector = hn::Vec<Floats>;
 using CellRow = std::array<std::uint8_t, kMaxGridSide + 2 * kMaxVectorBytes>;
 using YuvRow = std::array<CellRow, 3>;
@@ -28,17 +29,20 @@ static_assert(kCellsPerLight % (kMaxVectorBytes / 4) == 0 && StageCells::kSpareB
 
 HWY_INLINE Vector All(float value) { return hn::Set(Floats(), value); }
 
-HWY_INLINE Vector LoadLevels(const std::uint8_t* cells, float zero) {
-  const hn::RebindToSigned<Floats> integers;
-  const hn::Rebind<std::uint8_t, Floats> bytes;
-  return hn::Sub(hn::ConvertTo(Floats(), hn::PromoteTo(integers, hn::LoadU(bytes, cells))), All(zero));
+HWY_INLINE hn::Vec<Integers> Whole(int value) { return hn::Set(Integers(), value); }
+
+template <typename Byte>
+HWY_INLINE hn::Vec<Integers> LoadWhole(const Byte* cells) {
+  return hn::PromoteTo(Integers(), hn::LoadU(hn::Rebind<Byte, Floats>(), cells));
 }
 
-HWY_INLINE void StoreFlags(hn::Mask<Floats> flags, CellRow& row, int x) {
-  const hn::RebindToSigned<Floats> integers;
+HWY_INLINE Vector LoadLevels(const std::uint8_t* cells, float zero) {
+  return hn::Sub(hn::ConvertTo(Floats(), LoadWhole(cells)), All(zero));
+}
+
+HWY_INLINE void StoreFlags(hn::Mask<Integers> flags, CellRow& row, int x) {
   const hn::Rebind<std::uint8_t, Floats> bytes;
-  hn::StoreU(hn::DemoteTo(bytes, hn::IfThenElseZero(hn::RebindMask(integers, flags), hn::Set(integers, 1))), bytes,
-             &row[x]);
+  hn::StoreU(hn::DemoteTo(bytes, hn::IfThenElseZero(flags, Whole(1))), bytes, &row[x]);
 }
 
 struct Lights {
@@ -48,7 +52,7 @@ struct Lights {
 // DiffersFromStage() of shot_formulas.h. `stage` is the first of the cells, whose planes lie `plane` apart.
 HWY_INLINE hn::Mask<Floats> Differ(const YuvRow& frame, int x, const std::uint8_t* stage, std::size_t plane,
                                    const Lights& light, const StageRule& rule) {
-  const Vector edge = LoadLevels(stage + 3 * plane, 0);
+  const Vector edge = LoadLevels(stage + StageCells::kEdgePlane * plane, 0);
   const Vector luma = LoadLevels(&frame[0][x], rule.black_level);
   const Vector unlit = hn::Max(LoadLevels(stage, rule.black_level), All(1));
   const Vector lit = hn::Min(hn::Mul(unlit, light.gain), All(rule.white));
@@ -66,6 +70,27 @@ HWY_INLINE hn::Mask<Floats> Differ(const YuvRow& frame, int x, const std::uint8_
   return hn::Or(hn::Or(brighter, darker), hn::Gt(tint, chroma_tolerance));
 }
 
+HWY_INLINE hn::Vec<Integers> ChromaBins(const std::uint8_t* cells) {
+  const auto level = hn::Min(hn::Max(LoadWhole(cells), Whole(Palette::kLeastChroma)), Whole(Palette::kMostChroma));
+  return hn::ShiftRight<Palette::kChromaShift>(hn::Sub(level, Whole(Palette::kLeastChroma)));
+}
+
+// The rest of ShowsActor(). `hints` is null, or the row's.
+HWY_INLINE hn::Mask<Integers> Weigh(const YuvRow& frame, int x, hn::Mask<Floats> differs, const std::uint8_t* unseen,
+                                    const Palette* palette, const std::int8_t* hints) {
+  const auto clue =
+      hn::IfThenElse(hn::Gt(LoadWhole(unseen + x), Whole(0)), Whole(kStageUnseen * Palette::kColors),
+                     hn::IfThenElseZero(hn::RebindMask(Integers(), differs), Whole(kUnlikeStage * Palette::kColors)));
+  if (palette == nullptr) return hn::Eq(clue, Whole(kUnlikeStage * Palette::kColors));
+  const auto hue = hn::Add(hn::Mul(ChromaBins(&frame[1][x]), Whole(Palette::kChromaBins)), ChromaBins(&frame[2][x]));
+  const auto color =
+      hn::Add(hn::Mul(hue, Whole(Palette::kLumaBins)), hn::ShiftRight<Palette::kLumaShift>(LoadWhole(&frame[0][x])));
+  const auto four =
+      hn::GatherOffset(Integers(), reinterpret_cast<const std::int32_t*>(palette->odds), hn::Add(clue, color));
+  const auto odds = hn::ShiftRight<24>(hn::ShiftLeft<24>(four));
+  return hn::Gt(hints != nullptr ? hn::Add(odds, LoadWhole(hints + x)) : odds, Whole(0));
+}
+
 void CompareWithStage(const Shot& shot, int row, const YuvRow& frame, CellRow& is_actor) {
   // Copies, which the stores of bytes cannot alias.
   const StageRule rule = shot.stage_rule;
@@ -73,11 +98,16 @@ void CompareWithStage(const Shot& shot, int row, const YuvRow& frame, CellRow& i
   const std::size_t plane = shot.stage->PlaneBytes();
   const std::uint8_t* stage = shot.stage->levels.data() + shot.stage->StartOf(cutout) + row * shot.stage->width;
   const int lanes = static_cast<int>(hn::Lanes(Floats()));
+  const Palette* palette = shot.palette;
+  const std::int8_t* hints = shot.hints != nullptr ? shot.hints + row * cutout.width : nullptr;
+  const auto classify = [&](int x, const Lights& light) HWY_ATTR {
+    const auto differs = Differ(frame, x, stage + x, plane, light, rule);
+    StoreFlags(Weigh(frame, x, differs, stage + StageCells::kUnseenPlane * plane, palette, hints), is_actor, x);
+  };
   if (rule.lights.local == nullptr) {
     const Light& even = rule.lights.overall;
     const Lights light{All(even.gain), All(even.u_shift), All(even.v_shift), All(even.brightest_gain)};
-    for (int x = 0; x < cutout.width; x += lanes)
-      StoreFlags(Differ(frame, x, stage + x, plane, light, rule), is_actor, x);
+    for (int x = 0; x < cutout.width; x += lanes) classify(x, light);
     return;
   }
   Light from, to = LightOfRun(rule.lights, cutout, 0, row);
@@ -86,8 +116,7 @@ void CompareWithStage(const Shot& shot, int row, const YuvRow& frame, CellRow& i
     const Vector along = hn::Mul(hn::Iota(Floats(), x % kCellsPerLight), All(1.0F / kCellsPerLight));
     const auto mix = [&](float Light::* part)
                          HWY_ATTR { return hn::MulAdd(along, All(to.*part - from.*part), All(from.*part)); };
-    const Lights light{mix(&Light::gain), mix(&Light::u_shift), mix(&Light::v_shift), mix(&Light::brightest_gain)};
-    StoreFlags(Differ(frame, x, stage + x, plane, light, rule), is_actor, x);
+    classify(x, {mix(&Light::gain), mix(&Light::u_shift), mix(&Light::v_shift), mix(&Light::brightest_gain)});
   }
 }
 
@@ -103,7 +132,7 @@ void MatchColor(int width, const YuvRow& frame, const ColorRange& range, CellRow
     const auto has_chroma = hn::And(hn::Ge(along, hn::MulAdd(luma, All(range.min_saturation), All(range.min_chroma))),
                                     hn::Le(along, All(range.max_chroma)));
     const auto has_hue = hn::Le(across, hn::MulAdd(along, All(range.hue_slope), All(range.hue_slack)));
-    StoreFlags(hn::And(has_luma, hn::And(has_chroma, has_hue)), is_actor, x);
+    StoreFlags(hn::RebindMask(Integers(), hn::And(has_luma, hn::And(has_chroma, has_hue))), is_actor, x);
   }
 }
 

@@ -47,7 +47,7 @@ void AddProcess(CLI::App& app) {
       ->check(NumberBetween(1, 1024));
   command.add_flag("--force", flags.force, "Solve again the takes whose results are in the folder already");
   CLI::Option* background = add("--background", shared.background, "FILE",
-                                "An image or video of the empty stage (default: estimated from the video)");
+                                "An image or video of the empty stage (default: learnt from the video)");
   add("--key-color", flags.key_colors, "'#rrggbb'", "Find the actor by the suit's colour")->excludes(background);
   add("--time-offset", flags.time_offsets_s, "SECONDS",
       "The video time of the suit's first frame (default: searched, 30 s either way)")
@@ -73,8 +73,7 @@ void AddProcess(CLI::App& app) {
   add("--status", flags.statuses, "FILE", "A CSV to write, with each frame's state, uncertainty and contacts");
   command.footer(
       "Examples:\n  driftless process jump.mcap --out jump.glb\n"
-      "  driftless process --video take.mp4 --suit suit.bvh --camera camera.yml --background empty.jpg --out "
-      "fused.bvh");
+      "  driftless process --video take.mp4 --suit suit.bvh --camera camera.yml --out fused.bvh");
   command.callback([kept, &flags, &command] {
     RequireProcessFlags(command, flags);
     if (IsBatch(flags)) return RunBatch(flags, std::cout);

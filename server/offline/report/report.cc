@@ -81,7 +81,7 @@ std::string Gallery(const ActorStory& story, std::span<const Still> stills) {
                                     ? fmt::format("{:.0f} % agreement", 100 * record.status.agreement)
                                     : std::string(StateName(record.status.state));
     html += fmt::format(
-        "<figure><img alt='The outline on the video at frame {} of the BVH' src='{}'/>"
+        "<figure><img alt='The mask and the outline at frame {} of the BVH' src='{}'/>"
         "<figcaption>{}{:.2f} s, {}</figcaption></figure>\n",
         record.frame, still.data_url, still.is_worst ? "<b>Worst:</b> " : "", record.time_s, verdict);
   }

@@ -14,7 +14,7 @@ constexpr double kSearchingRadiusM = 1;  // To rank a stretch that has none.
 // Empty for a frame to trust.
 std::string_view Doubt(const FrameRecord& record) {
   if (record.status.state == TrackingState::kSearching) return "not found yet";
-  if (record.status.state == TrackingState::kCoasting) return "not seen";
+  if (record.status.state == TrackingState::kCoasting) return "not seen or frozen";
   if (record.status.state == TrackingState::kRecovering) return "recovering";
   if (record.status.agreement < kLeastTrustedAgreement) return "poor agreement";
   return record.radius95_m > kMostTrustedRadiusM ? "uncertain" : "";

@@ -9,8 +9,8 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-Place TenSecondsFrom(double start_s, double agreement, bool is_doubtful = false) {
-  return {VideoTime(FromSeconds(start_s)), VideoTime(FromSeconds(start_s + 10)), agreement, is_doubtful};
+Place TenSecondsFrom(double start_s, double likeness, bool is_doubtful = false) {
+  return {VideoTime(FromSeconds(start_s)), VideoTime(FromSeconds(start_s + 10)), likeness, is_doubtful};
 }
 
 TEST(PlacesTest, TakesThatOnlyTouchOrLeadClearlyAreNotAmbiguous) {

@@ -60,6 +60,19 @@ TEST_F(ShootTest, LocatesTakesOfOneChoreographyAndResumes) {
   EXPECT_EQ(ReadBytes(File("actor.json")), profile);
 }
 
+TEST_F(ShootTest, FindsATakeAfterTheLensWasCovered) {
+  Simulate("day", 5, 12);
+  ASSERT_EQ(RunProgram({"ffmpeg", "-v", "error", "-i", File("day/video.mp4"), "-vf",
+                        "drawbox=color=0x282018:t=fill:enable='between(t,2,4)'", File("covered.mp4")})
+                .exit_code,
+            0);
+  Cut("day", 6, 5, "later.bvh");
+  const ProgramRun run =
+      Process(Call("covered.mp4", {"--background", File("day/background.mp4"), "--out", File("out")}));
+  EXPECT_EQ(run.exit_code, 0) << run.out;
+  EXPECT_NEAR(OffsetIn(Row(run, "later.bvh")), 6 + kSuitStartS, 0.03);
+}
+
 TEST_F(ShootTest, SaysWhatTheMotionCannotTell) {
   Simulate("day", 5, 4);
   ASSERT_EQ(RunProgram({"ffmpeg", "-v", "error", "-stream_loop", "1", "-i", File("day/video.mp4"), "-c", "copy",

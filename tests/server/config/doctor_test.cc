@@ -141,7 +141,7 @@ TEST_F(DoctorTest, PicturesMustFitTheCalibration) {
   EXPECT_THAT(ExamineWithSuit(CameraTable(Film("wide.mp4", "s=64x36:r=5:d=0.4")), false),
               testing::AllOf(ContainsRegex("FAILED +calibration .*does not fit"),
                              ContainsRegex("warning +camera +It gives only 5.0"),
-                             ContainsRegex("warning +background .*SIGUSR1")));
+                             ContainsRegex("ok +background .*will be learnt")));
   const std::string camera = CameraTable(Film("a.mp4", "s=64x48:r=25:d=0.1")) + "background = 'wide.mp4'";
   EXPECT_THAT(ExamineWithSuit(camera, false), ContainsRegex("FAILED +background .*64x36, which does not fit"));
   EXPECT_THAT(ExamineWithSuit("key_color = '#00ff00'\n" + camera, true), Not(HasSubstr("background")));

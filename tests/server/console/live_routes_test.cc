@@ -78,7 +78,7 @@ TEST_F(LiveRoutes, StatusAndMetricsShowTheActorAndTheCamera) {
   EXPECT_EQ(status["camera"]["size"], Json({480, 270}));
   EXPECT_GT(status["camera"]["view"]["transform"][1], 0.5);
   EXPECT_GT(status["disk"]["free_bytes"], 0);
-  EXPECT_THAT(TroubleCodes(status), testing::Contains("no_background"));
+  EXPECT_EQ(status["camera"]["background"], "none");
 
   const ProgramRun read = RunProgram(
       {"/usr/bin/python3", DRIFTLESS_METRICS_READER, folder_.Write("metrics.txt", Call("GET", "/metrics").body)});

@@ -174,16 +174,23 @@ TEST_F(WatchedStage, KeepsACapturedBackgroundAcrossARestart) {
   Film("empty.jpg");
   Start("driftless", CameraTable("stage.png"));
   peers_.Send(0, actor_);
-  ASSERT_TRUE(Logs("SIGUSR1"));
   thread_->Do([&] { server_->CaptureBackground(); });
   ASSERT_TRUE(Logs("Captured the empty stage to"));
   Stop();
 
-  // The actor is there from the first frame on, so only the kept background can show them.
   Film("actor.jpg");
   Start("driftless", CameraTable("stage.png"));
   peers_.Stream(0, Drifting());
   EXPECT_TRUE(ComesIntoPlace());
+  EXPECT_EQ(Status().vision->stage.background, BackgroundState::kCaptured);
+}
+
+TEST_F(WatchedStage, NeedsNoBackgroundForAnActorWhoIsThereFromTheStartAndNeverMoves) {
+  Film("actor.jpg");
+  Start("driftless", CameraTable("stage.png"));
+  peers_.Stream(0, Drifting());
+  EXPECT_TRUE(ComesIntoPlace());
+  EXPECT_EQ(Status().vision->stage.background, BackgroundState::kNone);
 }
 
 TEST_F(WatchedStage, RecordsAllThatWentInAndOut) {

@@ -8,7 +8,7 @@ import { Needs } from "./needs";
 import type { StepProps } from "./steps";
 
 const STATES: Record<Camera["background"], [Tone, string]> = {
-  none: ["plain", "The empty stage has not been captured."],
+  none: ["plain", "The empty stage has not been captured. Tracking works without it."],
   capturing: ["plain", "Capturing. Keep the stage clear for a second."],
   captured: ["good", "The empty stage is captured."],
   outdated: ["warning", "The capture is older than the calibration."],
@@ -23,7 +23,7 @@ export function BackgroundStep({ status }: StepProps) {
       <div class="panel stack">
         <Needs status={status} steps={["camera", "stage"]} />
         <Button
-          kind={state === "captured" ? "" : "primary"}
+          kind={state === "outdated" ? "primary" : ""}
           isBusy={action.isBusy || state === "capturing"}
           isBarred={!status.camera}
           onClick={() => action.run(() => send("POST", "/api/background"))}
@@ -32,7 +32,7 @@ export function BackgroundStep({ status }: StepProps) {
         </Button>
         <Failure error={action.error} />
         <Notice tone={tone}>{text}</Notice>
-        <small>Light the stage as for the shoot. Capture it again when the light or the set has changed much.</small>
+        <small>Take the board away, clear the stage, and light it as for the shoot.</small>
       </div>
       <Picture camera={status.camera} />
     </div>

@@ -28,7 +28,7 @@ const PAGES: Record<Step, FunctionComponent<StepProps>> = {
 function StepList({ status, current }: { status: Status; current: Step }) {
   return (
     <nav class="steps" aria-label="Steps">
-      {STEPS.map(({ step, title }, index) => (
+      {STEPS.map(({ step, title, isOptional }, index) => (
         <a
           key={step}
           class={status.setup[step] ? "done" : ""}
@@ -37,7 +37,7 @@ function StepList({ status, current }: { status: Status; current: Step }) {
         >
           <i aria-hidden>{status.setup[step] ? "✓" : index + 1}</i>
           <span>
-            {title} <small>{status.setup[step] ? "Done" : "To do"}</small>
+            {title} <small>{status.setup[step] ? "Done" : isOptional ? "Optional" : "To do"}</small>
           </span>
         </a>
       ))}
@@ -53,7 +53,7 @@ export function Setup({ status, step: wanted }: { status: Status; step?: string 
   useLayoutEffect(() => heading.current?.focus(), [current]);
   if (!current) return <Redirect to={linkTo("setup", missingSteps(status)[0] ?? "camera")} />;
 
-  const { step, title, lead } = current;
+  const { step, title, lead, isOptional } = current;
   const Page = PAGES[step];
   return (
     <div class="setup">
@@ -71,7 +71,7 @@ export function Setup({ status, step: wanted }: { status: Status; step?: string 
           <Troubles troubles={status.troubles.filter((it) => it.step === step || it.code === "not_running")} />
         </div>
         <a
-          class={`button next ${status.setup[step] ? "primary" : ""}`}
+          class={`button next ${status.setup[step] || isOptional ? "primary" : ""}`}
           href={next ? linkTo("setup", next.step) : linkTo("live")}
         >
           Next: {next?.title ?? "Live"}

@@ -1,7 +1,7 @@
 import type { Status, Step } from "../api/status";
 
 // In the order in which they are best done.
-export const STEPS: { step: Step; title: string; lead: string }[] = [
+export const STEPS: { step: Step; title: string; lead: string; isOptional?: boolean }[] = [
   { step: "camera", title: "Camera", lead: "Choose the camera that watches the stage." },
   { step: "suits", title: "Suits", lead: "Add each suit's stream, and point the suit's software at it." },
   {
@@ -17,7 +17,8 @@ export const STEPS: { step: Step; title: string; lead: string }[] = [
   {
     step: "background",
     title: "Empty stage",
-    lead: "Take the board away and clear the stage. Actors are found by what differs from this picture.",
+    lead: "The stage is learnt while the actors move. A picture of it without them gives a sharp outline from the start.",
+    isOptional: true,
   },
   {
     step: "actors",
@@ -29,7 +30,8 @@ export const STEPS: { step: Step; title: string; lead: string }[] = [
 
 export const titleOf = (step: Step) => STEPS.find((entry) => entry.step === step)?.title ?? step;
 
-export const missingSteps = (status: Status) => STEPS.map(({ step }) => step).filter((step) => !status.setup[step]);
+export const missingSteps = (status: Status) =>
+  STEPS.filter(({ step, isOptional }) => !isOptional && !status.setup[step]).map(({ step }) => step);
 
 export interface StepProps {
   status: Status;

@@ -1,0 +1,177 @@
+#include "tracking/perception/people_finder.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace driftless {
+namespace {
+
+using Eigen::Vector2d;
+
+constexpr std::size_t kMostPeople = 8;  // Four actors and some bystanders.
+constexpr Duration kTrackMemory = std::chrono::milliseconds(700);
+constexpr double kLongestForecastS = 0.35;
+// Further than this share of a crop's reach from where it should be, the network's answer suffers.
+constexpr double kWellCropped = 0.25;
+// Mean distances between keypoints, in the same unit.
+constexpr double kSamePerson = 0.12;
+constexpr double kSameTrack = 0.35;
+constexpr double kLeastReachPx = 16;
+
+// The detector misses people who are small in its picture, so it is also shown parts of the frame.
+constexpr double kMiddleShare = 0.56, kSmallestShare = 0.3;  // Of the longer side.
+constexpr double kOverlap = 0.35;
+constexpr int kScansWhileShort = 4;
+constexpr int kCensusesPerIdleScan = 3;
+
+std::vector<Crop> Tiles(const Camera& camera, double share) {
+  const double aspect = camera.fx / camera.fy;
+  const Eigen::Array2d size(camera.size.width / aspect, camera.size.height);
+  const double side = share * size.maxCoeff();
+  const Eigen::Array2d spare = (size - side).max(0);
+  const Eigen::Array2i count = (spare / ((1 - kOverlap) * side) - 0.05).ceil().cast<int>() + 1;
+  std::vector<Crop> tiles;
+  for (int index = 0; index < count.prod(); ++index) {
+    const Eigen::Array2i place(index % count.x(), index / count.x());
+    const Eigen::Array2d centre =
+        size / 2 + spare * (2 * place - count + 1).cast<double>() / (2 * count - 2).max(1).cast<double>();
+    tiles.push_back({{centre.x() * aspect, centre.y()}, {0, -side / 2}, aspect});
+  }
+  const Vector2d middle(camera.size.width / 2.0, camera.size.height / 2.0);
+  std::ranges::stable_sort(tiles, {}, [&](const Crop& tile) { return (tile.centre - middle).norm(); });
+  return tiles;
+}
+
+// The large ones come round more often.
+std::vector<Crop> ScanOrder(const Camera& camera) {
+  const std::vector<Crop> middling = Tiles(camera, kMiddleShare), small = Tiles(camera, kSmallestShare);
+  std::vector<Crop> regions;
+  for (std::size_t index = 0; index < small.size(); ++index) {
+    if (index % 5 == 0) {
+      regions.push_back(Tiles(camera, 1).front());
+      regions.insert(regions.end(), middling.begin(), middling.end());
+    }
+    regions.push_back(small[index]);
+  }
+  return regions;
+}
+
+bool AreOne(const Person& a, const Person& b) {
+  double distance = 0;
+  for (int left = 0; left < kKeypointCount; left += 2) {
+    const auto middle = [&](const Person& it) -> Vector2d {
+      return (it.keypoints[left].pixel + it.keypoints[left + 1].pixel) / 2;
+    };
+    distance += (middle(a) - middle(b)).norm() / (kKeypointCount / 2.0);
+  }
+  return distance < kSamePerson * a.best_crop.up.norm();
+}
+
+}  // namespace
+
+Crop PeopleFinder::Track::CropAt(VideoTime later) const {
+  return {crop.centre + std::min(ToSeconds(later - time), kLongestForecastS) * pixels_per_s, crop.up,
+          crop.pixel_aspect};
+}
+
+PeopleFinder::PeopleFinder(const Camera& camera, std::unique_ptr<PersonNetwork> network)
+    : network_(std::move(network)), regions_(ScanOrder(camera)) {}
+
+void PeopleFinder::SetFrame(const FrameView& frame) {
+  if (frame.time < frame_.time) next_region_ = fruitless_scans_ = censuses_ = 0;
+  std::erase_if(tracks_,
+                [&](const Track& track) { return frame.time < track.time || frame.time - track.time > kTrackMemory; });
+  frame_ = frame;
+  has_looked_ = has_found_all_ = false;
+  seen_.clear();
+}
+
+std::optional<Person> PeopleFinder::Run(const Crop& crop) {
+  const double reach = crop.up.norm(), most = 4.0 * std::max(frame_.size().width, frame_.size().height);
+  if (!(reach >= kLeastReachPx && reach < most && crop.centre.norm() < most)) return std::nullopt;
+  has_looked_ = true;
+  ++runs_;
+  return network_->Look(frame_, crop);
+}
+
+const Person* PeopleFinder::Look(const Crop& crop) {
+  std::optional<Person> person = RunWell(crop);
+  if (!person) return nullptr;
+  // Of two actors who overlap, each needs the mask of their own crop.
+  const auto twin = std::ranges::find_if(seen_, [&](const Person& other) { return AreOne(other, *person); });
+  if (twin == seen_.end()) return Keep(std::move(*person));
+  person->id = twin->id;
+  return &seen_.emplace_back(std::move(*person));
+}
+
+std::optional<Person> PeopleFinder::RunWell(const Crop& crop) {
+  std::optional<Person> person = Run(crop);
+  if (!person) return person;
+  const Crop best = person->best_crop;
+  const double miss = std::max(best.Squared(best.centre - crop.centre).norm(), (best.up - crop.up).norm() / 1.5);
+  return miss > kWellCropped * best.up.norm() ? Run(best) : person;
+}
+
+const Person* PeopleFinder::Approach(const Crop& crop, int id) {
+  std::optional<Person> person = RunWell(crop);
+  if (!person || std::ranges::any_of(seen_, [&](const Person& other) { return AreOne(other, *person); }))
+    return nullptr;
+  person->id = id;
+  return Keep(std::move(*person));
+}
+
+const Person* PeopleFinder::Keep(Person person) {
+  const auto distance = [&](const Track& track) -> double {
+    if (track.id == person.id) return 0;
+    if (track.time == frame_.time) return INFINITY;
+    return (track.CropAt(frame_.time).centre - person.best_crop.centre).norm() / person.best_crop.up.norm();
+  };
+  const auto track = std::ranges::min_element(tracks_, {}, distance);
+  if (track != tracks_.end() && distance(*track) < kSameTrack) {
+    const Vector2d speed = (person.best_crop.centre - track->crop.centre) / ToSeconds(frame_.time - track->time);
+    *track = {person.id = track->id, frame_.time, person.best_crop, speed};
+  } else {
+    tracks_.push_back({person.id = ++last_id_, frame_.time, person.best_crop});
+  }
+  return &seen_.emplace_back(std::move(person));
+}
+
+bool PeopleFinder::HasSeen(int id) const { return std::ranges::find(seen_, id, &Person::id) != seen_.end(); }
+
+void PeopleFinder::Scan(const Crop& region) {
+  has_looked_ = true;
+  ++runs_;
+  ++fruitless_scans_;
+  Try(network_->Detect(frame_, region), kMostPeople);
+}
+
+void PeopleFinder::Try(const std::vector<Crop>& crops, int most) {
+  for (const Crop& crop : crops) {
+    const auto is_there = [&](const Person& person) { return person.best_crop.Frames(crop.centre); };
+    if (seen_.size() >= kMostPeople || std::ranges::any_of(seen_, is_there)) continue;
+    if (most-- == 0) return;
+    if (Approach(crop) != nullptr) fruitless_scans_ = 0;
+  }
+}
+
+const std::deque<Person>& PeopleFinder::FindAll(std::size_t expected,
+                                                const std::function<std::vector<Crop>()>& suggest) {
+  if (std::exchange(has_found_all_, true)) return seen_;
+  for (const Track& track : std::vector(tracks_)) {
+    if (HasSeen(track.id) || seen_.size() >= kMostPeople) continue;
+    const Crop crop = track.CropAt(frame_.time);
+    if (Approach(crop, track.id) == nullptr && seen_.size() < expected)
+      Scan({crop.centre, {0, -1.7 * crop.up.norm()}, crop.pixel_aspect});
+  }
+  // A stage may be empty for hours.
+  const int most_scans = fruitless_scans_ < regions_.size() ? kScansWhileShort : 1;
+  const bool is_idle_scan_due = censuses_++ % kCensusesPerIdleScan == 0;
+  if (suggest && (seen_.size() < expected || is_idle_scan_due))
+    Try(suggest(), seen_.size() < expected ? most_scans : 1);
+  for (int scan = 0; scan < most_scans && (seen_.size() < expected || (scan == 0 && is_idle_scan_due)); ++scan)
+    Scan(regions_[next_region_++ % regions_.size()]);
+  return seen_;
+}
+
+}  // namespace driftless

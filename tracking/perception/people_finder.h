@@ -1,0 +1,65 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+
+#include "calibration/camera.h"
+#include "tracking/perception/person.h"
+
+namespace driftless {
+
+// Finds the people in a camera's frames, and follows them from one frame that it looks at to the next.
+class PeopleFinder {
+ public:
+  PeopleFinder(const Camera& camera, std::unique_ptr<PersonNetwork> network);
+
+  // The frame's pixels must stay valid until the next. Times may start again.
+  void SetFrame(const FrameView& frame);
+  // The person in a crop of it, or null. People are valid until the next frame.
+  const Person* Look(const Crop& crop);
+  // Looks at everybody who was there lately, and through a part of the picture for others: through more of it, while
+  // there are fewer than `expected`, and then first at the places that `suggest` gives.
+  const std::deque<Person>& FindAll(std::size_t expected, const std::function<std::vector<Crop>()>& suggest = nullptr);
+
+  // Those that it has come across in this frame.
+  const std::deque<Person>& seen() const { return seen_; }
+  bool has_looked() const { return has_looked_; }
+  // Of either network, since the start.
+  long runs() const { return runs_; }
+
+ private:
+  struct Track {
+    int id;
+    VideoTime time;
+    Crop crop;
+    Eigen::Vector2d pixels_per_s = Eigen::Vector2d::Zero();
+
+    Crop CropAt(VideoTime later) const;
+  };
+
+  std::optional<Person> Run(const Crop& crop);
+  // Runs again if the crop was a poor one.
+  std::optional<Person> RunWell(const Crop& crop);
+  // Null also for somebody who has been seen in this frame.
+  const Person* Approach(const Crop& crop, int id = 0);
+  const Person* Keep(Person person);
+  void Scan(const Crop& region);
+  void Try(const std::vector<Crop>& crops, int most);
+  bool HasSeen(int id) const;
+
+  std::unique_ptr<PersonNetwork> network_;
+  std::vector<Crop> regions_;  // In the order in which they are scanned.
+  std::size_t next_region_ = 0;
+  std::size_t fruitless_scans_ = 0;
+  int censuses_ = 0;
+  long runs_ = 0;
+
+  FrameView frame_;
+  bool has_looked_ = false, has_found_all_ = false;
+  std::deque<Person> seen_;
+  std::vector<Track> tracks_;
+  int last_id_ = 0;
+};
+
+}  // namespace driftless
