@@ -25,7 +25,8 @@ test.afterEach(({ studio }, info) => {
 test("the first start opens on the set-up, which takes a camera and a suit", async ({ page, studio }) => {
   await page.goto(studio.server.url);
   await expect(page.getByRole("heading", { name: "Camera" })).toBeVisible();
-  await expect(step(page, "To do")).toHaveCount(7);
+  await expect(step(page, "To do")).toHaveCount(6);
+  await expect(step(page, "Optional")).toHaveText([/Empty stage/]);
 
   await field(page, "Source").selectOption("Network camera");
   await field(page, "URL").fill(studio.camera.url);

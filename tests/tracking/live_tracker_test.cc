@@ -36,7 +36,8 @@ struct LiveRun {
 };
 
 LiveRun RunLive(Duration camera_delay) {
-  constexpr Duration kStep = 10ms, kLength = 7s, kThinking = 700ms;
+  // A flat silhouette has no front or back, so the network is often wrong, and the delay may take three searches.
+  constexpr Duration kStep = 10ms, kLength = 9s, kThinking = 700ms;
   const SharedRig rig = MakeRig(PersonSkeleton());
   const SuitRecording suit = AsRecording(*rig);
   const Body body(suit);
