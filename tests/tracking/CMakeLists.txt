@@ -12,6 +12,7 @@ driftless_add_tests(tracking_tests
     fusion_test.cc
     live_tracker_test.cc
     outline_fitter_test.cc
+    people_finder_test.cc
     screening_test.cc
     search_test.cc
     segmentation_test.cc

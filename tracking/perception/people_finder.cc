@@ -10,7 +10,8 @@ namespace {
 using Eigen::Vector2d;
 
 constexpr std::size_t kMostPeople = 8;  // Four actors and some bystanders.
-constexpr Duration kTrackMemory = std::chrono::milliseconds(1200);  // Longer than from one look at an actor to the next.
+// Longer than from one look at an actor to the next.
+constexpr Duration kTrackMemory = std::chrono::milliseconds(1200);
 constexpr double kLongestForecastS = 0.35;
 // Further than this share of a crop's reach from where it should be, the network's answer suffers.
 constexpr double kWellCropped = 0.25;

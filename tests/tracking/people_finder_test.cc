@@ -1,0 +1,35 @@
+#include "tracking/perception/people_finder.h"
+
+#include "tests/tracking/stage.h"
+
+namespace driftless {
+namespace {
+
+// Sees somebody in the middle of whichever crop it is shown.
+class CredulousNetwork : public PersonNetwork {
+ public:
+  std::vector<Crop> Detect(const FrameView& /*frame*/, const Crop& /*region*/) override { return {}; }
+  std::optional<Person> Look(const FrameView& /*frame*/, const Crop& crop) override {
+    Person person{.best_crop = crop};
+    person.keypoints.fill({crop.centre});
+    return person;
+  }
+};
+
+TEST(PeopleFinder, KnowsAPersonAgainAfterTheLongestPauseBetweenLooks) {
+  const Camera camera = WideCamera();
+  PeopleFinder finder(camera, std::make_unique<CredulousNetwork>());
+  Frame frame = EmptyStage(camera.size);
+  const auto id_at = [&](double time_s, double x) {
+    frame.set_time(VideoTime(FromSeconds(time_s)));
+    finder.SetFrame(frame.view());
+    return finder.Look({{x, 300}, {0, -200}})->id;
+  };
+  const int first = id_at(0, 400);
+  EXPECT_EQ(id_at(1.05, 410), first);
+  EXPECT_NE(id_at(1.1, 900), first) << "somebody else, across the picture";
+  EXPECT_NE(id_at(5, 410), first) << "long forgotten";
+}
+
+}  // namespace
+}  // namespace driftless
