@@ -13,4 +13,4 @@ add_library(driftless_live
   vision.cc)
 target_link_libraries(driftless_live
   PUBLIC driftless_config driftless_net driftless_record driftless_server_files
-  PRIVATE fmt::fmt Threads::Threads)
+  PRIVATE fmt::fmt opencv::core Threads::Threads)

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <opencv2/core/utility.hpp>
 #include <utility>
 
 namespace driftless {
@@ -42,6 +43,8 @@ Vision::Vision(const CameraConfig& config, BackendChoice backend, ServerTime ori
             }),
       feed_(CaptureOptions(config.capture, view_), origin, std::bind_front(&Vision::NoteOfFeed, this), recorder.Tap()),
       delay_(FromSeconds(config.delay_s)) {
+  // OpenCV's own workers would not keep to the niceness of the thread that they help, and could hold up poses.
+  cv::setNumThreads(0);
   TakeRequests();  // For the first status.
   thread_ = std::jthread([this](const std::stop_token& stop) { Run(stop); });
 }

@@ -33,13 +33,13 @@ TEST_F(AnyRoomTest, APosterOfTheActorDoesNotEither) {
 
 TEST_F(AnyRoomTest, AScreenMayPlayBehindTheActor) {
   Simulate({{"--seconds", "6"}});
+  const std::string filters =
+      "[0]format=gbrp,split[a][b];[1]format=gbrp,split[c][d];[a][c]blend=all_mode=difference,format=gray,"
+      "lut=y='255*gt(val,14)',format=gbrp[actor];[2]hue=H=3*t[show];[d][show]overlay=120:30,format=gbrp[room];"
+      "[room][b][actor]maskedmerge,format=yuv420p";
   const std::string video =
       Ffmpeg({"-i", File("video.mp4"), "-stream_loop", "-1", "-i", File("background.mp4"), "-f", "lavfi", "-i",
-              "testsrc2=s=400x150:r=30", "-filter_complex",
-              "[0]format=gbrp,split[a][b];[1]format=gbrp,split[c][d];[a][c]blend=all_mode=difference,format=gray,"
-              "lut=y='255*gt(val,14)',format=gbrp[actor];[2]hue=H=3*t[show];[d][show]overlay=120:30,format=gbrp[room];"
-              "[room][b][actor]maskedmerge,format=yuv420p",
-              "-t", "6", "-crf", "16"},
+              "testsrc2=s=400x150:r=30", "-filter_complex", filters, "-t", "6", "-crf", "16"},
              "screen.mp4");
   for (const std::string& background : {File("background.mp4"), std::string(kOmit)})
     EXPECT_LT(RootError({{"--video", video}, {"--background", background}}), 0.07);

@@ -139,6 +139,7 @@ TEST_F(SearchTest, TheVoteLeavesAPosterThatLedAtFirstAndSettlesTheHeading) {
     const std::vector<SightLines> people = Crowd(time);
     actor_.PoseAt(time, posed_);
     std::vector<ActorVote::Candidate> candidates;
+    candidates.reserve(people.size());
     for (int id = 0; id < std::ssize(people); ++id) candidates.push_back({id, people[id].Likeness(posed_.key_joints)});
     leader = vote.Count(candidates, std::nullopt, followed);
     followed = leader.value().index;

@@ -90,7 +90,8 @@ void PeopleFinder::SetFrame(const FrameView& frame) {
 
 std::optional<Person> PeopleFinder::Run(const Crop& crop) {
   const double reach = crop.up.norm(), most = 4.0 * std::max(frame_.size().width, frame_.size().height);
-  if (!(reach >= kLeastReachPx && reach < most && crop.centre.norm() < most)) return std::nullopt;
+  const bool is_sane = reach >= kLeastReachPx && reach < most && crop.centre.norm() < most;  // False for NaN.
+  if (!is_sane) return std::nullopt;
   has_looked_ = true;
   ++runs_;
   return network_->Look(frame_, crop);

@@ -105,6 +105,7 @@ class Judge {
         offset_at(step - kRefiningReach + PeakOf(sums(heading, step - 1), beside(0), sums(heading, step + 1))),
         (heading + PeakOf(beside(-1), beside(0), beside(1))) * kHeadingStepRad};
     std::vector<Witness> witnesses;
+    witnesses.reserve(frames.size());
     for (const KeyFrame& frame : frames) witnesses.push_back({LikenessAt(frame, refined.offset)[heading]});
     const Duration shorter =
         std::min(key_frames_.back().time - key_frames_.front().time, performance_.end() - performance_.start());

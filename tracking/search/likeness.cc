@@ -108,6 +108,7 @@ std::vector<SightLines> SightLinesOf(const std::deque<Person>& people, const Cam
   double largest = 0;
   for (const Person& person : people) largest = std::max(largest, person.best_crop.up.norm());
   std::vector<SightLines> lines;
+  lines.reserve(people.size());
   for (const Person& person : people)
     lines.emplace_back(person.keypoints, camera, std::pow(person.best_crop.up.norm() / largest, kProminencePower));
   return lines;

@@ -105,7 +105,8 @@ std::vector<float> TfliteFile::WeightsOf(int tensor) const {
   if (const Operator* maker = MakerOf(tensor)) return WeightsOf(maker->inputs.front());
   const auto read = [bytes = BytesOf(tensor)]<typename Number>(Number) {
     const auto* first = reinterpret_cast<const Number*>(bytes.data());
-    return std::vector<float>(first, first + bytes.size() / sizeof(Number));
+    const std::span numbers(first, bytes.size() / sizeof(Number));
+    return std::vector<float>(numbers.begin(), numbers.end());
   };
   std::vector<float> stored =
       Tensor(tensor)->GetField<std::uint8_t>(Slot(kTensorType), 0) == kHalfType ? read(Eigen::half()) : read(float());
