@@ -16,6 +16,9 @@ constexpr double kPlainAgreement = 0.62;
 constexpr double kAgreementToSwitch = 0.1;
 
 constexpr Duration kSearchInterval = 95ms;
+// An actor who stays off the stage must leave the network's time to those who are on it.
+constexpr int kEagerSearches = 10;
+constexpr Duration kPatientSearchInterval = 500ms;
 // In one frame a bystander can look more like the suit's pose than the actor does, so searches go on after a find.
 constexpr Duration kProbation = 1s;
 constexpr double kOtherPersonM = 0.7;
@@ -101,6 +104,7 @@ std::optional<Fix> FrameTracker::Conclude(Perception& perception, const PosedBod
     failed_looks_ = 0;
   }
   if (!fix) return fix;
+  searches_since_fix_ = 0;
   recent_agreement_ = std::lerp(recent_agreement_, fix->fit.agreement, fix->is_fresh_start ? 1 : 0.3);
   fix->is_taught = failed_looks_ == 0 && (last_look_ == time_ || segmenter_.error() < kNegligibleError);
   distance_m_ = (fix->fit.placement.centre - fitter_.camera().PositionOnStage()).norm();
@@ -156,6 +160,11 @@ bool FrameTracker::IsSure(VideoTime time) const {
 bool FrameTracker::IsLost() const { return !last_fix_ || time_ - *last_fix_ > kLostAfter; }
 
 bool FrameTracker::IsSearchDue() const {
+  if (last_search_ && searches_since_fix_ == kEagerSearches && !fitter_.others().empty()) {
+    // On a grid, so that one look at a frame serves all who are away.
+    const auto slot = [](VideoTime time) { return time.time_since_epoch() / kPatientSearchInterval; };
+    return slot(time_) != slot(*last_search_);
+  }
   // Whoever has long stood otherwise than the suit says may be somebody else.
   const bool is_in_doubt = !knows_heading_ || time_ < probation_end_ ||
                            (failed_looks_ >= kFailedLooksToDoubt && recent_agreement_ < kPlainAgreement);
@@ -208,6 +217,7 @@ bool FrameTracker::IsAnotherActor(const Person& person) const {
 std::optional<Fit> FrameTracker::Search(Perception& perception, const PosedBody& posed,
                                         const std::optional<Fix>& followed) {
   last_search_ = time_;
+  searches_since_fix_ = std::min(searches_since_fix_ + 1, kEagerSearches);
   const std::deque<Person>& people = perception.FindPeople();
   const std::vector<SightLines> lines = SightLinesOf(people, fitter_.camera());
   std::vector<std::size_t> eligible;

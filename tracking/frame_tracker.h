@@ -67,6 +67,7 @@ class FrameTracker {
   PerHeading recent_likeness_ = PerHeading::Zero();  // Of those people.
   double distance_m_ = 0;                            // From the camera, at the last fit.
   std::optional<VideoTime> last_fix_, last_search_, last_look_;
+  int searches_since_fix_ = 0;
   VideoTime probation_end_;
   double recent_agreement_ = 0, agreement_at_look_ = 0;
   int failed_looks_ = 0;  // In a row.

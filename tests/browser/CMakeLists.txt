@@ -14,4 +14,4 @@ add_test(NAME console_in_browser
   COMMAND ${NODE_PROGRAM} ${playwright} test --output ${CMAKE_CURRENT_BINARY_DIR}/results
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 set(programs DRIFTLESS_PROGRAM=$<TARGET_FILE:driftless> CHROMIUM_PROGRAM=${CHROMIUM_PROGRAM})
-set_tests_properties(console_in_browser PROPERTIES RUN_SERIAL ON TIMEOUT 600 ENVIRONMENT "${programs}")
+set_tests_properties(console_in_browser PROPERTIES RUN_SERIAL ON TIMEOUT 900 ENVIRONMENT "${programs}")

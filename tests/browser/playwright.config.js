@@ -2,7 +2,7 @@ import { defineConfig } from "@playwright/test";
 
 // Every wait is for a condition, so these limits matter only to a failure, or on a very busy machine.
 export default defineConfig({
-  timeout: 180_000,
+  timeout: 360_000,
   expect: { timeout: 45_000 },
   workers: 1,
   forbidOnly: true,

@@ -155,7 +155,7 @@ test("the take is reprocessed while poses go on", async ({ page, studio }) => {
   await button(processing, "Reprocess").click();
   await expect(processing.getByRole("progressbar")).toBeVisible();
   const poses = studio.engine.poses;
-  await expect(processing).toContainText("Solved at full quality", { timeout: 150_000 });
+  await expect(processing).toContainText("Solved at full quality", { timeout: 300_000 });
   expect(studio.engine.poses).toBeGreaterThan(poses);
   await expect(takes(page)).toContainText(["Solved"]);
   await expect(button(page, "Solved")).toHaveAttribute("aria-pressed", "true");

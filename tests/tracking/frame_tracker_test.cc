@@ -77,6 +77,22 @@ TEST_F(FrameTrackerTest, PrefersTheActorToABystanderWhoWasThereFirst) {
   EXPECT_THAT(fix->fit.placement.centre, IsWithin(0.08, actor.centre));
 }
 
+TEST_F(FrameTrackerTest, LooksOnlyNowAndThenForAnAbsentActorWhileAnotherIsTracked) {
+  FrameTracker tracker = MakeTracker(1);
+  const std::vector<Sphere> other = {{{-2, 1, 0}, 0.3}};
+  tracker.fitter().SetOthers(other);
+  for (int frame = 0; frame < 12; ++frame) EXPECT_FALSE(Show(tracker, std::nullopt));
+  int looks = 0;
+  for (int frame = 0; frame < 20; ++frame) {
+    Show(tracker, std::nullopt);
+    looks += perception_.finder().has_looked() ? 1 : 0;
+  }
+  EXPECT_EQ(looks, 4);
+  std::optional<Fix> fix;
+  for (int frame = 0; frame < 15 && !fix; ++frame) fix = Show(tracker, Placement{{1.5, 1, 1}, 1});
+  EXPECT_TRUE(fix);
+}
+
 TEST_F(FrameTrackerTest, LeavesMostFramesToTheSegmenterOnceItHasLearnt) {
   interval_ = std::chrono::milliseconds(50);
   FrameTracker tracker = MakeTracker(1);
