@@ -146,6 +146,20 @@ TEST_F(ChangingStageTest, WithNoPictureTheStageIsLearntWhereverTheActorHasLeft) 
   EXPECT_TRUE(Sees({kPerformer})) << "when the video starts again";
 }
 
+TEST_F(ChangingStageTest, WithNoPictureAFirstFrameOfSomethingElseIsDropped) {
+  const cv::Mat black(room_.size(), CV_8U, cv::Scalar(16));
+  const cv::Mat fading_in = Lit(room_, [](double, double) { return 0.03; });
+  cv::Mat striped_shirt = room_.clone();
+  for (int x = 0; x < 600; x += 40) striped_shirt.colRange(x, x + 40) = x % 80 == 0 ? 60 : 200;
+  for (const cv::Mat& first : {black, fading_in, striped_shirt}) {
+    Start(first, false);
+    Show(first, 0.5);
+    Show(With({kPerformer}), 1, {kPerformer});
+    Show(With({kElsewhere}), 0.3, {kElsewhere});
+    EXPECT_TRUE(Sees({kElsewhere}));
+  }
+}
+
 TEST_F(ChangingStageTest, AChairInANewPlaceJoinsTheStageButAStillActorNever) {
   Start(room_);
   Show(With({kPerformer, kChair}), 20);

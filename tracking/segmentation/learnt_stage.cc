@@ -18,6 +18,9 @@ constexpr int kLessonsToMend = 2, kLessonsToMendGiven = 4;
 constexpr int kRestTolerance = 20;
 // Cells are read in their middle only, and outlines are blurred, so a change reaches further than its cells.
 constexpr int kFringeCells = 2;
+// The tolerance follows the median difference. Past this it is no noise, and hides the changes that need mending.
+constexpr float kMostLumaTolerance = 40;
+constexpr float kMostGain = 2;  // A darker picture than that is too coarse.
 
 Window CoarseWindow(ImageSize picture) {
   int step = 2;
@@ -53,7 +56,18 @@ bool LearntStage::WantsLesson() const {
          (!last_lesson_ || frame_.time < *last_lesson_ || frame_.time - *last_lesson_ >= kLessonInterval);
 }
 
+// As when a video begins black, or with its maker still before the lens.
+bool LearntStage::IsOutdated() const {
+  return !is_given_ && (lighting_.tolerances().luma > kMostLumaTolerance || lighting_.map().overall.gain > kMostGain);
+}
+
 void LearntStage::Learn(const Mask& people, bool shows_somebody) {
+  outdated_lessons_ = IsOutdated() ? outdated_lessons_ + 1 : 0;
+  if (outdated_lessons_ == kLessonsToMend) {
+    const FrameView frame = frame_;
+    *this = LearntStage(Frame(frame), false);
+    SetFrame(frame);
+  }
   last_lesson_ = frame_.time;
   SegmentShot(ShotOf(window()), differences_.cells);
   const int width = window().width, height = window().height;

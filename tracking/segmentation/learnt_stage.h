@@ -24,7 +24,7 @@ class LearntStage {
   const Window& window() const { return differences_.window; }
   bool WantsLesson() const;
   // `people` covers window(), and is non-zero wherever somebody may be. A frame that shows nobody only fills in, as it
-  // may be of a covered lens.
+  // may be of a covered lens. A picture that was not given is dropped once the frames are plainly of another scene.
   void Learn(const Mask& people, bool shows_somebody);
 
  private:
@@ -35,6 +35,7 @@ class LearntStage {
     bool is_seen = false;
   };
 
+  bool IsOutdated() const;
   CellColor ColorOf(int cell) const;
   void Adopt(int column, int row);
   void RefreshTiles();
@@ -44,6 +45,7 @@ class LearntStage {
   FrameView frame_;
   Lighting lighting_;
   std::optional<VideoTime> last_lesson_;
+  int outdated_lessons_ = 0;  // In a row.
   Mask differences_;
   std::vector<Cell> cells_;
   int tiles_across_;
