@@ -117,13 +117,22 @@ std::optional<Fix> FrameTracker::Conclude(Perception& perception, const PosedBod
 std::optional<Fix> FrameTracker::FollowHips(Perception& perception, VideoTime time, const PosedBody& posed,
                                             const std::optional<Prediction>& prediction) {
   time_ = time;
+  prediction_ = starts_over_ ? std::nullopt : prediction;
   following_.mask.window = {};
-  skips_frame_ = !prediction || !person_ || (last_look_ && time - *last_look_ < kFastestLooks);
+  // A suit may be dead for hours, and the other actors need the network too.
+  const Duration interval = !last_fix_ || time - *last_fix_ > kRareLooks ? kPatientSearchInterval
+                            : fitter_.others().empty()                   ? kFastestLooks
+                                                                         : kBriskLooks;
+  const Duration since = last_look_ ? time - *last_look_ : Duration::max();
+  skips_frame_ = !prediction_ || since < interval;
   if (skips_frame_) return std::nullopt;
   last_look_ = time;
-  const std::deque<Person>& people = perception.FindPeople();
-  const auto actor = std::ranges::find(people, *person_, &Person::id);
-  if (actor == people.end()) return std::nullopt;
+  // The prediction lags, as the suit gives no velocity. But a look of long ago says even less.
+  const Person* actor =
+      person_ && since < kSlowLooks ? perception.Follow(*person_) : PersonAtPrediction(perception, posed);
+  person_.reset();
+  if (actor == nullptr || IsAnotherActor(*actor)) return std::nullopt;
+  person_ = actor->id;
 
   const Camera& camera = fitter_.camera();
   const Eigen::Vector3d along =
@@ -181,19 +190,24 @@ bool FrameTracker::IsLookDue() const {
   return since >= (error < kNegligibleError ? kRareLooks : kSlowLooks);
 }
 
+const Person* FrameTracker::PersonAtPrediction(Perception& perception, const PosedBody& posed) const {
+  const std::optional<Crop> crop =
+      CropOf(posed, prediction_->placement, fitter_.camera(), fitter_.grids().max_radius_squared());
+  const Person* person = crop ? perception.Look(*crop) : nullptr;
+  const bool is_there = person != nullptr && crop->Squared(person->best_crop.centre - crop->centre).norm() <=
+                                                 kFurthestLook * crop->up.norm();
+  return is_there ? person : nullptr;
+}
+
 const Person* FrameTracker::Look(Perception& perception, const PosedBody& posed) {
   last_look_ = time_;
   ++failed_looks_;
   person_.reset();
-  const Placement& placement = prediction_->placement;
-  const std::optional<Crop> crop = CropOf(posed, placement, fitter_.camera(), fitter_.grids().max_radius_squared());
-  const Person* person = crop ? perception.Look(*crop) : nullptr;
-  if (person == nullptr ||
-      crop->Squared(person->best_crop.centre - crop->centre).norm() > kFurthestLook * crop->up.norm())
-    return nullptr;
+  const Person* person = PersonAtPrediction(perception, posed);
+  if (person == nullptr) return nullptr;
   person_ = person->id;
   const PerHeading likeness = SightLines(person->keypoints, fitter_.camera()).Likeness(posed.key_joints);
-  const int believed = NearestHeading(placement.heading_rad);
+  const int believed = NearestHeading(prediction_->placement.heading_rad);
   recent_likeness_ += kLookShare * (likeness - recent_likeness_);
   const float best = recent_likeness_.maxCoeff();
   if (knows_heading_ && best >= kLikenessToDoubtHeading && recent_likeness_[believed] < best - kLeadToDoubtHeading)

@@ -45,7 +45,8 @@ class FrameTracker {
   bool IsLost() const;
   bool IsSearchDue() const;
   bool IsLookDue() const;
-  // The person where the actor is expected, if they stand as the suit says.
+  const Person* PersonAtPrediction(Perception& perception, const PosedBody& posed) const;
+  // The same, if they stand as the suit says.
   const Person* Look(Perception& perception, const PosedBody& posed);
   // A fit to whoever leads the vote, unless it is no better than the one that is `followed`.
   std::optional<Fit> Search(Perception& perception, const PosedBody& posed, const std::optional<Fix>& followed);

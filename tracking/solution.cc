@@ -62,6 +62,7 @@ TimeOffset CorrectedOffset(TimeOffset offset, const Corrections& corrections) {
 
 TrackingSummary Summarise(const Performance& performance, TimeOffset offset, std::span<const Fix> fixes, int frames) {
   TrackingSummary summary{.frames = frames, .fixes = static_cast<int>(fixes.size())};
+  const auto outline_fits = static_cast<double>(std::ranges::count(fixes, false, &Fix::is_of_held_pose));
   SuitTime last_seen = performance.start();
   const Duration step = FromSeconds(performance.suit().clip.frame_time_s());
   const auto note_gap = [&](SuitTime time) {
@@ -80,9 +81,10 @@ TrackingSummary Summarise(const Performance& performance, TimeOffset offset, std
   };
   std::complex<double> headings;
   for (const Fix& fix : fixes) {
-    summary.mean_agreement += fix.fit.agreement / summary.fixes;
-    headings += std::polar(1.0, fix.fit.placement.heading_rad);
     note_gap_until(offset.ToSuit(fix.time));
+    if (fix.is_of_held_pose) continue;
+    summary.mean_agreement += fix.fit.agreement / outline_fits;
+    headings += std::polar(1.0, fix.fit.placement.heading_rad);
   }
   note_gap_until(performance.end());
   summary.heading_rad = std::arg(headings);

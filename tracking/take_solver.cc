@@ -114,7 +114,9 @@ void TakeSolver::Refit(const Others& others, OutlineFitter& fitter, const std::f
         const Fit fit = fitter.Conclude(tasks[index]);
         if (fit.agreement >= kAgreementToFollow) fixes.push_back({options_.offset.ToVideo(pose_time), fit});
       } else if (sighting.fix && performance_.Covers(pose_time)) {
-        fixes.push_back({options_.offset.ToVideo(pose_time), sighting.fix->fit});
+        fixes.push_back({.time = options_.offset.ToVideo(pose_time),
+                         .fit = sighting.fix->fit,
+                         .is_of_held_pose = sighting.fix->is_of_held_pose});
       }
     }
   }

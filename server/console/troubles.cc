@@ -138,9 +138,12 @@ class TroubleFinder {
       if (actor.is_silent) {
         Fail("actor_silent", "", fmt::format("The suit of {} has stopped streaming.", actor.name),
              "Check its battery, its software and the network.");
+      } else if (actor.is_held && actor.unseen > kLongUnseen) {
+        Fail("actor_frozen", "", fmt::format("The suit of {} streams, but gives no new pose.", actor.name),
+             "Check its battery, and its link to its software.");
       } else if (can_track && actor.unseen > kLongUnseen) {
         Warn("actor_unseen", "", fmt::format("The camera does not see {}, whose position may drift.", actor.name),
-             "Bring the whole body into the picture. If it is there, capture the empty stage again.");
+             "Bring the whole body into the picture. If it is there, check the light and the calibration.");
       } else if (const std::optional<Duration> delay = can_track ? status_.vision->delays[actor.id] : std::nullopt;
                  delay && std::abs(ToSeconds(*delay) - config_.camera->delay_s) > kNotableDelayErrorS) {
         Warn("camera_delay", "camera",

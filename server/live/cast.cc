@@ -176,6 +176,7 @@ void Cast::SendDue(Member& member, bool is_silent) {
     if (IsSeen(actor->status.state) != IsSeen(member.status.pose.state)) member.state_since = member.last_heard;
     member.status.pose = actor->status;
     member.status.unseen = IsSeen(actor->status.state) ? Duration() : member.last_heard - member.state_since;
+    member.status.is_held = member.actor->is_held();
     member.status.rate = member.actor->rate();
     ++member.status.poses;
     send_(*actor, member.actor->suit_from_hips());
@@ -194,7 +195,7 @@ void Cast::Tick(VideoTime now) {
     const bool is_seen = IsSeen(member.status.pose.state);
     if (is_seen == member.is_logged_as_seen || now - member.state_since < kLastingState) continue;
     member.is_logged_as_seen = is_seen;
-    if (!is_seen && member.actor->is_held()) {
+    if (!is_seen && member.status.is_held) {
       Note(LogLevel::kWarning, member, "is held in one pose, as the suit gives no new one; check its link");
     } else {
       Note(LogLevel::kInfo, member, is_seen ? "is being tracked" : "is not seen, and follows the suit");

@@ -28,8 +28,9 @@ struct ActorStatus {
   double height_m = 0;
   bool is_height_given = false;  // By the configuration or a profile.
   bool is_silent = false;
-  PoseStatus pose;    // Of the last that went out.
-  Duration unseen{};  // For how long the state has not been kTracking.
+  bool is_held = false;  // The suit streams, but is frozen or garbled.
+  PoseStatus pose;       // Of the last that went out.
+  Duration unseen{};     // For how long the state has not been kTracking.
   double rate = 0;
   long poses = 0;      // That went out.
   long overtaken = 0;  // By a newer one on the way here, and dropped.

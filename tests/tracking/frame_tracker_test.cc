@@ -24,9 +24,10 @@ class FrameTrackerTest : public testing::Test {
     frame.set_time(time_);
     perception_.SetFrame(frame.view(), 1);
     FitBatch batch;
-    tracker.Plan(perception_, time_, posed_, prediction_, batch);
+    if (!held_) tracker.Plan(perception_, time_, posed_, prediction_, batch);
     batch.Run();
-    std::optional<Fix> fix = tracker.Conclude(perception_, posed_);
+    std::optional<Fix> fix =
+        held_ ? tracker.FollowHips(perception_, time_, *held_, prediction_) : tracker.Conclude(perception_, posed_);
     perception_.EndFrame();
     if (fix) prediction_ = {fix->fit.placement, fix->fit.covariance};
     return fix;
@@ -37,6 +38,7 @@ class FrameTrackerTest : public testing::Test {
   const Performance performance_{suit_, Coverage::kWholeBody};
   Perception perception_ = PerceptionOf(camera_, std::nullopt);
   PosedBody posed_;
+  std::optional<PosedBody> held_;  // The last pose of a suit that has frozen.
   VideoTime time_;
   std::optional<Placement> bystander_;
   std::optional<Prediction> prediction_;
@@ -91,6 +93,42 @@ TEST_F(FrameTrackerTest, LooksOnlyNowAndThenForAnAbsentActorWhileAnotherIsTracke
   std::optional<Fix> fix;
   for (int frame = 0; frame < 15 && !fix; ++frame) fix = Show(tracker, Placement{{1.5, 1, 1}, 1});
   EXPECT_TRUE(fix);
+}
+
+TEST_F(FrameTrackerTest, FollowsTheHipsOfAnActorWhoseSuitFreezesWhileTheyCrossThePicture) {
+  interval_ = std::chrono::milliseconds(40);
+  FrameTracker tracker = MakeTracker(1);
+  const auto place = [](int frame) { return Placement{{0.05 * frame - 2.8, 1, 0}, 1}; };
+  for (int frame = 0; frame < 60; ++frame) Show(tracker, place(frame));
+  held_ = posed_;
+  const auto fixes_in = [&](int from, int until) {
+    int fixes = 0;
+    for (int frame = from; frame < until; ++frame) fixes += Show(tracker, place(frame)) ? 1 : 0;
+    return fixes;
+  };
+  EXPECT_GE(fixes_in(60, 80), 9);
+  for (int frame = 0; frame < 40; ++frame) EXPECT_FALSE(Show(tracker, std::nullopt));
+  for (int frame = 0; frame < 15; ++frame) Show(tracker, place(80));
+  EXPECT_GE(fixes_in(80, 100), 9) << "after they were hidden for a while";
+  EXPECT_THAT(prediction_->placement.centre, IsWithin(0.45, place(99).centre));
+}
+
+TEST_F(FrameTrackerTest, SpendsLittleOfTheNetworkOnAFrozenSuitWhileAnotherActorIsTracked) {
+  FrameTracker tracker = MakeTracker(1);
+  const Placement actor{{1, 1, 0}, 1};
+  const std::vector<Sphere> other = {{{-2, 1, 0}, 0.3}};
+  tracker.fitter().SetOthers(other);
+  bystander_ = Placement{{-2, 1, 0}, 3.2};
+  for (int frame = 0; frame < 15; ++frame) Show(tracker, actor);
+  held_ = posed_;
+  const auto runs_in_2_s = [&](const std::optional<Placement>& shown) {
+    const long before = perception_.finder().runs();
+    for (int frame = 0; frame < 20; ++frame) Show(tracker, shown);
+    return perception_.finder().runs() - before;
+  };
+  EXPECT_THAT(runs_in_2_s(actor), testing::AllOf(testing::Ge(9), testing::Le(12)));
+  runs_in_2_s(std::nullopt);
+  EXPECT_LE(runs_in_2_s(std::nullopt), 4) << "after the actor has left";
 }
 
 TEST_F(FrameTrackerTest, LeavesMostFramesToTheSegmenterOnceItHasLearnt) {

@@ -107,6 +107,12 @@ const Person* PeopleFinder::Look(const Crop& crop) {
   return &seen_.emplace_back(std::move(*person));
 }
 
+const Person* PeopleFinder::Follow(int id) {
+  if (const auto seen = std::ranges::find(seen_, id, &Person::id); seen != seen_.end()) return &*seen;
+  const auto track = std::ranges::find(tracks_, id, &Track::id);
+  return track != tracks_.end() ? Approach(track->CropAt(frame_.time), id) : nullptr;
+}
+
 std::optional<Person> PeopleFinder::RunWell(const Crop& crop) {
   std::optional<Person> person = Run(crop);
   if (!person) return person;

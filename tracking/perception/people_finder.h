@@ -18,6 +18,8 @@ class PeopleFinder {
   void SetFrame(const FrameView& frame);
   // The person in a crop of it, or null. People are valid until the next frame.
   const Person* Look(const Crop& crop);
+  // Looks again at one who was there lately. Null if they have gone, or if the crop shows somebody already seen.
+  const Person* Follow(int id);
   // Looks at everybody who was there lately, and through a part of the picture for others: through more of it, while
   // there are fewer than `expected`, and then first at the places that `suggest` gives.
   const std::deque<Person>& FindAll(std::size_t expected, const std::function<std::vector<Crop>()>& suggest = nullptr);

@@ -22,8 +22,9 @@ class Perception {
 
   const FrameView& frame() const { return frame_; }
   const LearntStage& stage() const { return *stage_; }
-  // These two run the network.
+  // These three run the network.
   const Person* Look(const Crop& crop) { return finder_.Look(crop); }
+  const Person* Follow(int id) { return finder_.Follow(id); }
   const std::deque<Person>& FindPeople();
   const PeopleFinder& finder() const { return finder_; }
   // Says where an actor is, whom the network may have missed in part or not been shown.

@@ -47,6 +47,7 @@ TEST(Troubles, EachFaultGivesItsOwnAndNoOther) {
       {"suit_silent", [](Status s) { s.suits[0].poses = 0; }},
       {"suit_missed", [](Status s) { ++s.suits[0].missed; }},
       {"actor_unseen", [](Status s) { s.actors[0].unseen = 9s; }},
+      {"actor_frozen", [](Status s) { s.actors[0].is_held = true, s.actors[0].unseen = 9s; }},
       {"output_losing", [](Status s) { ++s.outputs[0].lost; }},
       {"output_failing", [](Status s) { ++s.outputs[0].faults; }},
       {"output_idle", [](Status s) { s.actors[0].name = "Bo"; }}};
