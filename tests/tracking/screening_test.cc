@@ -175,6 +175,12 @@ TEST_F(SpoiltWalk, IsNotFrozenByAnExporterThatDoublesItsRate) {
   EXPECT_THAT(FramesWith(screening.marks, &Screening::Mark::is_held), IsEmpty());
 }
 
+TEST_F(SpoiltWalk, GoesOnAfterALeapThoughItsExporterSendsEachPoseFourTimes) {
+  Recalibrate(100, 140);
+  for (int frame = 0; frame < kFrames; frame += 4) Freeze(frame, 3);
+  EXPECT_THAT(ScreenRecording(suit_, false).faults, IsEmpty());
+}
+
 TEST_F(SpoiltWalk, SendsNoBadPoseLiveAndDelaysNoGoodOne) {
   Garble(100, 3);
   SendTPose(200, 5);

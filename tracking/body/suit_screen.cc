@@ -7,7 +7,7 @@ namespace driftless {
 namespace {
 
 constexpr double kRepeatedRad = 1e-6;
-constexpr double kPaddingS = 0.03;  // An exporter that doubles its rate repeats a pose for less.
+constexpr double kPaddingS = 0.03;  // Beyond what the suit has shown. One that doubles its rate repeats for less.
 constexpr double kFrozenAfterS = 0.1;
 // After a longer stall any pose may come, at any heading.
 constexpr double kLongStallS = 0.5;
@@ -75,6 +75,7 @@ SuitScreen::Verdict SuitScreen::JudgeAfterGood(const Pose& now, double dt_s) {
   trusted_s_ += dt_s;
   has_moved_ |= !repeats;
   if (repeats && has_moved_) return {stall_s_ < kFrozenAfterS ? Kind::kRepeated : Kind::kFrozen};
+  if (stall_s_ < kFrozenAfterS) padding_s_ = std::max(padding_s_, stall_s_ - dt_s);
   Trust(now);
   return {};
 }
@@ -84,7 +85,7 @@ SuitScreen::Verdict SuitScreen::JudgeInDoubt(const Pose& now, double dt_s) {
   const BoneTurns turns(humanoid_, doubted_.back().pose, now);
   // Software that has lost its suit may send a T-pose, for any length of time.
   const bool repeats = has_moved_ && turns.most_rad < kRepeatedRad;
-  if (repeated_s_ > kPaddingS || !turns.ArePossibleIn(repeated_s_ + dt_s)) {
+  if (repeated_s_ > padding_s_ + kPaddingS || !turns.ArePossibleIn(repeated_s_ + dt_s)) {
     BeginRival(now, dt_s);
   } else {
     doubted_.push_back({now, dt_s, stall_s_});

@@ -66,6 +66,7 @@ class SuitScreen {
   double trusted_s_ = 0;    // How long good poses have come, since the start or the last long stall.
   double stall_s_ = 0;      // Since the last good pose that was new.
   double repeated_s_ = 0;   // How long the newest pose has come again and again.
+  double padding_s_ = 0;    // The longest that good poses have, short of being frozen.
   bool has_moved_ = false;  // A figure that never has is a made-up one, and not frozen.
 
   std::vector<Doubted> doubted_;  // Since the leap. The last of them, which follow from one another, are the rival.
