@@ -101,6 +101,20 @@ TEST_F(SearchTest, NamesTheRateAtWhichASuitWouldMatch) {
   }
 }
 
+TEST_F(SearchTest, ALaterStretchThatPlainlyMatchesOutweighsAnotherRate) {
+  const SuitRecording suit = Gesturing(1, 30);
+  const Performance performance(suit, Coverage::kWholeBody);
+  for (const int frames : {48, 96}) {
+    Survey survey(performance, {}, 30s);
+    for (int frame = 0; frame < frames; ++frame) {
+      // At first only a slowed replay on a screen is in view.
+      const SuitTime time(frame * (frame < 48 ? 160ms : 200ms));
+      survey.AddFrame(VideoTime(frame * 200ms), SightLinesOf({Seen(performance, time, kPlace)}, camera_));
+    }
+    EXPECT_EQ(survey.Finish().value().matching_rate, frames == 48 ? std::optional(24) : std::nullopt);
+  }
+}
+
 TEST_F(SearchTest, GoesOnPastAStretchThatDoesNotMatchAndDistrustsTheLaterHeading) {
   const SuitRecording still = AsSuit(StillClip(PersonSkeleton(), 3000));
   const Performance standing(still, Coverage::kWholeBody);

@@ -187,7 +187,7 @@ std::optional<AlignmentResult> FindAlignment(std::span<const KeyFrame> key_frame
   std::ranges::stable_sort(trials, std::greater(),
                            [](const Trial& it) { return std::pair(it.overlaps_enough, it.Score()); });
   const Trial& best = trials.front();
-  AlignmentResult result{best.alignment, best.likeness, judge.Decide(best, range.earliest == range.latest)};
+  AlignmentResult result{best.alignment, best.likeness, best.luck, judge.Decide(best, range.earliest == range.latest)};
   const auto rival = std::ranges::find_if(trials, [&](const Trial& other) {
     return other.overlaps_enough &&
            std::chrono::abs(best.alignment.offset.suit_start - other.alignment.offset.suit_start) > kRivalDistance;
@@ -211,7 +211,8 @@ void CheckGivenOffset(std::span<const KeyFrame> key_frames, const Performance& p
 void CheckRate(std::span<const KeyFrame> key_frames, const Performance& performance, const OffsetRange& range,
                AlignmentResult& result) {
   if (result.verdict == Verdict::kMatch) return;
-  double best = result.verdict == Verdict::kMismatch ? kPlainLikeness : result.likeness + kLeadOfOtherRate;
+  const double least_likeness = result.verdict == Verdict::kMismatch ? kPlainLikeness : 0;
+  double best = result.likeness - result.luck + kLeadOfOtherRate;
   for (const int rate : kUsualRates) {
     // The video is slowed down by as much as the file slows the suit.
     const double factor = rate * performance.suit().clip.frame_time_s();
@@ -221,8 +222,9 @@ void CheckRate(std::span<const KeyFrame> key_frames, const Performance& performa
     std::vector<KeyFrame> slowed(key_frames.begin(), key_frames.end());
     for (KeyFrame& frame : slowed) frame.time = scaled(frame.time);
     const auto other = FindAlignment(slowed, performance, {scaled(range.earliest), scaled(range.latest)});
-    if (!other || other->verdict != Verdict::kMatch || other->rival || other->likeness < best) continue;
-    best = other->likeness;
+    if (!other || other->verdict != Verdict::kMatch || other->rival) continue;
+    if (other->likeness < least_likeness || other->likeness - other->luck < best) continue;
+    best = other->likeness - other->luck;
     result.verdict = Verdict::kMismatch;
     result.matching_rate = rate;
   }

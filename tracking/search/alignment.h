@@ -18,6 +18,7 @@ enum class Verdict { kMismatch, kDoubtful, kMatch };
 struct AlignmentResult {
   Alignment alignment;
   double likeness = 0;  // Typical of the key frames that the suit covers.
+  double luck = 0;      // How much of that it may owe to covering few.
   Verdict verdict = Verdict::kMismatch;
   // Another offset that fits almost as well: the motion repeats itself, or there is little of it.
   std::optional<TimeOffset> rival;

@@ -57,10 +57,7 @@ std::vector<OffsetVotes> VoteOnOffsets(std::span<const KeyFrame> key_frames, con
 
   std::vector<OffsetVotes> offsets;
   for (int offset = 0; offset <= last_offset; ++offset) {
-    if (!tallies[offset]) continue;
-    int heading = 0;
-    const float votes = tallies[offset]->maxCoeff(&heading);
-    offsets.push_back({range.earliest + offset * kVoteTick, heading * kHeadingStepRad, votes});
+    if (tallies[offset]) offsets.push_back({range.earliest + offset * kVoteTick, tallies[offset]->maxCoeff()});
   }
   return offsets;
 }

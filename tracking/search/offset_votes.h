@@ -26,8 +26,7 @@ struct SuitSpan {
 
 struct OffsetVotes {
   VideoTime suit_start;
-  double heading_rad = 0;  // The best.
-  float votes = 0;         // Above zero, the poses suit the key frames better than most do.
+  float votes = 0;  // At the best heading. Above zero, the poses suit the key frames better than most do.
 };
 
 inline constexpr Duration kVoteTick = std::chrono::milliseconds(50);

@@ -53,7 +53,7 @@ void Survey::SolveStretch() {
   if (!best_) CheckRate(stretch, performance_, range_, *result);
   result->heading_holds_at_start = !best_;
   const auto rank = [](const AlignmentResult& r) {
-    return std::tuple(r.matching_rate.has_value(), IsBeyondDoubt(r), r.verdict, r.likeness);
+    return std::tuple(IsBeyondDoubt(r), r.matching_rate.has_value(), r.verdict, r.likeness);
   };
   if (!best_ || rank(*result) > rank(*best_)) best_ = result;
 }
