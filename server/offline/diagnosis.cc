@@ -38,12 +38,14 @@ InputError Diagnosis::WrongRate(int matching_rate) const {
       1.0 / matching_rate));
 }
 
-std::optional<InputError> Diagnosis::CameraStopped(TimeOffset offset) const {
-  constexpr Duration kUsualSlack = std::chrono::seconds(2);
+std::optional<InputError> Diagnosis::CameraStopped(TimeOffset offset, const InputError& objection) const {
+  constexpr Duration kEnoughToJudge = std::chrono::seconds(2);
   const VideoTime end = footage.start() + footage.nominal_duration();
-  if (end + kUsualSlack > offset.ToVideo(performance.end())) return std::nullopt;
-  return InputError(fmt::format("The camera stopped {:.1f} s into {}, before it had shown the actor; check its link.",
-                                ToSeconds(end.time_since_epoch()), footage.path().string()));
+  const Duration filmed = end - offset.ToVideo(performance.start()), missed = offset.ToVideo(performance.end()) - end;
+  if (missed < filmed) return std::nullopt;
+  const std::string stop = fmt::format("The camera stopped {:.1f} s into {}; check its link.",
+                                       ToSeconds(end.time_since_epoch()), footage.path().string());
+  return InputError(filmed < kEnoughToJudge ? stop : fmt::format("{} {}", stop, objection.what()));
 }
 
 InputError Diagnosis::NoPerson() const {

@@ -14,8 +14,9 @@ struct Diagnosis {
 
   InputError NoOverlap() const;
   InputError WrongRate(int matching_rate) const;
-  // Nullopt unless the video ends long before the suit does.
-  std::optional<InputError> CameraStopped(TimeOffset offset) const;
+  // Nullopt unless the video ends before the middle of the suit's motion. If it has run long enough to be judged, the
+  // objection to it is kept.
+  std::optional<InputError> CameraStopped(TimeOffset offset, const InputError& objection) const;
   // These name another cause instead, if the take is so short or so small that any would fail.
   InputError NoPerson() const;
   InputError Mismatch() const;

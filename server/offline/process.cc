@@ -72,7 +72,7 @@ class Job {
       const std::optional<InputError> objection = objection_to(*actor);
       if (!objection) continue;
       const std::optional<InputError> stop =
-          actor->live_offset ? Diagnose(*actor).CameraStopped(*actor->live_offset) : std::nullopt;
+          actor->live_offset ? Diagnose(*actor).CameraStopped(*actor->live_offset, *objection) : std::nullopt;
       if (!stop && (!actor->live_offset || actors_.size() == 1)) throw InputError(*objection);
       actor->solution.reset();
       troupe_.Write(*actor, actor->FinishUnplaced(stop.value_or(*objection).what()), footage_.camera());

@@ -44,8 +44,9 @@ class FaultyTake : public TakeFixture {
     return take_.Write("take.mcap", sink.bytes);
   }
 
-  ProgramRun SolveRecorded(const std::string& take) const {
-    return RunProgram({DRIFTLESS_PROGRAM, "process", take, "--out", out(), "--status", status()});
+  ProgramRun SolveRecorded(const std::string& take, Words flags = {}) const {
+    flags.insert(flags.begin(), {DRIFTLESS_PROGRAM, "process", take, "--out", out(), "--status", status()});
+    return RunProgram(flags);
   }
 
   std::string status() const { return results_ / "status.csv"; }
@@ -108,6 +109,21 @@ TEST_F(FaultyTake, ListsAndMarksASilenceOfTheSuitAndIsAsCleanAroundIt) {
   EXPECT_LT(WorstMissM(clean, 0, 120), 0.05);
   EXPECT_LT(WorstMissM(clean, 120, 240), 0.5) << "the root follows the picture";
   EXPECT_LT(WorstMissM(clean, 240, clean.frame_count()), 0.05);
+}
+
+TEST_F(FaultyTake, DoesNotBlameTheMaskForALongSilenceOfTheSuit) {
+  const ProgramRun run = SolveRecorded(Record(90, 330, 6));
+  ASSERT_EQ(run.exit_code, 0) << run.err;
+  EXPECT_THAT(run.out, Not(HasSubstr("fit poorly")));
+}
+
+TEST_F(FaultyTake, KeepsAnotherCauseInSightThoughTheCameraStopped) {
+  const Words wrong_color = {"--key-color", "#ff00ff"};
+  const ProgramRun late = SolveRecorded(Record(-1, -1, 4), wrong_color);
+  EXPECT_EQ(late.exit_code, 1);
+  EXPECT_THAT(late.err, HasSubstr("--key-color"));
+  EXPECT_THAT(SolveRecorded(Record(-1, -1, 3), wrong_color).out,
+              testing::AllOf(HasSubstr("The camera stopped"), HasSubstr("--key-color")));
 }
 
 TEST_F(FaultyTake, GoesOnWithTheSuitAfterTheCameraHasStopped) {
