@@ -8,7 +8,7 @@
 #include "motion/frame_time.h"
 #include "server/profile_file.h"
 #include "tracking/perception/network/blaze_pose.h"
-#include "tracking/perception/people_finder.h"
+#include "tracking/perception/perception.h"
 #include "tracking/search/video_index.h"
 
 namespace driftless {
@@ -25,13 +25,14 @@ SuitRecording LoadSought(const ActorOptions& actor) {
   return suit;
 }
 
-VideoIndex IndexVideo(Footage& footage) {
+VideoIndex IndexVideo(Footage& footage, std::optional<Frame> background) {
   VideoIndex index;
-  PeopleFinder finder(footage.camera(), MakeBlazePose());
+  Perception perception(footage.camera(), MakeBlazePose(), std::move(background));
   footage.Stream("Indexing the video", [&](const FrameView& frame) {
     if (!index.WantsFrameAt(frame.time)) return true;
-    finder.SetFrame(frame);
-    index.Add(frame.time, SightLinesOf(finder.FindAll(1), footage.camera()));
+    perception.SetFrame(frame, 1);
+    index.Add(frame.time, SightLinesOf(perception.FindPeople(), footage.camera()));
+    perception.EndFrame();
     return true;
   });
   return index;
@@ -57,9 +58,15 @@ std::vector<Place> FindPlaces(const ActorOptions& actor, const VideoIndex& index
 
 }  // namespace
 
-std::vector<TakePlaces> LocateTakes(Footage& footage, std::span<BatchJob> jobs, Workers& workers) {
+std::vector<TakePlaces> LocateTakes(Footage& footage, std::optional<Frame> background, std::span<BatchJob> jobs,
+                                    Workers& workers) {
   std::vector<TakePlaces> takes(jobs.size());
-  const VideoIndex index = IndexVideo(footage);
+  const auto can_be_sought = [](BatchJob& job) {
+    job.Attempt([&] { LoadSought(job.options.actors.front()); });
+    return job.is_waiting();
+  };
+  if (std::ranges::none_of(jobs, can_be_sought)) return takes;  // Before hours of video are read.
+  const VideoIndex index = IndexVideo(footage, std::move(background));
   workers.ForEach("Locating the takes", jobs.size(), [&](std::size_t at) {
     if (jobs[at].outcome == Outcome::kFailed) return;
     try {

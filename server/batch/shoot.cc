@@ -52,7 +52,7 @@ class Shoot {
                [&workers](std::string_view task, double done) { workers.bar().Show(task, done); }) {
     const std::vector<fs::path> suits = FilesIn(flags.suits.front(), ".bvh");
     if (actor_.profile) ReadProfile(*actor_.profile, actor_.height_m, "--height");
-    ReadStagePicture(shared_.background, {}, video_);  // So that a bad one is reported once, and at the start.
+    background_ = ReadStagePicture(shared_.background, {}, video_);
     folder_.Create();
     notes_ = NotesFolder(folder_.path()) /
              folder_.Claim(".shoot", AsOwner(shared_.video) + " " + AsOwner(flags.suits.front() / ""));
@@ -67,7 +67,8 @@ class Shoot {
     const fs::path learnt = notes_ + ".profile.json";
     bool has_learnt = std::ranges::count(jobs_, Outcome::kSkipped, &BatchJob::outcome) > 0 && fs::exists(learnt);
     if (std::ranges::any_of(jobs_, &BatchJob::is_waiting)) {
-      const std::vector<PlaceChoice> choices = ChoosePlaces(LocateTakes(video_, jobs_, workers_));
+      const std::vector<PlaceChoice> choices =
+          ChoosePlaces(LocateTakes(video_, std::move(background_), jobs_, workers_));
       for (std::size_t index = 0; index < jobs_.size(); ++index) Settle(choices[index], jobs_[index]);
       if (!has_learnt && (!actor_.profile || saved_profile_)) has_learnt = LearnProfile(choices, learnt);
       for (BatchJob& job : jobs_) {
@@ -158,6 +159,7 @@ class Shoot {
   ProcessOptions shared_;
   ActorOptions actor_;
   Footage video_;
+  std::optional<Frame> background_;
   std::string notes_;  // How the names of this shoot's own files begin.
   std::optional<OutputFile> saved_profile_;
   std::vector<BatchJob> jobs_;
