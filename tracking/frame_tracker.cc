@@ -23,6 +23,7 @@ constexpr Duration kPatientSearchInterval = 500ms;
 constexpr Duration kProbation = 1s;
 constexpr double kOtherPersonM = 0.7;
 constexpr double kCoveredShare = 0.75;
+constexpr double kCoverSlack = 0.12;  // Of a crop's reach. The others are only predicted, maybe over dropped frames.
 
 // How often the network runs, by the segmenter's error without it. Past the last, only its own frames are fitted.
 constexpr Duration kRareLooks = 980ms, kSlowLooks = 490ms, kBriskLooks = 190ms, kFastestLooks = 60ms;
@@ -35,7 +36,7 @@ constexpr int kFailedLooksToDoubt = 4;
 constexpr float kLookShare = 0.25F, kLeadToDoubtHeading = 0.2F;
 // A bystander who hides the actor is also more like the suit at some other heading, but not this much.
 constexpr float kLikenessToDoubtHeading = 0.65F;
-// Of a place that is found with no pose: the distance is only that of the last fit.
+// Of a place that is found with no pose, as limbs may point at the camera.
 constexpr double kHeldDepthErrorM = 0.5;
 
 constexpr double kRangeInSigmas = 3;
@@ -105,6 +106,7 @@ std::optional<Fix> FrameTracker::Conclude(Perception& perception, const PosedBod
   }
   if (!fix) return fix;
   searches_since_fix_ = 0;
+  is_away_ = false;
   recent_agreement_ = std::lerp(recent_agreement_, fix->fit.agreement, fix->is_fresh_start ? 1 : 0.3);
   fix->is_taught = failed_looks_ == 0 && (last_look_ == time_ || segmenter_.error() < kNegligibleError);
   distance_m_ = (fix->fit.placement.centre - fitter_.camera().PositionOnStage()).norm();
@@ -135,6 +137,8 @@ std::optional<Fix> FrameTracker::FollowHips(Perception& perception, VideoTime ti
   person_ = actor->id;
 
   const Camera& camera = fitter_.camera();
+  if (const auto apparent_m = ApparentDistance(actor->keypoints, posed.key_joints, camera))
+    distance_m_ = true_over_apparent_ * *apparent_m;
   const Eigen::Vector3d along =
       camera.camera_from_stage.rotation.conjugate() * camera.Unproject(actor->best_crop.centre).normalized();
   const double heading_rad = prediction->placement.heading_rad;
@@ -214,6 +218,8 @@ const Person* FrameTracker::Look(Perception& perception, const PosedBody& posed)
     DoubtHeading();
   if (likeness[believed] < kLikenessToTeach) return nullptr;
   failed_looks_ = 0;
+  if (const auto apparent_m = ApparentDistance(person->keypoints, posed.key_joints, fitter_.camera()))
+    true_over_apparent_ = std::lerp(true_over_apparent_, distance_m_ / *apparent_m, kLookShare);
   return person;
 }
 
@@ -221,9 +227,10 @@ bool FrameTracker::IsAnotherActor(const Person& person) const {
   const ImageSize size = fitter_.camera().size;
   const Covers covers =
       fitter_.grids().CoversOf(fitter_.others(), fitter_.grids().GridOf({0, 0, size.width, size.height}));
+  const double slack_px = kCoverSlack * person.best_crop.up.norm();
   return std::ranges::count_if(person.keypoints, [&](const Keypoint& keypoint) {
            return std::ranges::any_of(std::span(covers.discs, covers.count), [&](const Cover& disc) {
-             return (keypoint.pixel - Eigen::Vector2d(disc.centre.x, disc.centre.y)).norm() < disc.radius;
+             return (keypoint.pixel - Eigen::Vector2d(disc.centre.x, disc.centre.y)).norm() < disc.radius + slack_px;
            });
          }) >= kCoveredShare * kKeypointCount;
 }
@@ -245,6 +252,7 @@ std::optional<Fit> FrameTracker::Search(Perception& perception, const PosedBody&
     eligible.push_back(index);
     candidates.push_back({person.id, lines[index].Likeness(posed.key_joints)});
   }
+  is_away_ = candidates.empty() && !fitter_.others().empty();
   const double believed_rad = prediction_ ? prediction_->placement.heading_rad : initial_heading_rad_;
   const std::optional<int> followed_id = followed ? person_ : std::nullopt;
   const auto leader = vote_.Count(candidates, knows_heading_ ? std::optional(believed_rad) : std::nullopt, followed_id);

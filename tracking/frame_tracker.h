@@ -22,8 +22,8 @@ class FrameTracker {
   void Plan(Perception& perception, VideoTime time, const PosedBody& posed, const std::optional<Prediction>& given,
             FitBatch& batch);
   std::optional<Fix> Conclude(Perception& perception, const PosedBody& posed);
-  // In place of both, while the suit gives no pose and `posed` is its last. The network alone follows the hips, which
-  // shows nothing of their distance.
+  // In place of both, while the suit gives no pose and `posed` is its last. The network alone follows the hips, and
+  // their distance is told from the size of the limbs.
   std::optional<Fix> FollowHips(Perception& perception, VideoTime time, const PosedBody& posed,
                                 const std::optional<Prediction>& prediction);
 
@@ -38,6 +38,8 @@ class FrameTracker {
   // Of the last frame that was not. Its window is empty if the actor was neither expected nor found in the picture.
   const Mask& mask() const { return following_.mask; }
   bool knows_heading() const { return knows_heading_; }
+  // Whether the last search saw nobody but the other actors.
+  bool is_away() const { return is_away_; }
   // Whether it has found someone who fits plainly well, or whom no search has replaced.
   bool IsSure(VideoTime time) const;
 
@@ -67,12 +69,13 @@ class FrameTracker {
   std::optional<int> person_;                        // Whom the network saw at the prediction, at the last look.
   PerHeading recent_likeness_ = PerHeading::Zero();  // Of those people.
   double distance_m_ = 0;                            // From the camera, at the last fit.
+  double true_over_apparent_ = 1;                    // Of such distances, at the last looks.
   std::optional<VideoTime> last_fix_, last_search_, last_look_;
   int searches_since_fix_ = 0;
   VideoTime probation_end_;
   double recent_agreement_ = 0, agreement_at_look_ = 0;
   int failed_looks_ = 0;  // In a row.
-  bool starts_over_ = false;
+  bool starts_over_ = false, is_away_ = false;
 };
 
 }  // namespace driftless

@@ -90,9 +90,22 @@ TEST_F(FrameTrackerTest, LooksOnlyNowAndThenForAnAbsentActorWhileAnotherIsTracke
     looks += perception_.finder().has_looked() ? 1 : 0;
   }
   EXPECT_EQ(looks, 4);
+  EXPECT_TRUE(tracker.is_away());
   std::optional<Fix> fix;
   for (int frame = 0; frame < 15 && !fix; ++frame) fix = Show(tracker, Placement{{1.5, 1, 1}, 1});
   EXPECT_TRUE(fix);
+  EXPECT_FALSE(tracker.is_away());
+}
+
+TEST_F(FrameTrackerTest, DoesNotTakeAnotherActorWhoIsALittleAheadOfTheirPrediction) {
+  FrameTracker tracker = MakeTracker(1);
+  interval_ = std::chrono::seconds(1);  // The same pose each time.
+  performance_.PoseAt({}, posed_);
+  std::vector<Sphere> other;
+  AddOnStage(posed_, {{0.15, 1, 0}, 1}, other);
+  tracker.fitter().SetOthers(other);
+  for (int frame = 0; frame < 3; ++frame) EXPECT_FALSE(Show(tracker, Placement{{0, 1, 0}, 1}));
+  EXPECT_TRUE(tracker.is_away());
 }
 
 TEST_F(FrameTrackerTest, FollowsTheHipsOfAnActorWhoseSuitFreezesWhileTheyCrossThePicture) {
@@ -111,6 +124,14 @@ TEST_F(FrameTrackerTest, FollowsTheHipsOfAnActorWhoseSuitFreezesWhileTheyCrossTh
   for (int frame = 0; frame < 15; ++frame) Show(tracker, place(80));
   EXPECT_GE(fixes_in(80, 100), 9) << "after they were hidden for a while";
   EXPECT_THAT(prediction_->placement.centre, IsWithin(0.45, place(99).centre));
+}
+
+TEST_F(FrameTrackerTest, TellsTheDistanceOfAnActorWhoseSuitIsFrozen) {
+  FrameTracker tracker = MakeTracker(1);
+  for (int frame = 0; frame < 20; ++frame) Show(tracker, Placement{{0, 1, -1}, 1});
+  held_ = posed_;
+  for (int frame = 0; frame <= 20; ++frame) Show(tracker, Placement{{0, 1, 0.1 * frame - 1}, 1});
+  EXPECT_THAT(prediction_->placement.centre, IsWithin(0.5, Eigen::Vector3d(0, 1, 1)));
 }
 
 TEST_F(FrameTrackerTest, SpendsLittleOfTheNetworkOnAFrozenSuitWhileAnotherActorIsTracked) {

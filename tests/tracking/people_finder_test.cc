@@ -31,5 +31,21 @@ TEST(PeopleFinder, KnowsAPersonAgainAfterTheLongestPauseBetweenLooks) {
   EXPECT_NE(id_at(5, 410), first) << "long forgotten";
 }
 
+TEST(PeopleFinder, SpendsLittleOnSomebodyWhoStaysAway) {
+  const Camera camera = WideCamera();
+  Frame frame = EmptyStage(camera.size);
+  const auto runs_in_3_s = [&](std::size_t wanted) {
+    PeopleFinder finder(camera, std::make_unique<CredulousNetwork>());
+    for (int tenth = 0; tenth < 30; ++tenth) {
+      frame.set_time(VideoTime(FromSeconds(tenth / 10.0)));
+      finder.SetFrame(frame.view());
+      finder.Look({{400, 300}, {0, -200}});
+      finder.FindAll(wanted);
+    }
+    return finder.runs();
+  };
+  EXPECT_THAT(runs_in_3_s(2) - runs_in_3_s(1), testing::AllOf(testing::Ge(4), testing::Le(10)));
+}
+
 }  // namespace
 }  // namespace driftless

@@ -93,7 +93,7 @@ void LiveTracker::Conclude(Perception& perception) {
   const std::optional<Fix> fix = covers_frame_ ? tracker_.Conclude(perception, keep_poses) : std::nullopt;
   if (!tracker_.frame_tracker().skips_frame()) fitted_ = fix ? std::optional(fix->fit.placement) : std::nullopt;
   if (fix) Publish();
-  search_.Watch(perception, tracker_.options().camera, frame_time_, history_);
+  if (!tracker_.frame_tracker().is_away()) search_.Watch(perception, tracker_.options().camera, frame_time_, history_);
 }
 
 std::optional<Sight> LiveTracker::Show() {

@@ -25,6 +25,8 @@ constexpr double kMiddleShare = 0.56, kSmallestShare = 0.3;  // Of the longer si
 constexpr double kOverlap = 0.35;
 constexpr int kScansWhileShort = 4;
 constexpr int kCensusesPerIdleScan = 3;
+constexpr int kEagerCensuses = 6;
+constexpr Duration kPatientCensusInterval = std::chrono::milliseconds(450);
 
 std::vector<Crop> Tiles(const Camera& camera, double share) {
   const double aspect = camera.fx / camera.fy;
@@ -80,7 +82,7 @@ PeopleFinder::PeopleFinder(const Camera& camera, std::unique_ptr<PersonNetwork> 
     : network_(std::move(network)), regions_(ScanOrder(camera)) {}
 
 void PeopleFinder::SetFrame(const FrameView& frame) {
-  if (frame.time < frame_.time) next_region_ = fruitless_scans_ = censuses_ = 0;
+  if (frame.time < frame_.time) next_region_ = fruitless_scans_ = censuses_ = short_censuses_ = 0;
   std::erase_if(tracks_,
                 [&](const Track& track) { return frame.time < track.time || frame.time - track.time > kTrackMemory; });
   frame_ = frame;
@@ -163,23 +165,32 @@ void PeopleFinder::Try(const std::vector<Crop>& crops, int most) {
   }
 }
 
-const std::deque<Person>& PeopleFinder::FindAll(std::size_t expected,
-                                                const std::function<std::vector<Crop>()>& suggest) {
+const std::deque<Person>& PeopleFinder::FindAll(std::size_t wanted, const Suggest& suggest) {
   if (std::exchange(has_found_all_, true)) return seen_;
+  // Those who stay away are looked for only now and then, or they would cost the others their frames.
+  const bool is_full = short_censuses_ < kEagerCensuses || frame_.time >= next_full_census_;
+  Census(is_full ? wanted : std::min(std::max<std::size_t>(last_count_, 1), wanted), suggest);
+  if (is_full) next_full_census_ = frame_.time + kPatientCensusInterval;
+  const bool is_content = seen_.size() >= wanted || seen_.size() > last_count_;
+  short_censuses_ = is_content ? 0 : std::min(short_censuses_ + 1, kEagerCensuses);
+  if (is_content || is_full) last_count_ = seen_.size();
+  return seen_;
+}
+
+void PeopleFinder::Census(std::size_t expected, const Suggest& suggest) {
   for (const Track& track : std::vector(tracks_)) {
     if (HasSeen(track.id) || seen_.size() >= kMostPeople) continue;
     const Crop crop = track.CropAt(frame_.time);
     if (Approach(crop, track.id) == nullptr && seen_.size() < expected)
       Scan({crop.centre, {0, -1.7 * crop.up.norm()}, crop.pixel_aspect});
   }
-  // A stage may be empty for hours.
-  const int most_scans = fruitless_scans_ < regions_.size() ? kScansWhileShort : 1;
+  // A stage may be empty for hours, and whoever is on it needs the next frame.
+  const int most_scans = seen_.empty() && fruitless_scans_ < regions_.size() ? kScansWhileShort : 1;
   const bool is_idle_scan_due = censuses_++ % kCensusesPerIdleScan == 0;
   if (suggest && (seen_.size() < expected || is_idle_scan_due))
     Try(suggest(), seen_.size() < expected ? most_scans : 1);
   for (int scan = 0; scan < most_scans && (seen_.size() < expected || (scan == 0 && is_idle_scan_due)); ++scan)
     Scan(regions_[next_region_++ % regions_.size()]);
-  return seen_;
 }
 
 }  // namespace driftless

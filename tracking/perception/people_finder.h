@@ -12,6 +12,8 @@ namespace driftless {
 // Finds the people in a camera's frames, and follows them from one frame that it looks at to the next.
 class PeopleFinder {
  public:
+  using Suggest = std::function<std::vector<Crop>()>;
+
   PeopleFinder(const Camera& camera, std::unique_ptr<PersonNetwork> network);
 
   // The frame's pixels must stay valid until the next. Times may start again.
@@ -21,8 +23,8 @@ class PeopleFinder {
   // Looks again at one who was there lately. Null if they have gone, or if the crop shows somebody already seen.
   const Person* Follow(int id);
   // Looks at everybody who was there lately, and through a part of the picture for others: through more of it, while
-  // there are fewer than `expected`, and then first at the places that `suggest` gives.
-  const std::deque<Person>& FindAll(std::size_t expected, const std::function<std::vector<Crop>()>& suggest = nullptr);
+  // there are fewer than `wanted`, and then first at the places that `suggest` gives.
+  const std::deque<Person>& FindAll(std::size_t wanted, const Suggest& suggest = nullptr);
 
   // Those that it has come across in this frame.
   const std::deque<Person>& seen() const { return seen_; }
@@ -46,6 +48,7 @@ class PeopleFinder {
   // Null also for somebody who has been seen in this frame.
   const Person* Approach(const Crop& crop, int id = 0);
   const Person* Keep(Person person);
+  void Census(std::size_t expected, const Suggest& suggest);
   void Scan(const Crop& region);
   void Try(const std::vector<Crop>& crops, int most);
   bool HasSeen(int id) const;
@@ -55,6 +58,9 @@ class PeopleFinder {
   std::size_t next_region_ = 0;
   std::size_t fruitless_scans_ = 0;
   int censuses_ = 0;
+  int short_censuses_ = 0;  // In a row, that found too few and no more than `last_count_`.
+  std::size_t last_count_ = 0;
+  VideoTime next_full_census_;
   long runs_ = 0;
 
   FrameView frame_;

@@ -114,6 +114,22 @@ std::vector<SightLines> SightLinesOf(const std::deque<Person>& people, const Cam
   return lines;
 }
 
+std::optional<double> ApparentDistance(const Keypoints& keypoints, const KeyJoints& joints, const Camera& camera) {
+  constexpr int kHip = kLeftHipKeypoint, kKnee = kHip + 2, kAnkle = kKnee + 2;
+  std::vector<double> distances;
+  for (const int side : {0, 1}) {
+    for (const auto& [upper, lower] : {std::pair(kLeftShoulderKeypoint, kHip), {kHip, kKnee}, {kKnee, kAnkle}}) {
+      const Keypoint &a = keypoints[upper + side], &b = keypoints[lower + side];
+      const double angle_rad = (camera.Unproject(a.pixel).normalized() - camera.Unproject(b.pixel).normalized()).norm();
+      if (std::min(a.visibility, b.visibility) > 0.5 && angle_rad > 0)
+        distances.push_back((joints[upper + side] - joints[lower + side]).norm() / angle_rad);
+    }
+  }
+  // A bone that points at the camera seems further, and the nearest of all may be a slip of the network.
+  std::ranges::sort(distances);
+  return distances.size() >= 2 ? std::optional(distances[1]) : std::nullopt;
+}
+
 std::optional<Crop> CropOf(const PosedBody& posed, const Placement& placement, const Camera& camera,
                            double max_radius_squared) {
   // Seen end on, the trunk points nowhere, and the crop stays upright.

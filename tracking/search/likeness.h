@@ -45,6 +45,9 @@ class SightLines {
 // One for each. A mirror shows the actor again, but smaller, so the larger ones count a little more.
 std::vector<SightLines> SightLinesOf(const std::deque<Person>& people, const Camera& camera);
 
+// How far away a person seems in any pose, by the lengths of their trunk and legs. Nullopt if too little of them shows.
+std::optional<double> ApparentDistance(const Keypoints& keypoints, const KeyJoints& joints, const Camera& camera);
+
 // The crop that a body would fill, or nullopt if the camera cannot see its hips.
 std::optional<Crop> CropOf(const PosedBody& posed, const Placement& placement, const Camera& camera,
                            double max_radius_squared);
