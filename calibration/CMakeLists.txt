@@ -1,31 +1,7 @@
-# All that tracking needs of this folder.
-add_library(driftless_camera_model camera.cc camera_file.cc lens_model.cc storage_file.cc)
-target_link_libraries(driftless_camera_model
-  PUBLIC driftless_motion
-  PRIVATE fmt::fmt opencv::calib3d opencv::core)
-
-add_library(driftless_calibration
-  board/aruco.cc
-  board/board.cc
-  detection/board_finder.cc
-  detection/board_view.cc
-  detection/corner_grid.cc
-  detection/look.cc
-  detection/marker_lattice.cc
-  detection/saddle.cc
-  fit/board_fit.cc
-  fit/outliers.cc
-  fit/projection.cc
-  fit/shown_focal.cc
-  lens/coverage.cc
-  lens/lens_calibration.cc
-  lens/lens_fit.cc
-  lens/view_choice.cc
-  stage/floor_error.cc
-  stage/resting_view.cc
-  stage/stage_calibration.cc
-  stage/stage_pose.cc)
-target_link_libraries(driftless_calibration
-  PUBLIC driftless_camera_model
-  PRIVATE fmt::fmt opencv::aruco opencv::calib3d opencv::core opencv::imgproc)
-add_subdirectory(print)
+driftless_add_folder(calibration USES motion PRIVATE opencv::calib3d opencv::core)
+driftless_add_folder(calibration/board USES calibration PRIVATE opencv::aruco opencv::core)
+driftless_add_folder(calibration/print USES calibration/board PRIVATE PkgConfig::CAIRO PNG::PNG)
+driftless_add_folder(calibration/detection USES calibration/board PRIVATE opencv::core opencv::imgproc)
+driftless_add_folder(calibration/fit USES calibration/detection PRIVATE opencv::calib3d opencv::core)
+driftless_add_folder(calibration/lens USES calibration/fit PRIVATE opencv::core opencv::imgproc)
+driftless_add_folder(calibration/stage USES calibration/fit)

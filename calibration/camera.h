@@ -3,7 +3,7 @@
 #include <array>
 #include <optional>
 
-#include "motion/frame_view.h"
+#include "base/frame_view.h"
 #include "motion/skeleton.h"
 
 namespace driftless {

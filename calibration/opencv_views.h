@@ -3,7 +3,7 @@
 
 #include <opencv2/core/mat.hpp>
 
-#include "motion/frame_view.h"
+#include "base/frame_view.h"
 
 namespace driftless {
 

@@ -10,8 +10,8 @@
 #include <sstream>
 #include <utility>
 
-#include "motion/error.h"
-#include "motion/small_file.h"
+#include "base/error.h"
+#include "base/files.h"
 
 namespace driftless {
 namespace {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "motion/euler.h"
-#include "motion/pose_blend.h"
+#include "motion/skeleton.h"
 
 namespace driftless {
 namespace {

@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
+#include "base/time.h"
 #include "motion/skeleton.h"
-#include "motion/time.h"
 
 namespace driftless {
 

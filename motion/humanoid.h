@@ -9,6 +9,10 @@
 
 namespace driftless {
 
+// That a user may give for an actor.
+inline constexpr double kLeastHeightM = 0.8;
+inline constexpr double kMostHeightM = 2.6;
+
 // A role names the bone that starts at a joint: kLeftLowerLeg is the joint at the left knee.
 enum class Role {
   kHips,

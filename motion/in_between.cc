@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "motion/pose_blend.h"
+#include "motion/skeleton.h"
 
 namespace driftless {
 namespace {

@@ -82,4 +82,20 @@ Rigid3d WorldPose(const Skeleton& skeleton, const Pose& parent_from_joint, int j
 // No joint descends from itself.
 bool DescendsFrom(const Skeleton& skeleton, int joint, int ancestor);
 
+// Goes a `share` of the way to `other`.
+inline void BlendTowards(const Rigid3d& other, double share, Rigid3d& joint) {
+  joint.rotation = joint.rotation.slerp(share, other.rotation);
+  joint.translation += share * (other.translation - joint.translation);
+}
+
+inline void BlendTowards(const Pose& other, double share, Pose& pose) {
+  for (std::size_t joint = 0; joint < pose.size(); ++joint) BlendTowards(other[joint], share, pose[joint]);
+}
+
+// Importers tell joints apart by name. A joint without one, or with that of an earlier joint, gets its index added.
+void MakeNamesUnique(Skeleton& skeleton);
+
+// Also replaces blanks, braces and control characters: a stream's names may hold anything, and BVH has no quoting.
+void MakeNamesWords(Skeleton& skeleton);
+
 }  // namespace driftless

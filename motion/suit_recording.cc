@@ -3,14 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <utility>
 
-#include "motion/bvh.h"
-#include "motion/error.h"
+#include "base/error.h"
 #include "motion/figure.h"
-#include "motion/joint_map.h"
 
 namespace driftless {
 namespace {
@@ -182,11 +181,25 @@ SuitRecording MakeSuitRecording(Clip clip, const Humanoid& humanoid, const std::
   return recording;
 }
 
-SuitRecording LoadSuitRecording(const std::filesystem::path& path,
-                                const std::optional<std::filesystem::path>& joint_map) {
-  Clip clip = ReadBvh(path);
-  const Humanoid humanoid = FindRoles(clip.skeleton(), joint_map);
-  return MakeSuitRecording(std::move(clip), humanoid, path.string());
+std::optional<LengthUnit> InferLengthUnit(double leg_length) {
+  // The usual leg is set low so that a child's in centimetres is not read as a giant's in inches.
+  constexpr double kShortestLegM = 0.45;
+  constexpr double kUsualLegM = 0.78;
+  constexpr double kLongestLegM = 1.25;
+  constexpr std::array<LengthUnit, 7> kUnits = {{
+      {"metres", 1},
+      {"feet", 0.3048},
+      {"decimetres", 0.1},
+      {"CMU units", 0.0254 / 0.45},
+      {"inches", 0.0254},
+      {"centimetres", 0.01},
+      {"millimetres", 0.001},
+  }};
+  const LengthUnit unit = std::ranges::min(kUnits, {}, [&](const LengthUnit& candidate) {
+    return std::abs(std::log(leg_length * candidate.metres / kUsualLegM));
+  });
+  const double leg_m = leg_length * unit.metres;
+  return leg_m >= kShortestLegM && leg_m <= kLongestLegM ? std::optional(unit) : std::nullopt;
 }
 
 }  // namespace driftless

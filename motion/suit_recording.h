@@ -1,14 +1,21 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "motion/clip.h"
 #include "motion/humanoid.h"
-#include "motion/length_unit.h"
 
 namespace driftless {
+
+struct LengthUnit {
+  std::string_view name = "metres";
+  double metres = 1;
+};
+
+// The unit in which a leg of this length, from hip to ankle, is a person's. BVH states none.
+std::optional<LengthUnit> InferLengthUnit(double leg_length);
 
 // A suit's BVH, understood as a person.
 struct SuitRecording {
@@ -23,12 +30,8 @@ struct SuitRecording {
   bool file_is_z_up = false;  // If so, `clip` has been turned to Y up.
 };
 
-// Throws InputError if the file is no BVH, or if its skeleton lacks a role that a person needs.
-// A skeleton without frames is accepted.
-SuitRecording LoadSuitRecording(const std::filesystem::path& path,
-                                const std::optional<std::filesystem::path>& joint_map = std::nullopt);
-
-// The same for a clip already read, whose lengths are in any unit. Errors name `file_name`.
+// Of a clip whose lengths are in any unit, and which may have no frames. Throws InputError, which names `file_name`, if
+// its skeleton is no person's.
 SuitRecording MakeSuitRecording(Clip clip, const Humanoid& humanoid, const std::string& file_name);
 
 // Throws InputError, which lists the roles that a person needs and `humanoid` lacks.

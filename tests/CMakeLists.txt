@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
 include(GoogleTest)
 
 # One test program a folder: driftless_add_tests(NAME SOURCES ... LINK ...). SERIAL tests run in real time, alone.
@@ -12,11 +13,16 @@ function(driftless_add_tests name)
 endfunction()
 
 add_subdirectory(support)
+add_subdirectory(base)
 add_subdirectory(motion)
 add_subdirectory(calibration)
 add_subdirectory(cuda)
 add_subdirectory(tracking)
+add_subdirectory(formats)
 add_subdirectory(drivers)
+add_subdirectory(processing)
+add_subdirectory(simulation)
 add_subdirectory(server)
+add_subdirectory(cli)
 add_subdirectory(bench EXCLUDE_FROM_ALL)
 add_subdirectory(browser)

@@ -39,29 +39,29 @@ add_library(driftless_tracking
   perception/people_finder.cc
   perception/perception.cc
   perception/person_cells.cc
-  search/actor_vote.cc
-  search/alignment.cc
-  search/likeness.cc
-  search/offset_votes.cc
-  search/survey.cc
-  search/video_index.cc
-  segmentation/background.cc
-  segmentation/background_estimator.cc
-  segmentation/key_color.cc
-  segmentation/knocks/landmarks.cc
-  segmentation/knocks/steadier.cc
-  segmentation/knocks/turn_search.cc
-  segmentation/knocks/view_turner.cc
-  segmentation/learnt_stage.cc
-  segmentation/lighting.cc
-  segmentation/mask.cc
-  segmentation/packed_mask.cc
-  segmentation/palette_learner.cc
-  segmentation/shot_mask.cc
+  acquisition/actor_vote.cc
+  acquisition/alignment.cc
+  acquisition/likeness.cc
+  acquisition/offset_votes.cc
+  acquisition/survey.cc
+  acquisition/video_index.cc
+  perception/segmentation/background.cc
+  perception/segmentation/background_estimator.cc
+  perception/segmentation/key_color.cc
+  perception/segmentation/knocks/landmarks.cc
+  perception/segmentation/knocks/steadier.cc
+  perception/segmentation/knocks/turn_search.cc
+  perception/segmentation/knocks/view_turner.cc
+  perception/segmentation/learnt_stage.cc
+  perception/segmentation/lighting.cc
+  perception/segmentation/mask.cc
+  perception/segmentation/packed_mask.cc
+  perception/segmentation/palette_learner.cc
+  perception/segmentation/shot_mask.cc
   solution.cc
   take_solver.cc
   take_tracker.cc
 )
 target_link_libraries(driftless_tracking
-  PUBLIC driftless_camera_model driftless_cuda driftless_motion driftless_network
+  PUBLIC driftless_calibration driftless_cuda driftless_motion driftless_network
   PRIVATE fmt::fmt hwy::hwy opencv::core opencv::imgproc)

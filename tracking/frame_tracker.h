@@ -2,9 +2,9 @@
 
 #include <optional>
 
+#include "tracking/acquisition/actor_vote.h"
 #include "tracking/fusion/fix.h"
 #include "tracking/perception/actor_segmenter.h"
-#include "tracking/search/actor_vote.h"
 
 namespace driftless {
 

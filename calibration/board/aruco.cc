@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <opencv2/aruco.hpp>
 
+#include "base/error.h"
+#include "base/line_reader.h"
 #include "calibration/opencv_views.h"
-#include "motion/error.h"
-#include "motion/line_reader.h"
 
 namespace driftless {
 namespace {

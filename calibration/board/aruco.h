@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "motion/frame_view.h"
+#include "base/frame_view.h"
 
 namespace driftless {
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "calibration/board/aruco.h"
-#include "motion/error.h"
 
 namespace driftless {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <optional>
 
+#include "base/frame_view.h"
 #include "calibration/board/board.h"
 #include "calibration/detection/board_view.h"
-#include "motion/frame_view.h"
 
 namespace driftless {
 

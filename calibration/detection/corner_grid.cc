@@ -3,8 +3,8 @@
 #include <Eigen/Cholesky>
 #include <algorithm>
 
+#include "base/numeric.h"
 #include "calibration/detection/saddle.h"
-#include "motion/median.h"
 
 namespace driftless {
 namespace {

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <set>
 
-#include "motion/median.h"
+#include "base/numeric.h"
 
 namespace driftless {
 namespace {

@@ -3,7 +3,7 @@
 #include <Eigen/Core>
 #include <optional>
 
-#include "motion/frame_view.h"
+#include "base/frame_view.h"
 
 namespace driftless {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "motion/median.h"
+#include "base/numeric.h"
 
 namespace driftless {
 namespace {

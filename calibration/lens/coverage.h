@@ -3,8 +3,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/frame_view.h"
 #include "calibration/detection/board_view.h"
-#include "motion/frame_view.h"
 
 namespace driftless {
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/error.h"
 #include "calibration/fit/shown_focal.h"
 #include "calibration/lens/lens_fit.h"
 #include "calibration/lens/view_choice.h"
-#include "motion/error.h"
 
 namespace driftless {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "motion/median.h"
+#include "base/numeric.h"
 
 namespace driftless {
 namespace {

@@ -6,11 +6,11 @@
 #include <ostream>
 #include <sstream>
 
+#include "base/error.h"
 #include "calibration/print/guide.h"
 #include "calibration/print/legends.h"
 #include "calibration/print/print.h"
 #include "calibration/print/sheets.h"
-#include "motion/error.h"
 
 namespace driftless {
 namespace print {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <map>
 
+#include "base/error.h"
+#include "base/numeric.h"
 #include "calibration/fit/board_fit.h"
-#include "motion/error.h"
-#include "motion/median.h"
 
 namespace driftless {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "base/frame_view.h"
 #include "calibration/detection/board_view.h"
-#include "motion/frame_view.h"
 
 namespace driftless {
 

@@ -4,9 +4,9 @@
 
 #include <cmath>
 
+#include "base/error.h"
 #include "calibration/fit/shown_focal.h"
 #include "calibration/stage/resting_view.h"
-#include "motion/error.h"
 
 namespace driftless {
 namespace {

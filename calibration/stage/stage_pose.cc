@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/error.h"
 #include "calibration/fit/outliers.h"
-#include "motion/error.h"
 
 namespace driftless {
 namespace {

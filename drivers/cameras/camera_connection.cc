@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "base/error.h"
 #include "drivers/cameras/device_modes.h"
 #include "drivers/cameras/live_input.h"
-#include "motion/error.h"
 
 namespace driftless {
 namespace {

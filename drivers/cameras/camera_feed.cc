@@ -6,12 +6,12 @@
 #include <thread>
 #include <tuple>
 
+#include "base/error.h"
 #include "drivers/cameras/camera_connection.h"
 #include "drivers/cameras/control_locker.h"
 #include "drivers/cameras/frame_compressor.h"
 #include "drivers/cameras/packet_collector.h"
 #include "drivers/cameras/picture_source.h"
-#include "motion/error.h"
 
 namespace driftless {
 namespace {

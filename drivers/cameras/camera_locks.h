@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "motion/time.h"
+#include "base/time.h"
 
 namespace driftless {
 

@@ -12,7 +12,7 @@ extern "C" {
 #include <string>
 #include <utility>
 
-#include "motion/frame_view.h"
+#include "base/frame_view.h"
 
 namespace driftless {
 

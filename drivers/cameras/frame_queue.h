@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "motion/frame_view.h"
+#include "base/frame_view.h"
 
 namespace driftless {
 

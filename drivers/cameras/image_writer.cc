@@ -9,8 +9,8 @@ extern "C" {
 
 #include <ostream>
 
+#include "base/error.h"
 #include "drivers/cameras/frame_converter.h"
-#include "motion/error.h"
 
 namespace driftless {
 namespace {

@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <string>
 
-#include "motion/frame_view.h"
-#include "motion/output_file.h"
+#include "base/frame_view.h"
+#include "base/output_file.h"
 
 namespace driftless {
 

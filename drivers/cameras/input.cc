@@ -4,7 +4,7 @@
 
 #include <system_error>
 
-#include "motion/error.h"
+#include "base/error.h"
 
 namespace driftless {
 namespace {

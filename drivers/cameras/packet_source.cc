@@ -4,10 +4,10 @@
 #include <deque>
 #include <utility>
 
+#include "base/error.h"
+#include "base/numeric.h"
 #include "drivers/cameras/decoder.h"
 #include "drivers/cameras/picture_source.h"
-#include "motion/error.h"
-#include "motion/median.h"
 
 namespace driftless {
 namespace {

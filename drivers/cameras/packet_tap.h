@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "drivers/cameras/video_packet.h"
+#include "base/video_packet.h"
 
 namespace driftless {
 

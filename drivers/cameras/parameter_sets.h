@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "drivers/cameras/video_packet.h"
+#include "base/video_packet.h"
 
 namespace driftless {
 

@@ -3,8 +3,8 @@
 
 #include <functional>
 
+#include "base/video_packet.h"
 #include "drivers/cameras/frame_converter.h"
-#include "drivers/cameras/video_packet.h"
 
 namespace driftless {
 

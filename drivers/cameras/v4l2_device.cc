@@ -6,8 +6,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/error.h"
 #include "drivers/cameras/ffmpeg.h"
-#include "motion/error.h"
 
 namespace driftless {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <utility>
 
+#include "base/error.h"
 #include "drivers/cameras/picture_source.h"
-#include "motion/error.h"
 
 namespace driftless {
 

@@ -5,8 +5,8 @@
 #include <memory>
 #include <optional>
 
-#include "drivers/cameras/video_packet.h"
-#include "motion/frame_view.h"
+#include "base/frame_view.h"
+#include "base/video_packet.h"
 
 namespace driftless {
 

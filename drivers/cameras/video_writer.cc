@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "drivers/cameras/ffmpeg.h"
-#include "motion/error.h"
 
 extern "C" {
 #include <libavutil/opt.h>

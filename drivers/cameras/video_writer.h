@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <memory>
 
+#include "base/output_file.h"
 #include "drivers/cameras/video_reader.h"
-#include "motion/output_file.h"
 
 namespace driftless {
 

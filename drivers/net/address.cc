@@ -7,8 +7,8 @@
 #include <charconv>
 #include <cstdint>
 
-#include "motion/error.h"
-#include "motion/line_reader.h"
+#include "base/error.h"
+#include "base/line_reader.h"
 
 namespace driftless {
 namespace {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "motion/time.h"
+#include "base/time.h"
 
 namespace driftless {
 

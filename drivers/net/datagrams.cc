@@ -15,9 +15,9 @@
 #include <cstring>
 #include <set>
 
+#include "base/error.h"
 #include "drivers/net/hosts.h"
 #include "drivers/net/while_alive.h"
-#include "motion/error.h"
 
 namespace driftless {
 namespace {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "motion/time.h"
+#include "base/time.h"
 
 namespace boost::asio {
 class io_context;  // NOLINT(readability-identifier-naming)

@@ -11,8 +11,8 @@
 #include <cerrno>
 #include <system_error>
 
-#include "motion/error.h"
-#include "motion/line_reader.h"
+#include "base/error.h"
+#include "base/line_reader.h"
 
 namespace driftless {
 

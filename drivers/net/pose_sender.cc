@@ -4,10 +4,10 @@
 
 #include <set>
 
+#include "base/error.h"
+#include "base/line_reader.h"
 #include "drivers/net/audience.h"
 #include "drivers/net/datagrams.h"
-#include "motion/error.h"
-#include "motion/line_reader.h"
 
 namespace driftless {
 

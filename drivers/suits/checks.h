@@ -8,8 +8,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/error.h"
 #include "drivers/suits/protocol.h"
-#include "motion/error.h"
 
 namespace driftless {
 
@@ -23,13 +23,7 @@ void CatchFault(Decoded& decoded, Function&& decode) {
   }
 }
 
-// Each of these refuses what cannot be mended.
-void CheckMessageSize(std::size_t bytes);                                // Within kLargestMessage.
-Eigen::Vector3d CheckedPosition(const Eigen::Vector3d& position_m);      // Finite, and within kFarthestM.
-Eigen::Quaterniond CheckedRotation(const Eigen::Quaterniond& rotation);  // Normalised.
-std::string CheckedName(std::string_view name);  // Cut to kLongestName, less any bytes that are not UTF-8.
-// Clamps the weight to between 0 and 1, and refuses more than kMostBlendShapes.
-void AddBlendShape(std::string_view name, double weight, std::vector<BlendShape>& face);
+void CheckMessageSize(std::size_t bytes);  // Within kLargestMessage.
 
 // Passes on each sentence once, and no more than a few in all.
 class Notes {

@@ -7,7 +7,7 @@
 #include <google/protobuf/util/delimited_message_util.h>
 
 #include "drivers/suits/checks.h"
-#include "drivers/suits/driftless_messages.h"
+#include "formats/poses/pose_messages.h"
 
 namespace driftless {
 namespace pose_stream {

@@ -6,7 +6,7 @@
 
 #include <bitset>
 
-#include "drivers/suits/bytes.h"
+#include "base/bytes.h"
 #include "drivers/suits/checks.h"
 #include "drivers/suits/layout.h"
 #include "motion/rig/rig_keeper.h"

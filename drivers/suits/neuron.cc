@@ -4,11 +4,11 @@
 
 #include <fmt/format.h>
 
+#include "base/line_reader.h"
 #include "drivers/suits/checks.h"
 #include "drivers/suits/layout.h"
 #include "drivers/suits/neuron_frames.h"
 #include "motion/euler.h"
-#include "motion/line_reader.h"
 #include "motion/rig/rig_keeper.h"
 
 namespace driftless {

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
-#include "drivers/suits/bytes.h"
+#include "base/bytes.h"
+#include "base/line_reader.h"
 #include "drivers/suits/checks.h"
 #include "drivers/suits/layout.h"
 #include "drivers/suits/neuron.h"
 #include "motion/euler.h"
-#include "motion/line_reader.h"
 
 namespace driftless::neuron {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <charconv>
 
-#include "drivers/suits/bytes.h"
+#include "base/bytes.h"
 #include "drivers/suits/checks.h"
 
 namespace driftless::neuron {

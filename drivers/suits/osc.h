@@ -2,7 +2,7 @@
 
 // As much of Open Sound Control 1.0 as VMC needs.
 
-#include "drivers/suits/bytes.h"
+#include "base/bytes.h"
 #include "drivers/suits/protocol.h"
 
 namespace driftless::osc {

@@ -1,6 +1,6 @@
 #include "drivers/suits/protocol.h"
 
-#include "motion/line_reader.h"
+#include "base/line_reader.h"
 
 // Each line names a function that a file in this folder defines.
 // clang-format off

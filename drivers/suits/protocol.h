@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "formats/poses/pose_checks.h"
 #include "motion/rig/actor_pose.h"
 
 namespace driftless {
@@ -19,9 +20,6 @@ enum class Transport { kUdp, kTcp };
 inline constexpr std::size_t kLargestMessage = 65535;       // Bytes on the wire,
 inline constexpr std::size_t kLargestUnpacked = 256 << 10;  // and after decompression.
 inline constexpr std::size_t kMostSenderActors = 16;        // Remembered of one sender. The stalest gives way.
-inline constexpr std::size_t kLongestName = 128;            // Bytes, of an actor, joint or blend shape.
-inline constexpr std::size_t kMostBlendShapes = 256;
-inline constexpr double kFarthestM = 10000;
 
 // A choice that the stream does not tell, or that a receiver needs.
 struct Setting {

@@ -8,8 +8,8 @@
 
 #include <charconv>
 
+#include "base/line_reader.h"
 #include "drivers/suits/checks.h"
-#include "motion/line_reader.h"
 #include "motion/rig/rig_keeper.h"
 
 namespace driftless {

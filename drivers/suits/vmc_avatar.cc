@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
+#include "base/line_reader.h"
 #include "drivers/suits/vmc.h"
-#include "motion/line_reader.h"
-#include "motion/rig/gltf_nodes.h"
+#include "formats/gltf/gltf_nodes.h"
 
 namespace driftless::vmc {
 namespace {

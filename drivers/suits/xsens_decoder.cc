@@ -6,7 +6,7 @@
 #include <map>
 #include <utility>
 
-#include "drivers/suits/bytes.h"
+#include "base/bytes.h"
 #include "drivers/suits/checks.h"
 #include "drivers/suits/xsens.h"
 #include "motion/rig/rig_keeper.h"

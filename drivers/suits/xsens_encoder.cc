@@ -5,7 +5,7 @@
 #include <map>
 #include <utility>
 
-#include "drivers/suits/bytes.h"
+#include "base/bytes.h"
 #include "drivers/suits/checks.h"
 #include "drivers/suits/layout.h"
 #include "drivers/suits/xsens.h"

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "motion/edit/timing.h"
-#include "motion/error.h"
 #include "motion/feet/foot_lock.h"
-#include "motion/pose_blend.h"
+#include "motion/skeleton.h"
 
 namespace driftless {
 namespace {

@@ -4,7 +4,7 @@
 #include "motion/figure.h"
 #include "motion/gaussian.h"
 #include "motion/rig/retargeter.h"
-#include "motion/unique_names.h"
+#include "motion/skeleton.h"
 
 namespace driftless {
 namespace {

@@ -5,10 +5,10 @@
 #include <Eigen/Cholesky>
 #include <algorithm>
 
+#include "base/error.h"
+#include "base/line_reader.h"
 #include "motion/edit/cartoon.h"
-#include "motion/error.h"
 #include "motion/gaussian.h"
-#include "motion/line_reader.h"
 
 namespace driftless {
 namespace {

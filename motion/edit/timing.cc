@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <functional>
 
-#include "motion/error.h"
+#include "base/error.h"
+#include "base/numeric.h"
 #include "motion/in_between.h"
-#include "motion/smoothstep.h"
 
 namespace driftless {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "motion/contacts.h"
 #include "motion/feet/footing.h"
+#include "motion/pose_status.h"
 
 namespace driftless {
 

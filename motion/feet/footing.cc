@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "motion/smoothstep.h"
+#include "base/numeric.h"
 
 namespace driftless {
 namespace {

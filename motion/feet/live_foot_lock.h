@@ -3,10 +3,10 @@
 #include <optional>
 #include <vector>
 
-#include "motion/contacts.h"
 #include "motion/feet/footing.h"
 #include "motion/feet/hand_hold.h"
 #include "motion/feet/leg_ik.h"
+#include "motion/pose_status.h"
 
 namespace driftless {
 

@@ -12,9 +12,6 @@ struct Character {
   double size = 1;  // and the character is this many times as large.
 };
 
-// From a BVH, glTF or VRM file, in any standing pose. Throws InputError, which lists the roles that it lacks.
-Character LoadCharacter(const std::filesystem::path& path, const std::optional<std::filesystem::path>& joint_map);
-
 // The skeleton of a recording.
 Character CharacterOf(const SuitRecording& recording);
 

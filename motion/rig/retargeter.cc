@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/numeric.h"
 #include "motion/rig/joint_matcher.h"
-#include "motion/smoothstep.h"
 
 namespace driftless {
 namespace {

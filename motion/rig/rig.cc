@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "motion/error.h"
+#include "base/error.h"
 #include "motion/figure.h"
 #include "motion/joint_names.h"
 

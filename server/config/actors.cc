@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <map>
 
-#include "motion/line_reader.h"
+#include "base/frame_view.h"
+#include "base/line_reader.h"
+#include "motion/humanoid.h"
 #include "server/config/tables.h"
-#include "server/heights.h"
-#include "server/hex_color.h"
 
 namespace driftless {
 namespace {

@@ -4,8 +4,8 @@
 #include <cctype>
 #include <sstream>
 
+#include "base/line_reader.h"
 #include "drivers/cameras/device_modes.h"
-#include "motion/line_reader.h"
 #include "server/config/tables.h"
 #include "tracking/live/delay_range.h"
 

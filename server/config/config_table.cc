@@ -7,8 +7,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "motion/error.h"
-#include "motion/line_reader.h"
+#include "base/error.h"
+#include "base/line_reader.h"
 
 namespace driftless {
 namespace {

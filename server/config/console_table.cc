@@ -4,8 +4,8 @@
 #include <cctype>
 #include <cstdlib>
 
-#include "motion/error.h"
-#include "motion/line_reader.h"
+#include "base/error.h"
+#include "base/line_reader.h"
 #include "server/config/tables.h"
 
 namespace driftless {

@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "motion/line_reader.h"
+#include "base/line_reader.h"
 
 namespace driftless {
 

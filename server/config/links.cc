@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "motion/error.h"
-#include "motion/line_reader.h"
+#include "base/error.h"
+#include "base/line_reader.h"
 #include "server/config/host_kinds.h"
 #include "server/config/tables.h"
 

@@ -7,9 +7,9 @@
 #include <sstream>
 #include <system_error>
 
-#include "motion/error.h"
-#include "motion/line_reader.h"
-#include "motion/small_file.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/line_reader.h"
 
 namespace driftless {
 namespace {

@@ -6,17 +6,17 @@
 #include <future>
 #include <thread>
 
-#include "motion/error.h"
-#include "motion/line_reader.h"
+#include "base/error.h"
+#include "base/line_reader.h"
 #include "server/console/gauge.h"
 #include "server/console/metrics.h"
-#include "server/console/page.h"
+#include "server/console/page/page.h"
 #include "server/console/picture_packet.h"
 #include "server/console/pose_feed.h"
 #include "server/console/recording_routes.h"
 #include "server/console/setup/setup.h"
 #include "server/console/status_json.h"
-#include "server/console/takes/take_desk.h"
+#include "server/console/takes/take_routes.h"
 #include "server/http/server.h"
 
 namespace driftless::console {
@@ -57,11 +57,11 @@ http::Route AnsweringNotNow(http::Route route) {
 
 class Console::Service {
  public:
-  Service(const ConsoleOptions& options, Station& station, const ServerLog& log)
-      : station_(station),
+  Service(const ConsoleOptions& options, Supervisor& supervisor, const ServerLog& log)
+      : supervisor_(supervisor),
         log_(log),
-        setup_(options.config_file, station),
-        takes_({options.program, [&station] { return station.snapshot(); },
+        setup_(options.config_file, supervisor),
+        takes_({options.program, [&supervisor] { return supervisor.snapshot(); },
                 [&log](LogLevel level, const std::string& sentence) { log.Write(level, sentence); }}) {
     Listen(options.access);
     threads_.push_back(Repeat(250ms, 0, [this] {
@@ -72,7 +72,7 @@ class Console::Service {
       if (pose_channel_.is_wanted()) pose_channel_.Publish(Dump(poses_.Poses()));
     }));
     threads_.push_back(Repeat(Duration(1s) / 15, kFurtherPictureNiceness, [this] {
-      const auto picture = picture_channel_.is_wanted() ? station_.monitor().NextPicture(250ms) : nullptr;
+      const auto picture = picture_channel_.is_wanted() ? supervisor_.monitor().NextPicture(250ms) : nullptr;
       if (picture) picture_channel_.Publish(PicturePacket(*picture));
     }));
   }
@@ -88,7 +88,7 @@ class Console::Service {
 
   void Listen(const ConsoleConfig& access) {
     http::ServerOptions options{.address = access.address, .token = access.token, .hosts = access.hosts};
-    for (const http::Routes& routes : {LiveRoutes(), RecordingRoutes(station_), setup_.routes(), takes_.routes()})
+    for (const http::Routes& routes : {LiveRoutes(), RecordingRoutes(supervisor_), setup_.routes(), takes_.routes()})
       std::ranges::transform(routes, std::back_inserter(options.routes), AnsweringNotNow);
     AddPage(options);
     options.channels = {{"/api/streams/status", status_channel_},
@@ -118,7 +118,7 @@ class Console::Service {
 
   // It needs no token, so it tells no cause.
   http::Response Health() const {
-    const std::shared_ptr<const Snapshot> snapshot = station_.snapshot();
+    const std::shared_ptr<const Snapshot> snapshot = supervisor_.snapshot();
     if (!snapshot->failure.empty()) throw http::Refusal(503, "The server is not running; the console says why.");
     if (ServerClock::now() - snapshot->time > kLongestStall)
       throw http::Refusal(503, "The pose thread has stalled; restart the server.");
@@ -126,13 +126,13 @@ class Console::Service {
   }
 
   http::Response Still() {
-    const auto picture = station_.snapshot()->status.vision ? station_.monitor().NextPicture(2s) : nullptr;
+    const auto picture = supervisor_.snapshot()->status.vision ? supervisor_.monitor().NextPicture(2s) : nullptr;
     if (!picture) throw http::Refusal(503, "The camera gives no picture; choose one, and connect it.");
     return {"image/jpeg", PictureJpeg(*picture)};
   }
 
   http::Response BodyFor(const http::Request& request) {
-    const std::optional<Json> body = poses_.BodyOf(FindActor(station_.snapshot()->status, request.arguments[0]).id);
+    const std::optional<Json> body = poses_.BodyOf(FindActor(supervisor_.snapshot()->status, request.arguments[0]).id);
     if (!body) throw http::Refusal(404, "That actor has no body to show; check that the suit is streaming.");
     return Answer(*body);
   }
@@ -152,12 +152,12 @@ class Console::Service {
     });
   }
 
-  Station& station_;
+  Supervisor& supervisor_;
   const ServerLog& log_;
-  Gauge gauge_{station_};
-  PoseFeed poses_{station_.monitor(), gauge_.process()};
+  Gauge gauge_{supervisor_};
+  PoseFeed poses_{supervisor_.monitor(), gauge_.process()};
   Setup setup_;
-  TakeDesk takes_;
+  TakeRoutes takes_;
   http::Channel status_channel_{http::Channel::Kind::kText}, pose_channel_{http::Channel::Kind::kText},
       picture_channel_{http::Channel::Kind::kBinary};
   std::optional<http::Server> server_;
@@ -165,10 +165,10 @@ class Console::Service {
 };
 
 // On Linux each thread has its own niceness, which those that it starts inherit.
-Console::Console(const ConsoleOptions& options, Station& station, const ServerLog& log)
+Console::Console(const ConsoleOptions& options, Supervisor& supervisor, const ServerLog& log)
     : service_(std::async(std::launch::async, [&] {
                  std::ignore = nice(kConsoleNiceness);
-                 return std::make_unique<Service>(options, station, log);
+                 return std::make_unique<Service>(options, supervisor, log);
                }).get()) {}
 
 Console::~Console() = default;

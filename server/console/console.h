@@ -1,7 +1,7 @@
 #pragma once
 
 #include "server/console/server_log.h"
-#include "server/live/station.h"
+#include "server/live/supervisor.h"
 
 namespace driftless::console {
 
@@ -14,9 +14,9 @@ struct ConsoleOptions {
 // The page and the API of docs/api.md, on threads that yield to the live server's.
 class Console {
  public:
-  // `station` and `log` must outlive this. Throws InputError if it cannot listen.
-  Console(const ConsoleOptions& options, Station& station, const ServerLog& log);
-  // If the station's loop has stopped, its Close() comes first.
+  // `supervisor` and `log` must outlive this. Throws InputError if it cannot listen.
+  Console(const ConsoleOptions& options, Supervisor& supervisor, const ServerLog& log);
+  // If the supervisor's loop has stopped, its Close() comes first.
   ~Console();
 
   int port() const;

@@ -19,11 +19,12 @@ std::optional<std::uintmax_t> FreeBytesFor(std::filesystem::path folder) {
 
 }  // namespace
 
-Gauge::Gauge(const Station& station) : station_(station), process_(fmt::format("{:08x}", std::random_device()())) {}
+Gauge::Gauge(const Supervisor& supervisor)
+    : supervisor_(supervisor), process_(fmt::format("{:08x}", std::random_device()())) {}
 
 void Gauge::Sample() {
   const std::scoped_lock lock(mutex_);
-  const std::shared_ptr<const Snapshot> now = history_.emplace_back(station_.snapshot());
+  const std::shared_ptr<const Snapshot> now = history_.emplace_back(supervisor_.snapshot());
   // The count bounds it while the pose thread stalls, and the snapshots grow no older.
   constexpr std::size_t kMostKept = 64;
   while (history_.front()->run != now->run || now->time - history_.front()->time > kRemembered ||
@@ -36,7 +37,7 @@ Reading Gauge::Read(bool has_lens) const {
   Reading reading{.process = process_, .has_lens = has_lens};
   {
     const std::scoped_lock lock(mutex_);
-    reading.now = station_.snapshot();
+    reading.now = supervisor_.snapshot();
     reading.earlier = !history_.empty() && history_.front()->run == reading.now->run ? history_.front() : reading.now;
   }
   reading.free_bytes = FreeBytesFor(reading.config().record.folder);

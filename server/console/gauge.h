@@ -6,10 +6,10 @@
 
 namespace driftless::console {
 
-// Remembers the last seconds of a station, so that its counts can be read as rates. For any thread.
+// Remembers the last seconds of a supervisor, so that its counts can be read as rates. For any thread.
 class Gauge {
  public:
-  explicit Gauge(const Station& station);
+  explicit Gauge(const Supervisor& supervisor);
 
   const std::string& process() const { return process_; }
   // To be called a few times a second.
@@ -17,7 +17,7 @@ class Gauge {
   Reading Read(bool has_lens) const;
 
  private:
-  const Station& station_;
+  const Supervisor& supervisor_;
   const std::string process_;
   mutable std::mutex mutex_;
   std::deque<std::shared_ptr<const Snapshot>> history_;

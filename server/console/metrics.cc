@@ -4,9 +4,9 @@
 
 #include <map>
 
-#include "server/console/json.h"
+#include "motion/pose_status.h"
+#include "server/console/json/json.h"
 #include "server/console/troubles.h"
-#include "server/status_summary.h"
 
 namespace driftless::console {
 namespace {

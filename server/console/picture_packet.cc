@@ -1,7 +1,7 @@
 #include "server/console/picture_packet.h"
 
 #include "drivers/cameras/image_writer.h"
-#include "server/console/json.h"
+#include "server/console/json/json.h"
 
 namespace driftless::console {
 namespace {

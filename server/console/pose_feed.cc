@@ -4,8 +4,8 @@
 
 #include <thread>
 
+#include "motion/pose_status.h"
 #include "server/console/status_json.h"
-#include "server/status_summary.h"
 
 namespace driftless::console {
 namespace {

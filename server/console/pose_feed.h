@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/console/puppet.h"
+#include "server/console/json/puppet.h"
 #include "server/live/monitor.h"
 
 namespace driftless::console {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/live/station.h"
+#include "server/live/supervisor.h"
 
 namespace driftless::console {
 

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "server/http/route.h"
-#include "server/live/station.h"
+#include "server/live/supervisor.h"
 
 namespace driftless::console {
 
-// Those under "Recording" in docs/api.md. `station` must outlive them.
-http::Routes RecordingRoutes(Station& station);
+// Those under "Recording" in docs/api.md. `supervisor` must outlive them.
+http::Routes RecordingRoutes(Supervisor& supervisor);
 
 }  // namespace driftless::console

@@ -4,9 +4,9 @@
 
 #include <csignal>
 
-#include "motion/error.h"
-#include "motion/line_reader.h"
-#include "motion/output_file.h"
+#include "base/error.h"
+#include "base/line_reader.h"
+#include "base/output_file.h"
 #include "server/config/host_kinds.h"
 #include "server/console/console.h"
 #include "server/live/live_server.h"
@@ -50,36 +50,37 @@ void Serve(const ServeOptions& options) {
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files ends only the take.
   const console::ServerLog log(config.log_level);
   EventLoop loop;
-  std::optional<Station> station;
+  std::optional<Supervisor> supervisor;
   loop.StopOnSignals();
   loop.OnSignal(SIGUSR1, [&] {
-    if (LiveServer* server = station->server()) server->CaptureBackground();
+    if (LiveServer* server = supervisor->server()) server->CaptureBackground();
   });
   loop.OnSignal(SIGUSR2, [&] {
-    if (LiveServer* server = station->server(); server != nullptr && !server->StopRecording()) server->StartRecording();
+    if (LiveServer* server = supervisor->server(); server != nullptr && !server->StopRecording())
+      server->StartRecording();
   });
 
   if (is_own) log.Write(LogLevel::kInfo, fmt::format("The set-up is kept in {}.", file.string()));
-  station.emplace(
+  supervisor.emplace(
       config, loop, [&log](LogLevel level, const std::string& sentence) { log.Write(level, sentence); },
       options.record);
-  if (station->server() == nullptr) {
+  if (supervisor->server() == nullptr) {
     // What the console has set up, the console must be able to mend.
-    if (!is_own || !access.is_enabled || !options.record.empty()) throw InputError(station->snapshot()->failure);
-    log.Write(LogLevel::kError, station->snapshot()->failure);
+    if (!is_own || !access.is_enabled || !options.record.empty()) throw InputError(supervisor->snapshot()->failure);
+    log.Write(LogLevel::kError, supervisor->snapshot()->failure);
   } else if (options.captures_background) {
-    station->server()->CaptureBackground();
+    supervisor->server()->CaptureBackground();
   }
   std::optional<console::Console> console;
   if (access.is_enabled) {
-    console.emplace(console::ConsoleOptions{access, absolute(file), "/proc/self/exe"}, *station, log);
+    console.emplace(console::ConsoleOptions{access, absolute(file), "/proc/self/exe"}, *supervisor, log);
     const Address address{IsEveryHost(access.address.host) ? "127.0.0.1" : access.address.host, console->port()};
     log.Write(LogLevel::kInfo, fmt::format("console: Open http://{}/", address.ToString()));
   }
   log.Write(LogLevel::kInfo, "Running; stop with Ctrl-C.");
   loop.Run();
-  const std::string summary = station->server() != nullptr ? station->server()->Summary() : "";
-  station->Close();
+  const std::string summary = supervisor->server() != nullptr ? supervisor->server()->Summary() : "";
+  supervisor->Close();
   console.reset();
   log.Write(LogLevel::kInfo, "Stopped. " + summary);
 }

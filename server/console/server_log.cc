@@ -2,7 +2,7 @@
 
 #include <spdlog/sinks/stdout_color_sinks.h>
 
-#include "motion/line_reader.h"
+#include "base/line_reader.h"
 
 namespace driftless::console {
 

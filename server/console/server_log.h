@@ -3,7 +3,7 @@
 #include <spdlog/async.h>
 #include <spdlog/sinks/ringbuffer_sink.h>
 
-#include "server/console/json.h"
+#include "server/console/json/json.h"
 #include "server/live/log.h"
 
 namespace driftless::console {

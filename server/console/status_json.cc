@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "motion/pose_status.h"
 #include "server/console/troubles.h"
-#include "server/status_summary.h"
 
 namespace driftless::console {
 namespace {

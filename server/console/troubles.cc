@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "server/console/json.h"
+#include "server/console/json/json.h"
 
 namespace driftless::console {
 namespace {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "motion/line_reader.h"
+#include "base/line_reader.h"
 #include "server/http/route.h"
 
 namespace driftless::http {

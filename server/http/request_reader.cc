@@ -10,7 +10,7 @@
 #include <boost/beast/http/string_body.hpp>
 #include <boost/beast/websocket/rfc6455.hpp>
 
-#include "motion/line_reader.h"
+#include "base/line_reader.h"
 #include "server/http/limits.h"
 #include "server/http/route.h"
 

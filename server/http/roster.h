@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "motion/time.h"
+#include "base/time.h"
 #include "server/http/limits.h"
 #include "server/http/route.h"
 

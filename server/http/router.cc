@@ -6,8 +6,8 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
-#include "motion/error.h"
-#include "motion/line_reader.h"
+#include "base/error.h"
+#include "base/line_reader.h"
 
 namespace driftless::http {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "motion/line_reader.h"
+#include "base/line_reader.h"
 #include "server/http/route.h"
 
 namespace driftless::http {

@@ -8,7 +8,7 @@
 #include <charconv>
 #include <random>
 
-#include "motion/line_reader.h"
+#include "base/line_reader.h"
 #include "server/http/origin.h"
 #include "server/http/target.h"
 

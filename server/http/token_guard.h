@@ -5,7 +5,7 @@
 #include <set>
 #include <string_view>
 
-#include "motion/time.h"
+#include "base/time.h"
 #include "server/http/head.h"
 #include "server/http/limits.h"
 

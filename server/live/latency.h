@@ -4,7 +4,7 @@
 #include <array>
 #include <optional>
 
-#include "motion/time.h"
+#include "base/time.h"
 
 namespace driftless {
 

@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "motion/error.h"
+#include "base/error.h"
+#include "formats/import/character_file.h"
 #include "motion/rig/character.h"
 
 namespace driftless {
@@ -43,7 +44,7 @@ LiveServer::LiveServer(ServerConfig config, EventLoop& loop, LogSink log, Monito
     Send(actor);
     monitor.Show(actor, suit_from_hips);
   };
-  cast_.emplace(config_, vision_ ? &*vision_ : nullptr, roster_, send, log_);
+  actors_.emplace(config_, vision_ ? &*vision_ : nullptr, roster_, send, log_);
   // Last, so that a server which cannot start leaves no file in the way of the next attempt.
   if (!take.empty()) recorder_.Start("", "", [file = CreateTakeFile(take)]() mutable { return std::move(file); });
   next_report_ = origin_ + kReportInterval;
@@ -63,7 +64,7 @@ void LiveServer::AddSuit(std::size_t index, EventLoop& loop) {
     ++suit.status.poses;
     const PoseOrigin origin{index, sender, actor.id};
     try {
-      cast_->Add(origin, SinceStart(arrival), std::move(actor));
+      actors_->Add(origin, SinceStart(arrival), std::move(actor));
       latency_.Add(ServerClock::now() - arrival);
     } catch (const InputError& refusal) {
       on_fault(sender, refusal.what());
@@ -96,7 +97,7 @@ void LiveServer::Send(const ActorPose& actor) {
     if (!config.actor.empty() && config.actor != actor.name) continue;
     if (!config.actor.empty() || !config.link.protocol->has_one_actor) {
       output->Send(actor);
-    } else if (cast_->lead() == actor.id) {
+    } else if (actors_->lead() == actor.id) {
       if (std::exchange(output->lead, actor.id).value_or(actor.id) != actor.id)
         output->notes.Write(LogLevel::kWarning, fmt::format("It now carries {}.", actor.name));
       output->Send(actor);
@@ -115,7 +116,7 @@ void LiveServer::CaptureBackground() {
 }
 
 void LiveServer::Tick() {
-  cast_->Tick(SinceStart(ServerClock::now()));
+  actors_->Tick(SinceStart(ServerClock::now()));
   recorder_.Tick();
   if (ServerClock::now() >= next_report_) Report();
   if (!vision_ || !recorder_.is_wanted()) return;
@@ -154,7 +155,7 @@ void LiveServer::ReportAbsences(const std::vector<ActorStatus>& actors) {
 }
 
 ServerStatus LiveServer::status() const {
-  ServerStatus status{.actors = cast_->status(), .latency = latency_};
+  ServerStatus status{.actors = actors_->status(), .latency = latency_};
   for (const std::unique_ptr<Suit>& suit : suits_) {
     status.suits.emplace_back(suit->status).missed = suit->receiver->CountMissed();
     status.poses_in += suit->status.poses;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "drivers/net/pose_sender.h"
-#include "server/live/cast.h"
+#include "server/live/live_actors.h"
 #include "server/live/stand_in.h"
 
 namespace driftless {
@@ -62,7 +62,7 @@ class LiveServer {
   std::vector<std::unique_ptr<Suit>> suits_;
   std::vector<std::unique_ptr<Output>> outputs_;
   std::optional<Vision> vision_;
-  std::optional<Cast> cast_;
+  std::optional<LiveActors> actors_;
   LatencyCounts latency_;
   ServerTime next_report_;
   std::array<std::optional<Duration>, kMostLiveActors> logged_delays_;

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "motion/time.h"
+#include "base/time.h"
 
 namespace driftless {
 

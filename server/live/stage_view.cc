@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "calibration/camera_file.h"
 #include "drivers/cameras/image_writer.h"
-#include "motion/error.h"
-#include "server/background_file.h"
+#include "processing/pictures/background_file.h"
 #include "tracking/perception/network/blaze_pose.h"
 
 namespace driftless {

@@ -3,8 +3,8 @@
 #include "server/live/log.h"
 #include "server/live/status.h"
 #include "tracking/perception/perception.h"
-#include "tracking/segmentation/background_estimator.h"
-#include "tracking/segmentation/knocks/steadier.h"
+#include "tracking/perception/segmentation/background_estimator.h"
+#include "tracking/perception/segmentation/knocks/steadier.h"
 
 namespace driftless {
 

@@ -1,7 +1,7 @@
 #include "server/live/traits.h"
 
-#include "motion/small_file.h"
-#include "server/profile_file.h"
+#include "base/files.h"
+#include "formats/profiles/profile_file.h"
 
 namespace driftless {
 namespace {

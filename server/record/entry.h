@@ -4,7 +4,7 @@
 #include <memory>
 #include <variant>
 
-#include "server/takes/take.h"
+#include "formats/takes/take.h"
 
 namespace driftless {
 

@@ -7,9 +7,9 @@
 #include <charconv>
 #include <mutex>
 
-#include "motion/error.h"
-#include "motion/line_reader.h"
-#include "server/file_name.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/line_reader.h"
 
 namespace driftless {
 namespace {

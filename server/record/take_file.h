@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "server/takes/take_writer.h"
+#include "formats/takes/take_writer.h"
 
 namespace driftless {
 

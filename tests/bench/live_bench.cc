@@ -13,9 +13,10 @@
 #include <thread>
 
 #include "drivers/cameras/video_reader.h"
-#include "motion/pose_blend.h"
+#include "formats/import/suit_file.h"
+#include "formats/takes/take_reader.h"
 #include "motion/rig/rigged_clip.h"
-#include "server/takes/take_reader.h"
+#include "motion/skeleton.h"
 #include "tests/bench/console_load.h"
 #include "tests/support/ports.h"
 #include "tests/support/raw_socket.h"

@@ -7,14 +7,15 @@
 #include <opencv2/imgproc.hpp>
 
 #include "calibration/opencv_views.h"
-#include "server/offline/footage.h"
+#include "formats/import/suit_file.h"
+#include "processing/footage.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/plain_tracker.h"
+#include "tracking/acquisition/survey.h"
 #include "tracking/chamfer/cpu_backend.h"
 #include "tracking/chamfer/distance_field.h"
 #include "tracking/perception/network/blaze_pose.h"
-#include "tracking/search/survey.h"
-#include "tracking/segmentation/knocks/steadier.h"
+#include "tracking/perception/segmentation/knocks/steadier.h"
 #include "tracking/take_tracker.h"
 
 namespace driftless {

@@ -1,6 +1,6 @@
 add_library(driftless_board_scene board_scene.cc)
 target_link_libraries(driftless_board_scene
-  PUBLIC driftless_calibration opencv::core opencv::imgproc PRIVATE opencv::aruco opencv::calib3d)
+  PUBLIC driftless_calibration_lens driftless_calibration_stage opencv::core opencv::imgproc PRIVATE opencv::aruco opencv::calib3d)
 target_compile_options(driftless_board_scene PRIVATE -O1)
 
 driftless_add_tests(calibration_tests

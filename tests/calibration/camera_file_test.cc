@@ -6,7 +6,7 @@
 #include <random>
 #include <sstream>
 
-#include "motion/error.h"
+#include "base/error.h"
 #include "tests/support/files.h"
 
 namespace driftless {

@@ -2,11 +2,11 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "base/error.h"
 #include "calibration/board/aruco.h"
 #include "calibration/detection/board_finder.h"
 #include "calibration/opencv_views.h"
 #include "calibration/stage/board_placement.h"
-#include "motion/error.h"
 #include "tests/calibration/board_scene.h"
 #include "tests/motion/sample_clips.h"
 

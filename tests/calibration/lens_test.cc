@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
+#include "base/error.h"
 #include "calibration/lens/lens_calibration.h"
 #include "calibration/lens/view_choice.h"
-#include "motion/error.h"
 #include "tests/calibration/board_scene.h"
 #include "tests/motion/sample_clips.h"
 

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
+#include "base/error.h"
 #include "calibration/stage/stage_calibration.h"
-#include "motion/error.h"
 #include "tests/calibration/board_scene.h"
 #include "tests/motion/sample_clips.h"
 

@@ -20,4 +20,4 @@ driftless_add_tests(drivers_tests
     cameras/video_fixture.cc
     cameras/video_reader_test.cc
     cameras/video_writer_test.cc
-  LINK driftless_drivers driftless_fake_webcam driftless_mjpeg_server fmt::fmt PkgConfig::FFMPEG)
+  LINK driftless_drivers_cameras driftless_fake_webcam driftless_mjpeg_server PkgConfig::FFMPEG)

@@ -1,8 +1,8 @@
 #include <functional>
 
+#include "formats/import/joint_map.h"
 #include "motion/feet/foot_lock.h"
 #include "motion/feet/live_foot_lock.h"
-#include "motion/joint_map.h"
 #include "tests/motion/sample_clips.h"
 
 namespace driftless {

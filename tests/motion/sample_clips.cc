@@ -5,7 +5,7 @@
 #include <numbers>
 #include <sstream>
 
-#include "motion/bvh.h"
+#include "formats/bvh/bvh.h"
 
 namespace driftless {
 

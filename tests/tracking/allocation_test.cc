@@ -6,7 +6,7 @@
 #include "tracking/chamfer/cpu_backend.h"
 #include "tracking/live/live_placer.h"
 #include "tracking/live/live_tracker.h"
-#include "tracking/segmentation/knocks/steadier.h"
+#include "tracking/perception/segmentation/knocks/steadier.h"
 #include "tracking/take_tracker.h"
 
 namespace {

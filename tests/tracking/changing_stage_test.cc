@@ -6,8 +6,8 @@
 #include <opencv2/imgproc.hpp>
 
 #include "tests/tracking/stage.h"
-#include "tracking/segmentation/knocks/steadier.h"
-#include "tracking/segmentation/learnt_stage.h"
+#include "tracking/perception/segmentation/knocks/steadier.h"
+#include "tracking/perception/segmentation/learnt_stage.h"
 
 namespace driftless {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "tests/tracking/stage.h"
 #include "tracking/chamfer/cpu_backend.h"
-#include "tracking/segmentation/learnt_stage.h"
+#include "tracking/perception/segmentation/learnt_stage.h"
 
 namespace driftless {
 namespace {

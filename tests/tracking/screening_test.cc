@@ -1,5 +1,6 @@
 #include "tracking/body/screening.h"
 
+#include "formats/import/suit_file.h"
 #include "motion/joint_names.h"
 #include "tests/motion/sample_clips.h"
 #include "tests/support/files.h"

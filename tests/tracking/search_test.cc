@@ -3,9 +3,9 @@
 #include <random>
 
 #include "tests/tracking/stage.h"
-#include "tracking/search/actor_vote.h"
-#include "tracking/search/survey.h"
-#include "tracking/search/video_index.h"
+#include "tracking/acquisition/actor_vote.h"
+#include "tracking/acquisition/survey.h"
+#include "tracking/acquisition/video_index.h"
 
 namespace driftless {
 namespace {

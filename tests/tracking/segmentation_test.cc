@@ -4,9 +4,9 @@
 #include <random>
 
 #include "tests/tracking/stage.h"
-#include "tracking/segmentation/background_estimator.h"
-#include "tracking/segmentation/key_color.h"
-#include "tracking/segmentation/learnt_stage.h"
+#include "tracking/perception/segmentation/background_estimator.h"
+#include "tracking/perception/segmentation/key_color.h"
+#include "tracking/perception/segmentation/learnt_stage.h"
 
 namespace driftless {
 namespace {

@@ -7,6 +7,7 @@
 #include <random>
 #include <set>
 
+#include "formats/import/suit_file.h"
 #include "tests/support/files.h"
 #include "tests/tracking/stage.h"
 #include "tracking/body/anatomy.h"

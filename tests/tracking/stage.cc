@@ -6,7 +6,7 @@
 #include "motion/joint_names.h"
 #include "tracking/body/float3.h"
 #include "tracking/perception/network/blaze_pose.h"
-#include "tracking/segmentation/shot_mask.h"
+#include "tracking/perception/segmentation/shot_mask.h"
 
 namespace driftless {
 

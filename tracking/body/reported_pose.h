@@ -2,8 +2,8 @@
 
 #include <functional>
 
+#include "base/time.h"
 #include "motion/skeleton.h"
-#include "motion/time.h"
 
 namespace driftless {
 

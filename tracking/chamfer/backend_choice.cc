@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "base/error.h"
 #include "cuda/contract/comparison.h"
-#include "motion/error.h"
 #include "tracking/chamfer/cpu_backend.h"
 
 namespace driftless {

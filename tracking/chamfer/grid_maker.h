@@ -5,7 +5,7 @@
 #include "calibration/camera.h"
 #include "cuda/contract/types.h"
 #include "tracking/body/body.h"
-#include "tracking/segmentation/mask.h"
+#include "tracking/perception/segmentation/mask.h"
 
 namespace driftless {
 

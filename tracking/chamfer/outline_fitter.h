@@ -7,7 +7,7 @@
 #include "tracking/body/body.h"
 #include "tracking/chamfer/grid_maker.h"
 #include "tracking/chamfer/part_models.h"
-#include "tracking/segmentation/packed_mask.h"
+#include "tracking/perception/segmentation/packed_mask.h"
 
 namespace driftless {
 

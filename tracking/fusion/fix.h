@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <span>
 
-#include "motion/time.h"
+#include "base/time.h"
 #include "tracking/chamfer/outline_fitter.h"
 
 namespace driftless {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/numeric.h"
 #include "motion/gaussian.h"
-#include "motion/median.h"
 #include "tracking/fusion/grounding.h"
 
 namespace driftless {

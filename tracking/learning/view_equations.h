@@ -5,7 +5,7 @@
 #include "tracking/chamfer/distance_field.h"
 #include "tracking/chamfer/grid_maker.h"
 #include "tracking/chamfer/silhouette.h"
-#include "tracking/segmentation/packed_mask.h"
+#include "tracking/perception/segmentation/packed_mask.h"
 
 namespace driftless {
 

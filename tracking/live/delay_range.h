@@ -1,6 +1,6 @@
 #pragma once
 
-#include "motion/time.h"
+#include "base/time.h"
 
 namespace driftless {
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "tracking/acquisition/alignment.h"
 #include "tracking/live/pose_history.h"
 #include "tracking/perception/perception.h"
-#include "tracking/search/alignment.h"
 
 namespace driftless {
 

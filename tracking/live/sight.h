@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tracking/segmentation/mask.h"
+#include "tracking/perception/segmentation/mask.h"
 
 namespace driftless {
 

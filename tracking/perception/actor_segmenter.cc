@@ -4,8 +4,8 @@
 
 #include "cuda/contract/sampling.h"
 #include "tracking/perception/person_cells.h"
-#include "tracking/segmentation/key_color.h"
-#include "tracking/segmentation/shot_mask.h"
+#include "tracking/perception/segmentation/key_color.h"
+#include "tracking/perception/segmentation/shot_mask.h"
 
 namespace driftless {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tracking/perception/perception.h"
-#include "tracking/segmentation/palette_learner.h"
+#include "tracking/perception/segmentation/palette_learner.h"
 
 namespace driftless {
 

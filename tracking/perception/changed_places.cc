@@ -4,7 +4,7 @@
 #include <numeric>
 #include <opencv2/imgproc.hpp>
 
-#include "tracking/segmentation/shot_mask.h"
+#include "tracking/perception/segmentation/shot_mask.h"
 
 namespace driftless {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tracking/perception/person.h"
-#include "tracking/segmentation/learnt_stage.h"
+#include "tracking/perception/segmentation/learnt_stage.h"
 
 namespace driftless {
 

@@ -2,7 +2,7 @@
 
 #include "tracking/chamfer/grid_maker.h"
 #include "tracking/perception/people_finder.h"
-#include "tracking/segmentation/learnt_stage.h"
+#include "tracking/perception/segmentation/learnt_stage.h"
 
 namespace driftless {
 

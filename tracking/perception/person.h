@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "motion/frame_view.h"
+#include "base/frame_view.h"
 #include "tracking/body/keypoints.h"
 
 namespace driftless {

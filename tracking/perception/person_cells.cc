@@ -2,7 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "tracking/segmentation/palette_learner.h"
+#include "tracking/perception/segmentation/palette_learner.h"
 
 namespace driftless {
 namespace {

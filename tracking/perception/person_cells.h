@@ -3,7 +3,7 @@
 // A person's mask, brought from the network's crop into the cells of a window.
 
 #include "tracking/perception/person.h"
-#include "tracking/segmentation/mask.h"
+#include "tracking/perception/segmentation/mask.h"
 
 namespace driftless {
 

@@ -1,5 +1,5 @@
-add_library(driftless_console_page page.cc)
-target_link_libraries(driftless_console_page PUBLIC driftless_settings)
+add_library(driftless_server_console_page page.cc)
+target_link_libraries(driftless_server_console_page PUBLIC driftless_settings)
 
 # As a glob, so that installing the packages later configures anew.
 file(GLOB installed CONFIGURE_DEPENDS node_modules/.package-lock.json)
@@ -24,4 +24,4 @@ add_custom_command(
 # The compiler does not report what the assembler includes, and a compiler cache would not see it change.
 set_source_files_properties(page.cc PROPERTIES
   OBJECT_DEPENDS "${bundle}" COMPILE_DEFINITIONS "DRIFTLESS_PAGE_FOLDER=\"${folder}\"" SKIP_UNITY_BUILD_INCLUSION ON)
-set_target_properties(driftless_console_page PROPERTIES CXX_COMPILER_LAUNCHER "")
+set_target_properties(driftless_server_console_page PROPERTIES CXX_COMPILER_LAUNCHER "")

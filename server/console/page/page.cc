@@ -1,4 +1,4 @@
-#include "server/console/page.h"
+#include "server/console/page/page.h"
 
 #include <array>
 

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "motion/error.h"
-#include "motion/line_reader.h"
+#include "base/error.h"
+#include "base/line_reader.h"
 
 namespace driftless::console {
 namespace {

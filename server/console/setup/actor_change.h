@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/console/json.h"
+#include "server/console/json/json.h"
 #include "server/live/status.h"
 
 namespace driftless::console {

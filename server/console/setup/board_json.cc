@@ -4,10 +4,10 @@
 
 #include <sstream>
 
+#include "base/error.h"
+#include "base/line_reader.h"
 #include "calibration/board/aruco.h"
 #include "calibration/print/print.h"
-#include "motion/error.h"
-#include "motion/line_reader.h"
 
 namespace driftless::console {
 namespace {

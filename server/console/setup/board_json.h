@@ -2,7 +2,7 @@
 #pragma once
 
 #include "calibration/board/board.h"
-#include "server/console/json.h"
+#include "server/console/json/json.h"
 
 namespace driftless::console {
 

@@ -2,10 +2,10 @@
 
 #include <sstream>
 
-#include "motion/error.h"
-#include "server/calibrate/defaults.h"
-#include "server/calibrate/lens_coach.h"
-#include "server/calibrate/results.h"
+#include "base/error.h"
+#include "processing/calibrate/defaults.h"
+#include "processing/calibrate/lens_coach.h"
+#include "processing/calibrate/results.h"
 #include "server/console/setup/board_json.h"
 
 namespace driftless::console {

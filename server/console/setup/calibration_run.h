@@ -3,8 +3,8 @@
 #include <thread>
 
 #include "calibration/stage/stage_calibration.h"
-#include "server/calibrate/sightings.h"
-#include "server/console/json.h"
+#include "processing/calibrate/sightings.h"
+#include "server/console/json/json.h"
 #include "server/live/monitor.h"
 
 namespace driftless::console {

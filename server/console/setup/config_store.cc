@@ -4,8 +4,8 @@
 
 #include <set>
 
-#include "motion/error.h"
-#include "motion/output_file.h"
+#include "base/error.h"
+#include "base/output_file.h"
 #include "server/config/toml_file.h"
 #include "server/console/setup/equipment.h"
 #include "server/console/setup/toml_edit.h"
@@ -129,7 +129,7 @@ Json ConfigStore::Change(const std::function<void(Json&)>& change) {
   WritePrivately(edited.value_or(plain_text), file);
   std::optional<OutputFile> with_comments;
   if (!edited) WritePrivately(old_text, with_comments.emplace(fs::path(file_).replace_extension(".previous.toml")));
-  station_.Restart(std::move(after));
+  supervisor_.Restart(std::move(after));
   if (with_comments) with_comments->Commit();
   file.Commit();
   return Shown(std::move(document));
@@ -137,7 +137,7 @@ Json ConfigStore::Change(const std::function<void(Json&)>& change) {
 
 void ConfigStore::UseCalibration(const std::string& text) {
   const std::scoped_lock lock(mutex_);
-  const ServerConfig config = *station_.snapshot()->config;
+  const ServerConfig config = *supervisor_.snapshot()->config;
   if (!config.camera) throw NotNow("The camera has been removed; choose one.");
   const fs::path& path = config.camera->calibration;
   const std::string old_text = TextForTake(path);
@@ -146,7 +146,7 @@ void ConfigStore::UseCalibration(const std::string& text) {
   if (!missing) SaveText(old_text, fs::path(path).replace_extension(".previous.yml"));
   SaveText(text, path);
   try {
-    station_.Restart(config);
+    supervisor_.Restart(config);
   } catch (const NotNow&) {
     // A take has begun meanwhile. The date tells whether the background is outdated.
     fs::remove(path);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "server/console/json.h"
-#include "server/live/station.h"
+#include "server/console/json/json.h"
+#include "server/live/supervisor.h"
 
 namespace driftless::console {
 
@@ -12,7 +12,7 @@ void SaveText(const std::string& text, const std::filesystem::path& path);
 class ConfigStore {
  public:
   // `file` need not exist yet.
-  ConfigStore(std::filesystem::path file, Station& station) : file_(std::move(file)), station_(station) {}
+  ConfigStore(std::filesystem::path file, Supervisor& supervisor) : file_(std::move(file)), supervisor_(supervisor) {}
 
   std::filesystem::path folder() const { return file_.parent_path(); }
 
@@ -30,7 +30,7 @@ class ConfigStore {
   Json Shown(Json document) const;
 
   const std::filesystem::path file_;
-  Station& station_;
+  Supervisor& supervisor_;
   std::mutex mutex_;
 };
 

@@ -7,10 +7,10 @@
 #include <fstream>
 #include <set>
 
+#include "base/error.h"
+#include "base/output_file.h"
 #include "drivers/cameras/device_modes.h"
 #include "drivers/suits/protocol.h"
-#include "motion/error.h"
-#include "motion/output_file.h"
 
 namespace driftless::console {
 namespace {

@@ -1,7 +1,7 @@
 // What there is to choose from in the set-up.
 #pragma once
 
-#include "server/console/json.h"
+#include "server/console/json/json.h"
 
 namespace driftless::console {
 

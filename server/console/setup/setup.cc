@@ -2,43 +2,43 @@
 
 #include "server/console/setup/actor_change.h"
 #include "server/console/setup/board_json.h"
-#include "server/console/setup/calibration_desk.h"
+#include "server/console/setup/calibration_control.h"
 #include "server/console/setup/equipment.h"
 
 namespace driftless::console {
 
 struct Setup::State {
-  State(const std::filesystem::path& config_file, Station& live) : station(live), store(config_file, live) {}
+  State(const std::filesystem::path& config_file, Supervisor& live) : supervisor(live), store(config_file, live) {}
   ~State() { calibration.Cancel(); }  // NOLINT(bugprone-exception-escape): its JSON is a constant.
 
   // A calibration that is running would mix the pictures of two set-ups.
   http::Response Changed(const Json& config, const ServerConfig& before) {
-    const std::shared_ptr<const ServerConfig> after = station.snapshot()->config;
+    const std::shared_ptr<const ServerConfig> after = supervisor.snapshot()->config;
     if (!before.camera || !after->camera || before.camera->capture.source != after->camera->capture.source)
       calibration.Cancel();
     return Answer(config);
   }
 
   http::Response Patch(const http::Request& request) {
-    const std::shared_ptr<const ServerConfig> before = station.snapshot()->config;
+    const std::shared_ptr<const ServerConfig> before = supervisor.snapshot()->config;
     return Changed(store.Patch(ParseBody(request, {})), *before);
   }
 
   http::Response PutActor(const http::Request& request) {
     const Json change = ParseBody(request, {"name", "height"});
     return Answer(store.Change([&](Json& document) {
-      const std::shared_ptr<const Snapshot> now = station.snapshot();
+      const std::shared_ptr<const Snapshot> now = supervisor.snapshot();
       ChangeActor(FindActor(now->status, request.arguments[0]), now->status, change, document);
     }));
   }
 
-  Station& station;
+  Supervisor& supervisor;
   ConfigStore store;
-  CalibrationDesk calibration{station, store};
+  CalibrationControl calibration{supervisor, store};
 };
 
-Setup::Setup(const std::filesystem::path& config_file, Station& station)
-    : state_(std::make_unique<State>(config_file, station)) {}
+Setup::Setup(const std::filesystem::path& config_file, Supervisor& supervisor)
+    : state_(std::make_unique<State>(config_file, supervisor)) {}
 
 Setup::~Setup() = default;
 
@@ -47,15 +47,15 @@ bool Setup::has_lens() const { return state_->calibration.has_lens(); }
 http::Routes Setup::routes() {
   using http::Request;
   State& state = *state_;
-  CalibrationDesk& desk = state.calibration;
-  const auto calibration = [&desk](const std::string& step, const std::function<void(const Request&)>& act) {
-    return http::Route{"POST", "/api/calibration/" + step, [&desk, act](const Request& request) {
+  CalibrationControl& control = state.calibration;
+  const auto calibration = [&control](const std::string& step, const std::function<void(const Request&)>& act) {
+    return http::Route{"POST", "/api/calibration/" + step, [&control, act](const Request& request) {
                          act(request);
-                         return Answer(desk.Describe());
+                         return Answer(control.Describe());
                        }};
   };
   const auto capture = [&state](const Request&) {
-    state.station.CaptureBackground();
+    state.supervisor.CaptureBackground();
     return Answer(Json::object());
   };
   return {{"GET", "/api/config", [&state](const Request&) { return Answer(state.store.Show()); }},
@@ -65,11 +65,11 @@ http::Routes Setup::routes() {
           {"GET", "/api/protocols", [](const Request&) { return Answer(ProtocolsJson()); }},
           {"POST", "/api/background", capture},
           {"GET", "/api/board.pdf", [](const Request& request) { return BoardPdf(request.query); }, true},
-          {"GET", "/api/calibration", [&desk](const Request&) { return Answer(desk.Describe()); }},
-          calibration("lens", [&desk](const Request& request) { desk.StartLens(request); }),
-          calibration("stage", [&desk](const Request& request) { desk.StartStage(request); }),
-          calibration("finish", [&desk](const Request&) { desk.Finish(); }),
-          calibration("cancel", [&desk](const Request&) { desk.Cancel(); })};
+          {"GET", "/api/calibration", [&control](const Request&) { return Answer(control.Describe()); }},
+          calibration("lens", [&control](const Request& request) { control.StartLens(request); }),
+          calibration("stage", [&control](const Request& request) { control.StartStage(request); }),
+          calibration("finish", [&control](const Request&) { control.Finish(); }),
+          calibration("cancel", [&control](const Request&) { control.Cancel(); })};
 }
 
 }  // namespace driftless::console

@@ -1,15 +1,15 @@
 #pragma once
 
 #include "server/http/route.h"
-#include "server/live/station.h"
+#include "server/live/supervisor.h"
 
 namespace driftless::console {
 
 // The routes under "Set-up" in docs/api.md.
 class Setup {
  public:
-  // `config_file` need not exist yet. `station` must outlive this.
-  Setup(const std::filesystem::path& config_file, Station& station);
+  // `config_file` need not exist yet. `supervisor` must outlive this.
+  Setup(const std::filesystem::path& config_file, Supervisor& supervisor);
   ~Setup();
 
   // They must not be called once this is gone.

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "motion/error.h"
+#include "base/error.h"
 #include "server/config/toml_file.h"
 
 namespace driftless::console {

@@ -1,7 +1,7 @@
 // A configuration as JSON, and back into the file that people have written.
 #pragma once
 
-#include "server/console/json.h"
+#include "server/console/json/json.h"
 
 namespace driftless::console {
 

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <thread>
 
-#include "server/console/takes/take_shelf.h"
+#include "server/console/takes/take_files.h"
 #include "server/live/log.h"
 
 namespace driftless::console {

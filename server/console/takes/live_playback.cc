@@ -1,7 +1,7 @@
+#include "base/error.h"
 #include "calibration/camera_file.h"
-#include "motion/error.h"
+#include "formats/takes/take_reader.h"
 #include "server/console/takes/playback.h"
-#include "server/takes/take_reader.h"
 
 namespace driftless::console {
 namespace {

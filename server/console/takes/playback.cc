@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "server/offline/report/stretches.h"
+#include "processing/report/stretches.h"
 
 namespace driftless::console {
 namespace {

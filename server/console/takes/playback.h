@@ -1,8 +1,8 @@
 // A take's motion as the page plays it. See docs/api.md.
 #pragma once
 
-#include "server/console/puppet.h"
-#include "server/exports/frame_record.h"
+#include "formats/solved/frame_record.h"
+#include "server/console/json/puppet.h"
 
 namespace driftless::console {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "motion/error.h"
-#include "motion/small_file.h"
+#include "base/error.h"
+#include "base/files.h"
 
 namespace driftless::console {
 namespace {

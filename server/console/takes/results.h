@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/console/json.h"
+#include "server/console/json/json.h"
 
 namespace driftless::console {
 

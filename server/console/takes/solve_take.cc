@@ -11,12 +11,12 @@
 #include <list>
 #include <set>
 
-#include "server/batch/recorded_takes.h"
+#include "base/files.h"
+#include "formats/export/export.h"
+#include "formats/takes/take_reader.h"
+#include "processing/batch/recorded_takes.h"
 #include "server/console/takes/playback.h"
 #include "server/console/takes/results.h"
-#include "server/exports/export.h"
-#include "server/file_name.h"
-#include "server/takes/take_reader.h"
 
 namespace driftless::console {
 namespace {

@@ -10,7 +10,7 @@
 #include <opencv2/imgproc.hpp>
 #include <sstream>
 
-#include "motion/error.h"
+#include "base/error.h"
 #include "tests/support/files.h"
 
 namespace driftless {

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "motion/frame_view.h"
+#include "base/frame_view.h"
 #include "tests/support/files.h"
 
 namespace driftless {

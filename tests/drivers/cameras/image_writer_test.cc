@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "motion/error.h"
+#include "base/error.h"
 #include "tests/drivers/cameras/video_fixture.h"
 
 namespace driftless {

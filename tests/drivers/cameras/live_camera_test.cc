@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "motion/error.h"
+#include "base/error.h"
 #include "tests/drivers/cameras/fake_webcam.h"
 #include "tests/drivers/cameras/mjpeg_server.h"
 #include "tests/drivers/cameras/video_fixture.h"

@@ -3,10 +3,10 @@
 #include <mutex>
 #include <random>
 
+#include "base/error.h"
 #include "drivers/cameras/camera_feed.h"
 #include "drivers/cameras/image_writer.h"
 #include "drivers/cameras/parameter_sets.h"
-#include "motion/error.h"
 #include "tests/drivers/cameras/fake_webcam.h"
 #include "tests/drivers/cameras/mjpeg_server.h"
 #include "tests/drivers/cameras/video_fixture.h"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <random>
 
+#include "base/error.h"
 #include "drivers/cameras/read_ahead.h"
-#include "motion/error.h"
 #include "tests/drivers/cameras/video_fixture.h"
 
 namespace driftless {

@@ -1,6 +1,6 @@
 #include "drivers/cameras/video_writer.h"
 
-#include "motion/error.h"
+#include "base/error.h"
 #include "tests/drivers/cameras/video_fixture.h"
 
 namespace driftless {

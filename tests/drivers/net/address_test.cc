@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "motion/error.h"
+#include "base/error.h"
 
 namespace driftless {
 namespace {

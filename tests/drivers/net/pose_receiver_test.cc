@@ -6,7 +6,7 @@
 #include <ctime>
 #include <thread>
 
-#include "motion/error.h"
+#include "base/error.h"
 #include "tests/drivers/net/net_fixture.h"
 #include "tests/support/ports.h"
 

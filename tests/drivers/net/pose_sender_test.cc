@@ -7,7 +7,7 @@
 
 #include <filesystem>
 
-#include "motion/error.h"
+#include "base/error.h"
 #include "tests/drivers/net/net_fixture.h"
 #include "tests/support/ports.h"
 

@@ -1,4 +1,5 @@
-#include "drivers/suits/bytes.h"
+#include "base/bytes.h"
+#include "formats/import/suit_file.h"
 #include "motion/rig/rigged_clip.h"
 #include "tests/drivers/suits/harness.h"
 #include "tests/support/files.h"

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "motion/bvh.h"
+#include "formats/bvh/bvh.h"
 #include "tests/drivers/suits/harness.h"
 #include "tests/support/files.h"
 

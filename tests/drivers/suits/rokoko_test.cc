@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "formats/import/suit_file.h"
 #include "motion/rig/rigged_clip.h"
 #include "tests/drivers/suits/harness.h"
 #include "tests/support/files.h"

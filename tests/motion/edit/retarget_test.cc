@@ -1,5 +1,7 @@
 #include "motion/edit/retarget.h"
 
+#include "formats/import/character_file.h"
+#include "formats/import/suit_file.h"
 #include "motion/edit/timing.h"
 #include "tests/motion/edit/sample_motions.h"
 #include "tests/support/files.h"

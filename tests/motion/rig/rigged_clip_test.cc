@@ -1,5 +1,6 @@
 #include "motion/rig/rigged_clip.h"
 
+#include "formats/import/suit_file.h"
 #include "motion/joint_names.h"
 #include "motion/rig/rig_mapper.h"
 #include "tests/motion/rig/sample_rigs.h"

@@ -1,7 +1,8 @@
-driftless_add_tests(config_tests SOURCES config_test.cc LINK driftless_config driftless_sample_clips fmt::fmt)
+driftless_add_tests(config_tests SOURCES config_test.cc LINK driftless_server_config driftless_sample_clips)
 target_compile_definitions(config_tests PRIVATE DRIFTLESS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 driftless_add_tests(doctor_tests
   SOURCES doctor_test.cc
-  LINK driftless_doctor driftless_fake_webcam driftless_mjpeg_server driftless_net driftless_sample_clips
-    driftless_suits fmt::fmt)
+  LINK driftless_server_config_doctor driftless_fake_webcam driftless_mjpeg_server driftless_drivers_net
+    driftless_sample_clips
+    driftless_drivers_suits)

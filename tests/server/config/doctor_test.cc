@@ -1,4 +1,4 @@
-#include "server/config/doctor.h"
+#include "server/config/doctor/doctor.h"
 
 #include <fmt/core.h>
 

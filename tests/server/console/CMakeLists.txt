@@ -1,6 +1,6 @@
 driftless_add_tests(console_tests
-  SOURCES desk.cc live_routes_test.cc setup_test.cc takes_test.cc toml_edit_test.cc troubles_test.cc
-  LINK driftless_console driftless_console_setup driftless_console_takes driftless_raw_socket driftless_suits fmt::fmt)
+  SOURCES console_fixture.cc live_routes_test.cc setup_test.cc takes_test.cc toml_edit_test.cc troubles_test.cc
+  LINK driftless_raw_socket driftless_server_console)
 target_compile_definitions(console_tests PRIVATE DRIFTLESS_PROGRAM="$<TARGET_FILE:driftless>"
   DRIFTLESS_METRICS_READER="${CMAKE_CURRENT_SOURCE_DIR}/read_metrics.py")
 target_compile_options(console_tests PRIVATE -O0)  # The program does the work.

@@ -3,13 +3,13 @@
 #include <csignal>
 
 #include "server/console/picture_packet.h"
-#include "tests/server/console/desk.h"
+#include "tests/server/console/console_fixture.h"
 #include "tests/support/raw_socket.h"
 
 namespace driftless::console {
 namespace {
 
-using LiveRoutes = Desk;
+using LiveRoutes = ConsoleTest;
 
 std::vector<std::string> TroubleCodes(const Json& status) {
   std::vector<std::string> codes;

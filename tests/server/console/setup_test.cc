@@ -1,13 +1,13 @@
 #include <fmt/core.h>
 
 #include "server/console/setup/actor_change.h"
-#include "tests/server/console/desk.h"
+#include "tests/server/console/console_fixture.h"
 #include "tests/support/raw_socket.h"
 
 namespace driftless::console {
 namespace {
 
-using SetupRoutes = Desk;
+using SetupRoutes = ConsoleTest;
 
 TEST_F(SetupRoutes, AChangeIsUsedAtOnceKeepsCommentsAndSurvivesARestart) {
   Configure("# Stage B\n" + SuitTable());

@@ -1,14 +1,14 @@
 #include <cstring>
 
 #include "server/console/takes/job_queue.h"
-#include "tests/server/console/desk.h"
+#include "tests/server/console/console_fixture.h"
 
 namespace driftless::console {
 namespace {
 
 namespace fs = std::filesystem;
 
-class TakeRoutes : public Desk {
+class TakeRoutesTest : public ConsoleTest {
  protected:
   // With no calibration, so that solving it takes no time.
   void RecordOne(const std::string& name = "jump") {
@@ -60,7 +60,7 @@ std::pair<double, double> ExtentOfLastFrame(const std::string& packet) {
   return {std::ranges::min(heights), std::ranges::max(heights)};
 }
 
-TEST_F(TakeRoutes, ATakeIsPlayedSolvedAndDownloadedAndStaysSolved) {
+TEST_F(TakeRoutesTest, ATakeIsPlayedSolvedAndDownloadedAndStaysSolved) {
   RecordOne("../<b>x");
   const Json listed = Await(path_, "/is_read", true);
   EXPECT_EQ(listed["name"], "../<b>x");
@@ -103,7 +103,7 @@ TEST_F(TakeRoutes, ATakeIsPlayedSolvedAndDownloadedAndStaysSolved) {
   EXPECT_THAT(cut["losses"].dump(), HasSubstr("not closed"));
 }
 
-TEST_F(TakeRoutes, NoPathLeavesTheFolder) {
+TEST_F(TakeRoutesTest, NoPathLeavesTheFolder) {
   RecordOne();
   ASSERT_EQ(Solve()["job"]["state"], "done");
   const fs::path takes = Beside("takes"), results = takes / "results" / id_;
@@ -126,12 +126,12 @@ TEST_F(TakeRoutes, NoPathLeavesTheFolder) {
   Refused(404, "GET", path_ + "/files/jump-001-Ada.csv");
 }
 
-TEST_F(TakeRoutes, ALongNameLeavesTheNumberAndTheActorInAnExportsName) {
+TEST_F(TakeRoutesTest, ALongNameLeavesTheNumberAndTheActorInAnExportsName) {
   RecordOne(std::string(120, 'a'));
   EXPECT_THAT(Solve()["files"].dump(), HasSubstr("a-001-Ada.bvh"));
 }
 
-TEST_F(TakeRoutes, AFileThatIsNoTakeIsListedWithItsFaultAndItsJobFails) {
+TEST_F(TakeRoutesTest, AFileThatIsNoTakeIsListedWithItsFaultAndItsJobFails) {
   create_directory(Beside("takes"));
   folder_.Write("driftless/takes/caf\xe9.MCAP", "not a take");
   Start();

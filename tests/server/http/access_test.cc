@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "motion/error.h"
+#include "base/error.h"
 #include "server/http/origin.h"
 #include "server/http/token_guard.h"
 #include "tests/server/http/client.h"

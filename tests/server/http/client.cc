@@ -7,7 +7,7 @@
 #include <array>
 #include <thread>
 
-#include "motion/time.h"
+#include "base/time.h"
 
 namespace driftless::http {
 namespace {

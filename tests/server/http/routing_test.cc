@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "motion/error.h"
+#include "base/error.h"
 #include "tests/server/http/client.h"
 
 namespace driftless::http {

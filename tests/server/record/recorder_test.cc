@@ -2,8 +2,8 @@
 
 #include <fstream>
 
+#include "base/error.h"
 #include "drivers/cameras/video_reader.h"
-#include "motion/error.h"
 #include "server/record/roster.h"
 #include "tests/server/live/studio.h"
 #include "tests/server/record/take_contents.h"

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "server/takes/take_reader.h"
+#include "formats/takes/take_reader.h"
 
 namespace driftless {
 

@@ -19,7 +19,7 @@ export function Live({ status, recorder }: { status: Status; recorder: Recorder 
   return (
     <div class="live">
       <h2 class="unseen">Live</h2>
-      <div class="desk">
+      <div class="panels">
         <RecordPanel recorder={recorder} />
         <ActorCards actors={status.actors} />
       </div>

@@ -57,14 +57,14 @@ export class Stage {
     this.resize();
   }
 
-  show(cast: Appearance[]) {
-    if (cast.length === 0 && this.figures.size === 0) return;
+  show(actors: Appearance[]) {
+    if (actors.length === 0 && this.figures.size === 0) return;
     for (const [id, figure] of this.figures) {
-      if (cast.some((actor) => actor.id === id && actor.body === figure.body)) continue;
+      if (actors.some((actor) => actor.id === id && actor.body === figure.body)) continue;
       discard(figure);
       this.figures.delete(id);
     }
-    for (const { id, body, pose, trail } of cast) {
+    for (const { id, body, pose, trail } of actors) {
       const figure = this.figures.get(id) ?? new Figure(body, actorColor(id));
       if (!this.figures.has(id)) this.scene.add(figure);
       this.figures.set(id, figure);

@@ -1,0 +1,126 @@
+#include "base/output_file.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cctype>
+#include <cerrno>
+#include <csignal>
+#include <fstream>
+#include <random>
+#include <system_error>
+#include <utility>
+
+#include "base/error.h"
+
+namespace driftless {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void FailToWrite(const fs::path& path, int error) {
+  const char* remedy = "choose a place that you may write to";
+  if (error == ENOENT) remedy = "create its folder or choose another place";
+  if (error == EISDIR) remedy = "give the name of a file";
+  if (error == ENOSPC || error == EDQUOT || error == EFBIG) remedy = "free some space or choose another disk";
+  throw InputError(fmt::format("Cannot write {} ({}); {}.", path.string(),
+                               std::generic_category().message(error != 0 ? error : EIO), remedy));
+}
+
+// The regular file, present or future, that `path` leads to; none for a device or a pipe.
+std::optional<fs::path> FindReplacedPath(const fs::path& path) {
+  if (path.empty()) throw InputError("An output file's name is empty; give a name.");
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (!fs::status_known(status)) FailToWrite(path, error.value());
+  if (fs::is_directory(status) || !path.has_filename()) FailToWrite(path, EISDIR);
+  if (fs::exists(status) && access(path.c_str(), W_OK) != 0) FailToWrite(path, errno);
+  if (fs::is_other(status)) return std::nullopt;
+
+  // canonical() would fail on a link whose target is yet to be written. status() has ruled out a loop.
+  fs::path target = path;
+  while (fs::is_symlink(target, error)) target = target.parent_path() / fs::read_symlink(target);
+  return target;
+}
+
+fs::path ChooseTemporaryPath(const fs::path& path, const std::optional<fs::path>& replaced_path) {
+  std::random_device random;
+  return (replaced_path ? replaced_path->parent_path() : fs::temp_directory_path()) /
+         fmt::format(".driftless-{:08x}{:08x}{}", random(), random(), path.extension().string());
+}
+
+// Returns errno, or 0.
+int WriteThroughStream(const fs::path& path, const std::function<void(std::ostream&)>& write) {
+  errno = 0;
+  std::ofstream file(path, std::ios::binary);
+  if (file) write(file);
+  file.close();
+  if (file) return 0;
+  return errno != 0 ? errno : EIO;
+}
+
+// Without this a power cut could leave the new name on an empty file. Returns errno, or 0.
+int FlushToDisk(const fs::path& path) {
+  const int file = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  if (file < 0) return errno;
+  const int error = fsync(file) == 0 || errno == EINVAL ? 0 : errno;  // EINVAL: the file system has no such thing.
+  close(file);
+  return error;
+}
+
+void RemoveFilesAndEnd(int signal) {
+  RemovalOnSignal::RemoveAll();
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+}  // namespace
+
+OutputFile::OutputFile(fs::path path)
+    : path_(std::move(path)),
+      replaced_path_(FindReplacedPath(path_)),
+      temporary_path_(ChooseTemporaryPath(path_, replaced_path_)),
+      removal_on_signal_(temporary_path_) {
+  const int file = open(temporary_path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaced_path_ ? 0666 : 0600);
+  if (file < 0) FailToWrite(path_, errno);
+  close(file);
+}
+
+OutputFile::~OutputFile() { unlink(temporary_path_.c_str()); }
+
+void OutputFile::Write(const std::function<void(std::ostream&)>& write) {
+  if (const int error = WriteThroughStream(temporary_path_, write)) FailToWrite(path_, error);
+}
+
+void OutputFile::Commit() {
+  if (!replaced_path_) {
+    std::ifstream content(temporary_path_, std::ios::binary);
+    const int error = WriteThroughStream(path_, [&](std::ostream& device) {
+      if (content.peek() != EOF) device << content.rdbuf();
+    });
+    if (error != 0) FailToWrite(path_, error);
+    return;
+  }
+  if (const int error = FlushToDisk(temporary_path_)) FailToWrite(path_, error);
+  std::error_code error;
+  const fs::file_status replaced = fs::status(*replaced_path_, error);
+  if (fs::exists(replaced)) fs::permissions(temporary_path_, replaced.permissions(), error);
+  fs::rename(temporary_path_, *replaced_path_, error);
+  if (error) FailToWrite(path_, error.value());
+}
+
+void RemoveUncommittedFilesOnSignals() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    // Under nohup a signal is ignored, and must stay so.
+    if (std::signal(signal, RemoveFilesAndEnd) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
+}
+
+std::string LowerCaseExtension(const std::filesystem::path& path) {
+  std::string extension = path.extension();
+  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return extension;
+}
+
+}  // namespace driftless

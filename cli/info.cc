@@ -1,0 +1,20 @@
+#include <iostream>
+
+#include "cli/commands.h"
+#include "cli/flag_types.h"
+#include "processing/inspect/info.h"
+
+namespace driftless {
+
+void AddInfo(CLI::App& app) {
+  const auto options = std::make_shared<InfoOptions>();
+  CLI::App& command = *app.add_subcommand("info", "Describe a BVH file or a take");
+  command.add_option("file", options->file, "The BVH or the take")->type_name("FILE")->required();
+  command.add_flag("--json", options->json, "Print JSON");
+  command.add_option("--joint-map", options->joint_map, "The roles of joints whose names are not recognised")
+      ->type_name("FILE");
+  command.footer("Example:\n  driftless info jump.mcap --json");
+  command.callback([options] { RunInfo(*options, std::cout); });
+}
+
+}  // namespace driftless

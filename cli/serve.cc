@@ -1,0 +1,27 @@
+#include <iostream>
+
+#include "cli/commands.h"
+#include "cli/flag_types.h"
+#include "server/console/serve.h"
+#include "server/console/takes/solve_take.h"
+
+namespace driftless {
+
+void AddServe(CLI::App& app) {
+  const auto options = std::make_shared<ServeOptions>();
+  CLI::App& command = *app.add_subcommand("serve", "Place live suits on the stage, and stream them to engines");
+  AddValue(command, "--config", options->config, "FILE",
+           "The configuration, in TOML (default: your own, which the console makes)");
+  AddValue(command, "--console", options->console, "HOST:PORT", "Where the console listens (default: 127.0.0.1:8470)");
+  command.add_flag("--capture-background", options->captures_background, "Capture the empty stage at the start");
+  AddValue(command, "--record", options->record, "TAKE.mcap", "Record a take from the start, to a new file");
+  command.footer("Examples:\n  driftless serve\n  driftless serve --config studio.toml --capture-background");
+  command.callback([options] { Serve(*options); });
+
+  const auto take = std::make_shared<std::filesystem::path>();
+  CLI::App& job = *app.add_subcommand(console::kSolveCommand)->group("");
+  job.add_option("take", *take)->required();
+  job.callback([take] { console::SolveTake(*take, std::cout); });
+}
+
+}  // namespace driftless

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <iosfwd>
+#include <optional>
+
+#include "calibration/camera.h"
+#include "formats/solved/solved_actor.h"
+
+namespace driftless {
+
+// See docs/exports.md.
+void WriteGlb(const SolvedActor& actor, const std::optional<Camera>& camera, std::ostream& bytes);
+
+}  // namespace driftless

@@ -1,0 +1,45 @@
+#include "formats/poses/pose_checks.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/locale/encoding_utf.hpp>
+
+#include "base/error.h"
+
+namespace driftless {
+
+Eigen::Vector3d CheckedPosition(const Eigen::Vector3d& position_m) {
+  if (!position_m.allFinite()) throw InputError("a bone's position is not finite");
+  if (position_m.norm() > kFarthestM) throw InputError(fmt::format("a bone is more than {} m away", kFarthestM));
+  return position_m;
+}
+
+Eigen::Quaterniond CheckedRotation(const Eigen::Quaterniond& rotation) {
+  constexpr double kShortest = 1e-3;  // Below this, rounding decides the direction.
+  const double length = rotation.norm();
+  if (!std::isfinite(length)) throw InputError("a bone's rotation is not finite");
+  if (length < kShortest) throw InputError("a bone's quaternion is zero");
+  return Eigen::Quaterniond(rotation.coeffs() / length);
+}
+
+std::string CheckedName(std::string_view name) {
+  name = name.substr(0, kLongestName);
+  return boost::locale::conv::utf_to_utf<char>(name.data(), name.data() + name.size());
+}
+
+void AddBlendShape(std::string_view name, double weight, std::vector<BlendShape>& face) {
+  if (!std::isfinite(weight)) throw InputError("a blend shape's weight is not finite");
+  if (face.size() >= kMostBlendShapes) {
+    throw InputError(fmt::format("the face has more than {} blend shapes", kMostBlendShapes));
+  }
+  face.push_back({CheckedName(name), static_cast<float>(std::clamp(weight, 0.0, 1.0))});
+}
+
+bool IsInRange(const TimeCode& time_code) {
+  const auto is_below = [](int value, int limit) { return value >= 0 && value < limit; };
+  return is_below(time_code.hours, 100) && is_below(time_code.minutes, 60) && is_below(time_code.seconds, 61) &&
+         is_below(time_code.frames, 1000) && time_code.frame_rate > 0 && time_code.frame_rate <= 1000;
+}
+
+}  // namespace driftless

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/finding.h"
+#include "motion/pose_status.h"
+#include "tracking/solution.h"
+
+namespace driftless {
+
+// A bone whose length varies, and whose flesh keeps its volume.
+struct Squash {
+  int joint = 0;
+  Eigen::Vector3d axis;         // In the joint's frame.
+  std::vector<double> stretch;  // For each frame of the clip: its length over that at rest.
+};
+
+// One actor's result. The two lists have an entry for each frame of motion.
+struct SolvedActor {
+  std::string name;
+  const Performance* performance;  // As calibrated. Its suit() is the recording as it came.
+  TimeOffset offset;
+  std::vector<Placement> path;
+  std::vector<PoseStatus> statuses;
+  Clip clip;                      // As it is written: on the stage, in metres, with any leading rest pose.
+  std::vector<Finding> findings;  // What was calibrated, and warnings.
+  std::vector<Squash> squashes;
+  std::vector<Sighting> sightings;  // In order of time, to draw.
+};
+
+}  // namespace driftless

@@ -1,0 +1,252 @@
+#include "formats/takes/take_reader.h"
+
+#include <fmt/core.h>
+
+#include <fstream>
+
+#include "base/error.h"
+#include "base/line_reader.h"
+#include "formats/takes/mcap_scanner.h"
+#include "formats/takes/take_decoder.h"
+#include "formats/takes/take_losses.h"
+
+namespace driftless {
+namespace take_format {
+namespace {
+
+// What one pass over a take finds.
+struct Contents {
+  explicit Contents(const std::filesystem::path& path) : name(Printable(path.string())), file(path) {}
+
+  std::string name;
+  mcap::File file;
+  TakeSummary summary;
+  std::map<std::uint16_t, mcap::Channel> channels;
+  std::vector<std::uint64_t> suit_chunks, live_chunks, frame_chunks;  // Offsets.
+};
+
+// Calls `take` with each message's topic, channel and self, and `refuse` with the clause of each that is bad.
+template <typename Take, typename Refuse>
+void ForEachMessage(const mcap::Piece& chunk, std::map<std::uint16_t, mcap::Channel>& channels, Take take,
+                    Refuse refuse) {
+  const auto attempt = [&](const auto& action) {
+    try {
+      action();
+    } catch (const InputError& refusal) {
+      refuse(refusal.what());
+    }
+  };
+  std::vector<mcap::Message> messages;
+  attempt([&] { messages = mcap::ReadMessages(chunk, channels); });
+  for (const mcap::Message& message : messages) {
+    const auto channel = channels.find(message.channel);
+    if (channel == channels.end() || channel->second.first_chunk > chunk.offset) {
+      refuse("a message has no channel");
+    } else if (const std::optional<Topic> topic = FindTopic(channel->second.topic)) {
+      attempt([&] { take(*topic, channel->second, message); });
+    }
+  }
+}
+
+class Survey {
+ public:
+  explicit Survey(Contents& contents) : contents_(contents), summary_(contents.summary) {}
+
+  void Run() {
+    // A take shows itself by its profile or, if that is damaged, by its description soon after.
+    constexpr std::uint64_t kLatestDescription = 4 << 20;
+    const bool has_profile = HasProfile();
+    mcap::Scanner scanner(contents_.file, kLatestDescription);
+    while (true) {
+      const bool is_take = has_profile || has_header_;
+      if (is_take) scanner.LiftSearchLimit();
+      std::optional<mcap::Piece> piece = scanner.Next();
+      if (!is_take && (!piece || piece->offset > kLatestDescription)) RefuseForeign();
+      if (!piece) break;
+      TakePiece(*piece);
+      if (summary_.format_version > kTakeFormatVersion) RefuseLater();
+    }
+    summary_.losses = losses_.Clauses(summary_, scanner.is_closed(), has_header_);
+  }
+
+ private:
+  // Or as much of it as the file is long.
+  bool HasProfile() const {
+    constexpr std::size_t kProfileAt = mcap::kMagic.size() + mcap::kFramingBytes + sizeof(std::uint32_t);
+    const std::string bytes = contents_.file.Read(0, kProfileAt + kProfile.size());
+    return mcap::kMagic.starts_with(bytes.substr(0, mcap::kMagic.size())) &&
+           kProfile.starts_with(bytes.substr(std::min(kProfileAt, bytes.size())));
+  }
+
+  [[noreturn]] void RefuseForeign() const {
+    const bool is_mcap = contents_.file.Read(0, mcap::kMagic.size()) == mcap::kMagic;
+    throw InputError(fmt::format("{} is {}; give a take that `driftless serve` recorded.", contents_.name,
+                                 is_mcap ? "an MCAP file of another program" : "not an MCAP file"));
+  }
+
+  [[noreturn]] void RefuseLater() const {
+    throw InputError(
+        fmt::format("{} is a take of format version {}, and this program reads up to version {}; update Driftless.",
+                    contents_.name, summary_.format_version, kTakeFormatVersion));
+  }
+
+  void TakePiece(mcap::Piece& piece) {
+    if (!piece.is_whole) {
+      losses_.AddDamage(piece, summary_.duration);
+    } else if (piece.kind == mcap::Piece::Kind::kChunk) {
+      ForEachMessage(
+          piece, contents_.channels,
+          [&](Topic topic, const mcap::Channel& channel, const mcap::Message& message) {
+            TakeMessage(piece.offset, topic, channel, message);
+          },
+          [&](std::string_view clause) { losses_.AddRefusal(clause); });
+    } else if (piece.name == kBackgroundName && summary_.background.empty()) {
+      summary_.background = std::move(piece.content);
+    }
+  }
+
+  void TakeMessage(std::uint64_t chunk, Topic topic, const mcap::Channel& channel, const mcap::Message& message) {
+    const auto list_in = [&](std::vector<std::uint64_t>& chunks) {
+      if (chunks.empty() || chunks.back() != chunk) chunks.push_back(chunk);
+    };
+    if (topic == Topic::kTake) {
+      TakeInfo(message.payload);
+    } else if (topic == Topic::kActors) {
+      v1::TakeActor parsed;
+      Parse(message.payload, parsed);
+      const TakeActor actor = ReadActor(parsed);
+      Actor(actor.number).actor = actor;
+    } else if (topic == Topic::kSuitSkeletons || topic == Topic::kSuitSamples) {
+      list_in(contents_.suit_chunks);
+      if (const std::optional<SuitRecord> record = suits_.Decode(topic, channel, message)) {
+        ActorSummary& actor = Actor(record->actor.id);
+        Count(record->time, actor.suit_samples, actor.first, actor.last);
+        losses_.AddSample(record->actor.id, record->time);
+      }
+    } else if (topic == Topic::kLiveSkeletons || topic == Topic::kLivePoses) {
+      list_in(contents_.live_chunks);
+      if (const std::optional<LiveRecord> record = live_.Decode(topic, channel, message)) {
+        ++Actor(record->actor.id).live_poses;
+        Reach(record->time);
+      }
+    } else {
+      list_in(contents_.frame_chunks);
+      if (const std::optional<VideoPacket> packet = packets_.Decode(topic, channel, message)) {
+        if (!summary_.codec) summary_.codec = packet->codec;
+        Count(packet->time, summary_.camera_frames, summary_.first_frame, summary_.last_frame);
+        losses_.AddSample(Losses::kCamera, packet->time);
+      }
+    }
+  }
+
+  void TakeInfo(std::string_view payload) {
+    const int version = ReadVersion(payload);
+    summary_.format_version = std::max(summary_.format_version, version);
+    v1::TakeInfo message;
+    Parse(payload, message);
+    summary_.header = ReadHeader(message);
+    has_header_ = true;
+  }
+
+  ActorSummary& Actor(int number) {
+    while (std::ssize(summary_.actors) <= number) {
+      summary_.actors.push_back({.actor = {.number = static_cast<int>(summary_.actors.size())}});
+    }
+    return summary_.actors[number];
+  }
+
+  void Reach(VideoTime time) { summary_.duration = std::max(summary_.duration, time.time_since_epoch()); }
+
+  void Count(VideoTime time, long& count, VideoTime& first, VideoTime& last) {
+    first = count == 0 ? time : std::min(first, time);
+    last = count == 0 ? time : std::max(last, time);
+    ++count;
+    Reach(time);
+  }
+
+  Contents& contents_;
+  TakeSummary& summary_;
+  SuitDecoder suits_;
+  LiveDecoder live_;
+  PacketDecoder packets_;
+  Losses losses_;
+  bool has_header_ = false;
+};
+
+template <typename Record, typename Decoder>
+class Cursor {
+ public:
+  Cursor(std::shared_ptr<const Contents> contents, const std::vector<std::uint64_t>& chunks)
+      : contents_(std::move(contents)), chunks_(chunks), channels_(contents_->channels) {}
+
+  std::optional<Record> operator()() {
+    while (next_record_ == records_.size()) {
+      if (chunks_.empty()) return std::nullopt;
+      Load(chunks_.front());
+      chunks_ = chunks_.subspan(1);
+    }
+    return std::move(records_[next_record_++]);
+  }
+
+ private:
+  void Load(std::uint64_t offset) {
+    const std::optional<mcap::Piece> piece = mcap::ReadPiece(contents_->file, offset);
+    if (!piece || !piece->is_whole) {
+      throw InputError(fmt::format("{} changed while it was being read; try again.", contents_->name));
+    }
+    records_.clear();
+    next_record_ = 0;
+    const auto take = [&](Topic topic, const mcap::Channel& channel, const mcap::Message& message) {
+      std::optional<Record> record = decoder_.Decode(topic, channel, message);
+      if (!record) return;
+      if constexpr (requires { record->actor; }) {
+        record->actor.name = contents_->summary.actors.at(record->actor.id).actor.name;
+      }
+      records_.push_back(std::move(*record));
+    };
+    ForEachMessage(*piece, channels_, take, [](std::string_view /*already_among_the_losses*/) {});
+  }
+
+  std::shared_ptr<const Contents> contents_;
+  std::span<const std::uint64_t> chunks_;  // Those to come.
+  std::map<std::uint16_t, mcap::Channel> channels_;
+  Decoder decoder_;
+  std::vector<Record> records_;
+  std::size_t next_record_ = 0;
+};
+
+}  // namespace
+}  // namespace take_format
+
+struct TakeReader::State : take_format::Contents {
+  explicit State(const std::filesystem::path& path) : Contents(path) { take_format::Survey(*this).Run(); }
+};
+
+bool IsTake(const std::filesystem::path& path) {
+  std::string first_bytes(mcap::kMagic.size(), '\0');
+  std::error_code ignored;
+  if (std::filesystem::is_regular_file(path, ignored)) {  // Reading would eat a pipe's bytes.
+    std::ifstream(path, std::ios::binary).read(first_bytes.data(), std::ssize(first_bytes));
+  }
+  return first_bytes == mcap::kMagic || EqualsIgnoringCase(path.extension().string(), ".mcap");
+}
+
+TakeReader::TakeReader(const std::filesystem::path& path) : state_(std::make_shared<const State>(path)) {}
+
+TakeReader::~TakeReader() = default;
+
+const TakeSummary& TakeReader::summary() const { return state_->summary; }
+
+TakeCursor<SuitRecord> TakeReader::SuitRecords() const {
+  return take_format::Cursor<SuitRecord, take_format::SuitDecoder>(state_, state_->suit_chunks);
+}
+
+TakeCursor<LiveRecord> TakeReader::LiveRecords() const {
+  return take_format::Cursor<LiveRecord, take_format::LiveDecoder>(state_, state_->live_chunks);
+}
+
+TakeCursor<VideoPacket> TakeReader::Packets() const {
+  return take_format::Cursor<VideoPacket, take_format::PacketDecoder>(state_, state_->frame_chunks);
+}
+
+}  // namespace driftless

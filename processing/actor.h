@@ -1,0 +1,37 @@
+#pragma once
+
+#include "base/output_file.h"
+#include "formats/solved/solved_actor.h"
+#include "processing/actor_input.h"
+#include "tracking/acquisition/survey.h"
+#include "tracking/take_solver.h"
+
+namespace driftless {
+
+// One actor's inputs, outputs, and what each pass has made of them. Never moved: its parts refer to one another.
+struct Actor : ActorInput {
+  // Opens the outputs. Throws InputError.
+  Actor(ActorInput input, std::size_t actor_index, const ProcessOptions& shared);
+
+  TimeOffset Offset() const { return aligned ? aligned->alignment.offset : *options.offset; }
+  // From the solution, with its feet locked if the options say so.
+  SolvedActor Finish(const ProcessOptions& shared);
+  // As the suit gave it, for want of a camera that shows the actor.
+  SolvedActor FinishUnplaced(const std::string& why) const;
+  void Write(const SolvedActor& solved, const std::optional<Camera>& camera);
+  void Commit();
+
+  std::size_t index;
+  Performance performance;
+  Belief belief;
+  OutputFile out;
+  std::optional<OutputFile> status_file, profile_file;
+
+  std::optional<Survey> survey;
+  std::optional<AlignmentResult> aligned;
+  std::optional<TakeTracker> tracker;
+  std::optional<TakeSolver> solver;
+  std::optional<Solution> solution;
+};
+
+}  // namespace driftless

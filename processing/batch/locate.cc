@@ -1,0 +1,82 @@
+#include "processing/batch/locate.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "formats/import/suit_file.h"
+#include "formats/profiles/profile_file.h"
+#include "motion/frame_time.h"
+#include "tracking/acquisition/video_index.h"
+#include "tracking/perception/network/blaze_pose.h"
+#include "tracking/perception/perception.h"
+
+namespace driftless {
+namespace {
+
+SuitRecording LoadSought(const ActorOptions& actor) {
+  SuitRecording suit = LoadSuitRecording(actor.suit, actor.joint_map);
+  if (suit.clip.TimeOf(suit.clip.frame_count() - suit.first_motion_frame) < SuitTime(std::chrono::seconds(1))) {
+    throw InputError(fmt::format("{} has under a second of motion, too little to locate; export the whole take.",
+                                 actor.suit.string()));
+  }
+  UnroundFrameTime(suit.clip);
+  ResizeRecording(actor.profile ? std::optional(ReadProfile(*actor.profile)) : std::nullopt, actor.height_m, suit);
+  return suit;
+}
+
+VideoIndex IndexVideo(Footage& footage, std::optional<Frame> background) {
+  VideoIndex index;
+  Perception perception(footage.camera(), MakeBlazePose(), std::move(background));
+  footage.Stream("Indexing the video", [&](const FrameView& frame) {
+    if (!index.WantsFrameAt(frame.time)) return true;
+    perception.SetFrame(frame, 1);
+    index.Add(frame.time, SightLinesOf(perception.FindPeople(), footage.camera()));
+    perception.EndFrame();
+    return true;
+  });
+  return index;
+}
+
+// The suit is held only while it is worked on, so that memory does not grow with the takes.
+std::vector<Place> FindPlaces(const ActorOptions& actor, const VideoIndex& index) {
+  SuitRecording suit = LoadSought(actor);
+  Screening screening = ScreenRecording(suit, false);
+  const Performance performance(suit, Coverage::kWholeBody, std::move(screening));
+  const Duration length = performance.end().time_since_epoch();
+  std::vector<Place> places;
+  for (const AlignmentResult& result : index.Locate(performance)) {
+    for (const std::optional<TimeOffset>& offset : {std::optional(result.alignment.offset), result.rival}) {
+      if (!offset) continue;
+      places.insert(
+          std::ranges::upper_bound(places, result.likeness, std::greater(), &Place::likeness),
+          {offset->suit_start, offset->suit_start + length, result.likeness, result.verdict == Verdict::kDoubtful});
+    }
+  }
+  return places;
+}
+
+}  // namespace
+
+std::vector<TakePlaces> LocateTakes(Footage& footage, std::optional<Frame> background, std::span<BatchJob> jobs,
+                                    Workers& workers) {
+  std::vector<TakePlaces> takes(jobs.size());
+  const auto can_be_sought = [](BatchJob& job) {
+    job.Attempt([&] { LoadSought(job.options.actors.front()); });
+    return job.is_waiting();
+  };
+  if (std::ranges::none_of(jobs, can_be_sought)) return takes;  // Before hours of video are read.
+  const VideoIndex index = IndexVideo(footage, std::move(background));
+  workers.ForEach("Locating the takes", jobs.size(), [&](std::size_t at) {
+    if (jobs[at].outcome == Outcome::kFailed) return;
+    try {
+      takes[at] = {jobs[at].name, FindPlaces(jobs[at].options.actors.front(), index)};
+    } catch (const std::exception& error) {
+      jobs[at].Fail(error.what());
+    }
+  });
+  return takes;
+}
+
+}  // namespace driftless

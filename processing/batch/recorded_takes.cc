@@ -1,0 +1,141 @@
+#include "processing/batch/recorded_takes.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/files.h"
+#include "base/line_reader.h"
+#include "formats/takes/take_reader.h"
+#include "processing/batch/results_folder.h"
+
+namespace driftless {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool HasPerformed(const ActorSummary& actor) { return actor.last - actor.first >= std::chrono::seconds(1); }
+
+// Those who are passed over keep their places in the lists, which may leave out any at the end.
+std::size_t CountPlaces(const fs::path& path, std::span<const ActorSummary> actors, std::size_t suits) {
+  const auto performers = static_cast<std::size_t>(std::ranges::count_if(actors, HasPerformed));
+  if (performers > kMaxActors) {
+    throw InputError(fmt::format("{} has {} actors; at most {} can be solved together, so choose some with --actor.",
+                                 path.string(), performers, kMaxActors));
+  }
+  if (suits == 0) return actors.size();
+  if (suits <= actors.size() && std::ranges::none_of(actors.subspan(suits), HasPerformed)) return suits;
+  throw UsageError(
+      fmt::format("There are {} --suit for the {} actors of {}; give one for each, as driftless info lists them.",
+                  suits, actors.size(), path.string()));
+}
+
+std::vector<ActorSummary> ChosenActors(const fs::path& path, std::vector<ActorSummary> actors,
+                                       const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    if (std::ranges::none_of(actors, [&](const ActorSummary& other) { return other.actor.name == name; }))
+      throw InputError(fmt::format("{} has no actor {}; driftless info lists them.", path.string(), Quote(name)));
+  }
+  if (!names.empty())
+    std::erase_if(actors, [&](const ActorSummary& other) { return std::ranges::count(names, other.actor.name) == 0; });
+  return actors;
+}
+
+// Where no suit streamed, the take is only a video for the suits' own files.
+void AddActorsOfFiles(const TakeSummary& summary, const ProcessRequest& request, RecordedTake& take) {
+  if (request.suits.empty() || request.suits.size() > kMaxActors) {
+    throw InputError(fmt::format("{} has no actor who streamed for a second{}{}; give up to {} BVH files with --suit.",
+                                 take.job.name, summary.losses.empty() ? "" : ", and ",
+                                 fmt::join(summary.losses, ", and "), kMaxActors));
+  }
+  for (std::size_t index = 0; index < request.suits.size(); ++index) {
+    take.job.options.actors.push_back(ActorTraits(request, index, request.suits.size(), "--suit"));
+    take.job.options.actors.back().suit = request.suits[index];
+    take.actor_names.push_back(request.suits[index].stem());
+  }
+}
+
+// Each once, however often it is named.
+std::vector<fs::path> ListTakes(std::span<const fs::path> named) {
+  std::vector<fs::path> takes;
+  std::set<fs::path> seen;
+  for (const fs::path& path : named) {
+    std::error_code error;
+    for (const fs::path& take : fs::is_directory(path, error) ? FilesIn(path, ".mcap") : std::vector{path}) {
+      if (seen.insert(RealPath(take)).second) takes.push_back(take);
+    }
+  }
+  return takes;
+}
+
+void NameResults(RecordedTake& take, bool names_actors, ResultsFolder& folder) {
+  ProcessOptions& options = take.job.options;
+  const std::string stem = folder.Claim(AsFileName(options.video.stem().string()), take.identity);
+  folder.Name(stem, options);
+  for (std::size_t index = 0; index < options.actors.size(); ++index) {
+    ActorOptions& actor = options.actors[index];
+    // An actor who is chosen alone must not stand in for the others.
+    folder.Name(options.actors.size() == 1 && !names_actors
+                    ? stem
+                    : folder.Claim(AsFileName(stem + "-" + take.actor_names[index]),
+                                   fmt::format("{} actor {}", take.identity, actor.take_actor.value_or(index))),
+                actor);
+  }
+}
+
+}  // namespace
+
+RecordedTake ReadRecordedTake(const fs::path& path, const ProcessRequest& request) {
+  RecordedTake take{{.name = path.string(), .options = request.shared}};
+  take.job.options.video = path;
+  const TakeReader reader(path);
+  const TakeSummary& summary = reader.summary();
+  take.identity = fmt::format("{} {}", summary.header.started.time_since_epoch().count(), Quote(summary.header.name));
+
+  const std::vector<ActorSummary> actors = ChosenActors(path, summary.actors, request.actor_names);
+  if (std::ranges::none_of(actors, HasPerformed)) {
+    AddActorsOfFiles(summary, request, take);
+    return take;
+  }
+  const std::size_t places = CountPlaces(path, actors, request.suits.size());
+  for (std::size_t index = 0; index < actors.size(); ++index) {
+    const TakeActor& recorded = actors[index].actor;
+    if (!HasPerformed(actors[index])) {
+      take.job.notes.push_back(fmt::format("{} streamed for under a second, and is passed over", Quote(recorded.name)));
+      continue;
+    }
+    ActorOptions& actor =
+        take.job.options.actors.emplace_back(ActorTraits(request, index, places, "actors in the take"));
+    actor.take_actor = recorded.number;
+    if (!request.suits.empty()) actor.suit = request.suits[index];
+    take.actor_names.push_back(recorded.name);
+  }
+  return take;
+}
+
+std::vector<BatchJob> SolveRecordedTakes(const ProcessRequest& request, Workers& workers) {
+  ResultsFolder folder(request);
+  const std::vector<fs::path> paths = ListTakes(request.takes);
+  if (paths.size() > 1 && !request.suits.empty()) {
+    throw UsageError("--suit replaces the motion of one take; process each take with its own in a call of its own.");
+  }
+  folder.Create();
+
+  std::vector<RecordedTake> takes(paths.size());
+  workers.ForEach("Reading the takes", paths.size(), [&](std::size_t index) {
+    takes[index].job = {.name = paths[index].string(), .options = {.video = paths[index]}};
+    takes[index].job.Attempt([&] { takes[index] = ReadRecordedTake(paths[index], request); });
+  });
+  std::vector<BatchJob> jobs;
+  for (RecordedTake& take : takes) {
+    take.job.Attempt([&] { NameResults(take, !request.actor_names.empty(), folder); });
+    jobs.push_back(std::move(take.job));
+  }
+  RefuseCollisions(jobs);
+  SpareForeignFiles(jobs);
+  if (!request.force) SkipFinished(jobs);
+  Solve(jobs, "Solving the takes", workers);
+  return jobs;
+}
+
+}  // namespace driftless

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "base/progress.h"
+
+namespace driftless {
+
+// Does many things at once, under one progress bar.
+class Workers {
+ public:
+  // By default, one for each core that this process may use, as far as each has a gigabyte.
+  explicit Workers(std::optional<int> count);
+
+  // Calls `work` with each index below `count`, starting in order. It must not throw.
+  void ForEach(std::string_view task, std::size_t count, const std::function<void(std::size_t)>& work);
+  // For work that is done between those calls.
+  ProgressBar& bar() { return bar_; }
+
+ private:
+  std::size_t count_;
+  ProgressBar bar_;
+};
+
+}  // namespace driftless

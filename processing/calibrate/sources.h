@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+#include "base/progress.h"
+#include "processing/calibrate/sightings.h"
+
+namespace driftless {
+
+// Where the pictures of the board come from: files, or else a live camera.
+struct Sources {
+  std::vector<std::filesystem::path> files;
+  std::optional<std::string> camera;
+  std::optional<ImageSize> camera_size;
+  Duration longest_watch{};
+};
+
+// Whether it is named as an image or a video is.
+bool IsPictureName(const std::filesystem::path& path);
+
+// Sorts what the user named: images, videos, folders of them, or one camera. The pictures that an earlier run drew
+// are left out. Throws InputError.
+Sources ListSources(const std::vector<std::string>& names);
+
+// Looks at every image, and at about `frame_budget` frames spread over the videos.
+void SearchFiles(const Sources& sources, int frame_budget, const ProgressCallback& on_progress, Sightings& sightings);
+
+// Looks at the newest frame again and again, until `goes_on`, told whether the board is in it, returns false.
+void WatchCamera(const Sources& sources, const std::function<bool(bool sees_board)>& goes_on, Sightings& sightings);
+
+}  // namespace driftless

@@ -1,0 +1,148 @@
+#include "processing/findings.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "base/numeric.h"
+#include "formats/solved/frame_record.h"
+
+namespace driftless {
+namespace {
+
+constexpr double kNoteworthyGapS = 0.5;
+constexpr double kPoorAgreement = 0.5;
+constexpr std::size_t kMostListed = 5;
+
+double Seconds(TimeOffset offset) { return ToSeconds(offset.suit_start.time_since_epoch()); }
+
+void DescribeClocks(const ActorOptions& options, const Solution& solution, std::vector<Finding>& findings) {
+  std::string clock = fmt::format("{:.3f} s ({})", Seconds(solution.offset), options.offset ? "given" : "found");
+  if (std::abs(solution.offset.drift) > 3 * solution.sigmas[Corrections::kDrift]) {
+    clock += fmt::format("; the suit's clock {} {:.1f} ms a minute", solution.offset.drift > 0 ? "gains" : "loses",
+                         60e3 * std::abs(solution.offset.drift));
+  }
+  findings.emplace_back("Time offset", clock);
+
+  const std::vector<Placement>& path = solution.motion.path;
+  const auto first = std::ranges::find_if(
+      solution.motion.statuses, [](const PoseStatus& status) { return status.state != TrackingState::kSearching; });
+  const double turn_rad =
+      TurnBetween(path[first - solution.motion.statuses.begin()].heading_rad, path.back().heading_rad);
+  findings.emplace_back(
+      "Heading", fmt::format("{:.0f} degrees, from the suit's {}axes to the stage's; it drifts by {:.0f} over the take",
+                             std::remainder(ToDegrees(solution.summary.heading_rad), 360),
+                             solution.performance.epochs().size() > 1 ? "first " : "", std::abs(ToDegrees(turn_rad))));
+}
+
+void DescribeBody(const Solution& solution, std::vector<Finding>& findings) {
+  const Performance& performance = solution.performance;
+  const int last_epoch = performance.last_epoch();
+  const Corrections& corrections = performance.corrections(last_epoch);
+  const double height_m = performance.HeightM(last_epoch);
+  findings.emplace_back(
+      "Actor", fmt::format("{:.2f} ± {:.2f} m tall", height_m, solution.sigmas[Corrections::kScale] * height_m));
+
+  const Eigen::VectorXd angles = corrections.mountings().reshaped(3, corrections.sensor_count()).colwise().norm();
+  Eigen::Index worst = 0;
+  if (angles.maxCoeff(&worst) > 0) {
+    findings.emplace_back(
+        "Sensors", fmt::format("turned by {:.1f} degrees on average, and most at {} ({:.0f})", ToDegrees(angles.mean()),
+                               performance.body().skeleton().joints[performance.body().sensor_joints()[worst]].name,
+                               ToDegrees(angles[worst])));
+  }
+  std::vector<std::string> times;
+  for (std::size_t epoch = 1; epoch < performance.epochs().size() && times.size() < kMostListed; ++epoch) {
+    const int frame = performance.epochs()[epoch].first_frame;
+    if (frame > performance.epochs()[epoch - 1].first_frame + 1)
+      times.push_back(fmt::format("{:.1f} s", frame * performance.suit().clip.frame_time_s()));
+  }
+  if (!times.empty()) {
+    findings.emplace_back("Recalibrated",
+                          fmt::format("at {} of the BVH, from where the heading and the sensors are learnt anew",
+                                      fmt::join(times, ", ")));
+  }
+}
+
+// A wrong size, or a wrong calibration, fits the picture as well as the right one. Only the floor gives it away.
+void CheckSoles(const Solution& solution, std::vector<Finding>& findings) {
+  constexpr double kOffFloorM = 0.05;
+  constexpr std::size_t kStride = 5;
+  const SuitRecording& suit = solution.performance.suit();
+  std::vector<double> heights;
+  PosedBody posed;
+  for (std::size_t index = 0; index < solution.motion.path.size(); index += kStride) {
+    if (solution.motion.statuses[index].state != TrackingState::kTracking) continue;
+    solution.performance.PoseAt(suit.clip.TimeOf(suit.first_motion_frame + static_cast<int>(index)), posed);
+    heights.push_back(solution.motion.path[index].centre.y() - posed.Drop());
+  }
+  std::ranges::sort(heights);
+  const double low_m = heights.empty() ? 0 : heights[heights.size() / 10];
+  if (std::abs(low_m) < kOffFloorM) return;
+  findings.emplace_back(
+      "Warning", fmt::format("the soles {} the floor; {}give the actor's true --height, and check the calibration",
+                             fmt::format(fmt::runtime(low_m > 0 ? "stay {:.0f} cm above" : "sink {:.0f} cm into"),
+                                         100 * std::abs(low_m)),
+                             low_m > 0 ? "unless they are on something, " : ""));
+}
+
+}  // namespace
+
+std::vector<Finding> DescribeActor(const ActorOptions& options, const AlignmentResult& aligned,
+                                   const Solution& solution) {
+  std::vector<Finding> findings;
+  DescribeClocks(options, solution, findings);
+  DescribeBody(solution, findings);
+  const TrackingSummary& tracking = solution.summary;
+  findings.emplace_back("Seen in", fmt::format("{} of {} frames, with {:.0f} % of the outline matched", tracking.fixes,
+                                               tracking.frames, 100 * tracking.mean_agreement));
+  std::vector<double> radii;
+  for (const PoseStatus& status : solution.motion.statuses) {
+    if (status.state != TrackingState::kSearching) radii.push_back(Radius95(status.covariance));
+  }
+  findings.emplace_back("Uncertainty", fmt::format("usually {:.0f} cm, at worst {:.0f} (95 %)", 100 * Median(radii),
+                                                   100 * std::ranges::max(radii)));
+
+  CheckSoles(solution, findings);
+  if (tracking.longest_gap_s > kNoteworthyGapS) {
+    findings.emplace_back(
+        "Warning",
+        fmt::format("for {:.1f} s from {:.1f} s of the BVH, no frame shows the actor and the root follows the suit",
+                    tracking.longest_gap_s, tracking.longest_gap_start_s));
+  }
+  if (aligned.verdict == Verdict::kDoubtful || tracking.mean_agreement < kPoorAgreement) {
+    findings.emplace_back("Warning",
+                          "the poses fit poorly; check the mask, the take and the time offset with --overlay");
+  }
+  if (aligned.rival) {
+    findings.emplace_back(
+        "Warning",
+        fmt::format("an offset of {:.3f} s fits {}; check with --overlay, {} --time-offset", Seconds(*aligned.rival),
+                    options.offset ? "better" : "almost as well", options.offset ? "and correct" : "or give"));
+  }
+  return findings;
+}
+
+std::vector<Finding> DescribeFootage(const Footage& footage) {
+  std::vector<Finding> findings;
+  for (const Knock& knock : std::span(footage.knocks()).first(std::min(footage.knocks().size(), kMostListed))) {
+    const double time_s = ToSeconds(knock.time.time_since_epoch());
+    findings.emplace_back("Warning",
+                          knock.is_corrected
+                              ? fmt::format("the camera was knocked by {:.1f} degrees at {:.1f} s of the video; that "
+                                            "is corrected, but calibrate the stage again",
+                                            knock.angle_deg.value_or(0), time_s)
+                              : fmt::format("the camera was knocked at {:.1f} s of the video, in a way that cannot be "
+                                            "corrected; distrust what follows, and calibrate the stage again",
+                                            time_s));
+  }
+  if (footage.damaged_packets() > 0) {
+    findings.emplace_back("Warning", fmt::format("{} is damaged; {} of its packets were passed over",
+                                                 footage.path().string(), footage.damaged_packets()));
+  }
+  if (footage.ends_early())
+    findings.emplace_back("Warning", fmt::format("{} ends before its stated length", footage.path().string()));
+  return findings;
+}
+
+}  // namespace driftless

@@ -1,0 +1,82 @@
+#include "processing/pictures/drawing.h"
+
+#include <opencv2/imgproc.hpp>
+
+namespace driftless {
+namespace {
+
+constexpr int kFractionBits = 4;
+
+// One plane of a picture, and a colour's level in it.
+struct Layer {
+  cv::Mat pixels;
+  int subsampling;
+  std::uint8_t level;
+
+  cv::Point FixedPoint(const Eigen::Vector2d& pixel) const {
+    const Eigen::Array2d at = ((pixel.array() + 0.5) / subsampling - 0.5) * (1 << kFractionBits);
+    return {cvRound(at.x()), cvRound(at.y())};
+  }
+  int Thickness(int weight) const {
+    return std::max(
+        1, weight * std::max({pixels.cols * subsampling, pixels.rows * subsampling, 1200}) / 1200 / subsampling);
+  }
+};
+
+std::array<Layer, 3> LayersOf(Frame& picture, Rgb color) {
+  const FrameView view = picture.view();
+  const std::array<std::uint8_t, 3> levels = ToYuv(color, view.encoding);
+  std::array<Layer, 3> layers;
+  for (int plane = 0; plane < 3; ++plane) {
+    const ImageSize size = view.planes[plane].size;
+    layers[plane] = {cv::Mat(size.height, size.width, CV_8U, picture.plane(plane).data()), plane == 0 ? 1 : 2,
+                     levels[plane]};
+  }
+  return layers;
+}
+
+}  // namespace
+
+void DrawSegments(std::span<const Segment> segments, Rgb color, int weight, Frame& picture) {
+  for (Layer& layer : LayersOf(picture, color)) {
+    for (const auto& [from, to] : segments) {
+      cv::line(layer.pixels, layer.FixedPoint(from), layer.FixedPoint(to), layer.level, layer.Thickness(weight),
+               cv::LINE_AA, kFractionBits);
+    }
+  }
+}
+
+void DrawDot(const Eigen::Vector2d& pixel, Rgb color, int weight, Frame& picture) {
+  for (Layer& layer : LayersOf(picture, color)) {
+    cv::circle(layer.pixels, layer.FixedPoint(pixel), layer.Thickness(weight) << kFractionBits, layer.level, cv::FILLED,
+               cv::LINE_AA, kFractionBits);
+  }
+}
+
+void DrawLabel(const std::string& text, const Eigen::Vector2d& pixel, Rgb color, Frame& picture) {
+  std::array<Layer, 3> ground = LayersOf(picture, {20, 20, 20}), ink = LayersOf(picture, color);
+  const double scale = std::max(0.35, std::max(ink[0].pixels.cols, ink[0].pixels.rows) / 2800.0);
+  const int padding = cvCeil(7 * scale);
+  const cv::Size size = cv::getTextSize(text, cv::FONT_HERSHEY_SIMPLEX, scale, 1, nullptr);
+  const cv::Point corner(cvRound(pixel.x()), cvRound(pixel.y()));
+  const cv::Point opposite = corner + cv::Point(size.width + 2 * padding, size.height + 2 * padding);
+  // The letters are too fine for the colour planes, which take the ink's hue throughout.
+  for (Layer* layer : {&ground[0], &ink[1], &ink[2]}) {
+    cv::rectangle(layer->pixels, corner / layer->subsampling, opposite / layer->subsampling, layer->level, cv::FILLED);
+  }
+  cv::putText(ink[0].pixels, text, {corner.x + padding, opposite.y - padding}, cv::FONT_HERSHEY_SIMPLEX, scale, 235,
+              ink[0].Thickness(1), cv::LINE_AA);
+}
+
+void Tint(const std::function<bool(int x, int y)>& is_tinted, Rgb color, Frame& picture) {
+  for (Layer& layer : LayersOf(picture, color)) {
+    for (int y = 0; y < layer.pixels.rows; ++y) {
+      std::uint8_t* row = layer.pixels.ptr(y);
+      for (int x = 0; x < layer.pixels.cols; ++x) {
+        if (is_tinted(x * layer.subsampling, y * layer.subsampling)) row[x] = (2 * row[x] + layer.level) / 3;
+      }
+    }
+  }
+}
+
+}  // namespace driftless

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "formats/takes/take_reader.h"
+
+namespace driftless {
+
+struct RecordedSuit {
+  SuitRecording suit;
+  VideoTime start;  // When its first frame was sampled.
+};
+
+// One actor's samples as an evenly spaced clip at the suit's own rate, on the last of their rigs. Where none was lost,
+// each frame is a sample. A short gap is bridged, a long one holds the pose, and a leap of the root is taken out. Only
+// joints that stretch get position channels. It reads the records twice, so as never to hold them.
+// Throws InputError, which names `subject`.
+RecordedSuit ResampleSuit(const TakeCursor<SuitRecord>& first_reading, const TakeCursor<SuitRecord>& second_reading,
+                          int actor, const std::string& subject);
+
+}  // namespace driftless

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "processing/footage.h"
+#include "processing/report/actor_story.h"
+#include "tracking/chamfer/backend_choice.h"
+
+namespace driftless::report {
+
+struct Still {
+  int record;
+  bool is_worst;  // Of the stretches to distrust that the video shows.
+  std::string data_url;
+};
+
+// A few pictures of each actor with the outlines drawn, in order of time. `stories` are those of `actors`.
+std::vector<std::vector<Still>> TakeStills(Footage& footage, std::span<const SolvedActor> actors,
+                                           std::span<const ActorStory> stories, const BackendMaker& make_backend);
+
+}  // namespace driftless::report

@@ -1,0 +1,143 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <list>
+#include <set>
+
+#include "drivers/net/pose_sender.h"
+#include "formats/import/character_file.h"
+#include "motion/rig/character.h"
+#include "server/config/doctor/checklist.h"
+#include "server/config/host_kinds.h"
+
+namespace driftless {
+namespace {
+
+// Some suits' software describes its skeleton only once a second.
+constexpr Duration kLongestListening = std::chrono::seconds(2);
+constexpr Duration kShortestListening = std::chrono::milliseconds(300);  // For further actors.
+
+std::string DescribeLink(const Link& link) {
+  return fmt::format("{} {}", link.codec.transport == Transport::kUdp ? "UDP" : "TCP", link.address.ToString());
+}
+
+// What came in on one suit's port.
+struct Hearing {
+  Hearing(EventLoop& loop, const ReceiverOptions& suit, std::string suit_label)
+      : options(suit), label(std::move(suit_label)), receiver(loop, suit, Events()) {}
+
+  ReceiverEvents Events() {
+    return {[this](const std::string& sender, ServerTime, ActorPose&& pose) {
+              if (actors.size() == kMostSenderActors) return;
+              actors.insert(fmt::format(
+                  "{} from {}", pose.name.empty() ? fmt::format("actor {}", pose.id) : Quote(pose.name), sender));
+            },
+            [this](const std::string& sender, const std::string& reason) {
+              last_fault = fmt::format("from {} is refused, as {}", sender, reason);
+            },
+            [this](const std::string& sentence) { last_note = " " + sentence; }};
+  }
+
+  void Report(Checklist& list) const {
+    const std::string_view protocol = options.link.protocol->name;
+    // Refusals matter only if nothing is heard: whoever joins a stream refuses its poses until the skeleton comes.
+    if (!actors.empty()) {
+      list.Pass(label, fmt::format("It is heard: {}.", fmt::join(actors, ", ")));
+    } else if (!last_fault.empty()) {
+      list.Warn(label, fmt::format("A message {}; check that it is the suit's, and that its software streams {}.",
+                                   last_fault, protocol));
+    } else {
+      list.Warn(label, fmt::format("No pose came in {:g} s; make the suit's software stream {} {} {}.{}",
+                                   ToSeconds(kLongestListening), protocol, options.link.listens ? "to" : "from",
+                                   DescribeLink(options.link), last_note));
+    }
+  }
+
+  const ReceiverOptions& options;
+  std::string label;
+  std::set<std::string> actors;
+  std::string last_fault, last_note;
+  PoseReceiver receiver;
+};
+
+void ExamineOutputs(const std::vector<OutputConfig>& outputs, EventLoop& loop, Checklist& list) {
+  if (outputs.empty()) list.Warn("output", "There is none, so the poses go nowhere; add an [[output]] table.");
+  for (std::size_t index = 0; index < outputs.size(); ++index) {
+    const Link& link = outputs[index].link;
+    const std::string label = fmt::format("output {}", index + 1);
+    list.Try(label, [&] {
+      if (const auto& skeleton = outputs[index].skeleton) LoadCharacter(*skeleton, outputs[index].joint_map);
+      const PoseSender sender(loop, link, [](const std::string&) {});
+      list.Pass(label, fmt::format(fmt::runtime(link.listens ? "{} is free for clients of {}." : "{} will be sent {}."),
+                                   DescribeLink(link), link.protocol->output_name));
+    });
+    if (link.listens && !IsLoopback(link.address.host)) {
+      list.Warn(label, "Anyone on the network can connect and read the poses; listen on 127.0.0.1, or use a firewall.");
+    }
+  }
+}
+
+void ExamineSuits(const std::vector<SuitConfig>& suits, EventLoop& loop, Checklist& list) {
+  if (suits.empty()) {
+    list.Fail("suit", "There is none, so no poses come in; add one in the console, or add a [[suit]] table.");
+    return;
+  }
+  std::list<Hearing> hearings;
+  for (std::size_t index = 0; index < suits.size(); ++index) {
+    const ReceiverOptions& options = suits[index].receiver;
+    const std::string label = fmt::format("suit {}", index + 1);
+    list.Try(label, [&] {
+      hearings.emplace_back(loop, options, label);
+      if (options.link.listens)
+        list.Pass(label, fmt::format("{} is free for {}.", DescribeLink(options.link), options.link.protocol->name));
+    });
+    if (options.link.listens && !IsLoopback(options.link.address.host) && options.only_from.empty()) {
+      list.Warn(label,
+                "Anyone on the network can send poses to it; set only_from to the address of the suit's computer.");
+    }
+  }
+  loop.Every(kShortestListening, [&] {
+    if (std::ranges::none_of(hearings, [](const Hearing& hearing) { return hearing.actors.empty(); })) loop.Stop();
+  });
+  loop.At(ServerClock::now() + kLongestListening, [&] { loop.Stop(); });
+  loop.Run();
+  for (const Hearing& hearing : hearings) hearing.Report(list);
+}
+
+void ExamineConsole(const ConsoleConfig& console, EventLoop& loop, Checklist& list) {
+  if (!console.is_enabled) return;
+  list.Try("console", [&] {
+    if (!console.token.empty() || !TokenFromEnvironment().empty() || IsLoopback(console.address.host)) return;
+    list.Fail("console", "It listens beyond this machine, which needs a token; set console.token or $DRIFTLESS_TOKEN.");
+  });
+  if (!console.is_address_named) return;
+  list.Try("console", [&] {
+    const Link link{FindProtocol("driftless"), console.address, true, {.transport = Transport::kTcp}};
+    const PoseSender listener(loop, link, [](const std::string&) {});
+    list.Pass("console", fmt::format("{} is free for the console.", DescribeLink(link)));
+  });
+}
+
+}  // namespace
+
+void ExaminePorts(const ServerConfig& config, Checklist& list) {
+  EventLoop loop;
+  ExamineSuits(config.suits, loop, list);
+  ExamineOutputs(config.outputs, loop, list);
+  ExamineConsole(config.console, loop, list);
+}
+
+void ExamineUsualPorts(Checklist& list) {
+  for (const Protocol& protocol : AllProtocols()) {
+    const Link link{&protocol, {.port = protocol.usual_port}, true};
+    try {
+      EventLoop loop;  // It never runs, so nothing is received.
+      const PoseReceiver receiver(loop, {link}, {});
+      list.Pass("port", fmt::format("{} is free for {}.", DescribeLink(link), protocol.name));
+    } catch (const InputError& error) {
+      list.Warn("port", fmt::format("For {}, {}", protocol.name, error.what()));
+    }
+  }
+}
+
+}  // namespace driftless

@@ -1,0 +1,147 @@
+#include "server/console/takes/take_routes.h"
+
+#include <fmt/core.h>
+
+#include "base/error.h"
+#include "base/line_reader.h"
+#include "server/console/takes/job_queue.h"
+#include "server/console/takes/playback.h"
+#include "server/console/takes/results.h"
+
+namespace driftless::console {
+namespace {
+
+constexpr Duration kListingPatience = std::chrono::milliseconds(500), kReadingPatience = std::chrono::seconds(20);
+
+bool IsOpen(const TakeEntry& take, const RecordingStatus& recording) {
+  std::error_code missing;
+  return recording.state != RecordingStatus::State::kIdle && equivalent(take.path, recording.path, missing);
+}
+
+}  // namespace
+
+class TakeRoutes::State {
+ public:
+  explicit State(TakeRoutesOptions options)
+      : snapshot_(std::move(options.snapshot)), jobs_(options.program, std::move(options.log)) {}
+
+  http::Response List(const http::Request& /*request*/) {
+    const std::vector<TakeEntry> takes = ListTakeFiles(snapshot_()->config->record.folder);
+    facts_.ForgetAllBut(takes);
+    std::vector<Json> listed = Describe(takes, kListingPatience);
+    std::ranges::stable_sort(listed, [](const Json& a, const Json& b) { return a["started"] > b["started"]; });
+    return Answer({{"takes", listed}});
+  }
+
+  http::Response Show(const http::Request& request) { return Answer(Describe({Find(request)}, kListingPatience)[0]); }
+
+  http::Response Process(const http::Request& request) {
+    jobs_.Add(FindClosed(request));
+    return Show(request);
+  }
+
+  http::Response Cancel(const http::Request& request) {
+    jobs_.Cancel(Find(request));
+    return Show(request);
+  }
+
+  http::Response Playback(const http::Request& request) {
+    AllowOnly(request.query, {"motion"});
+    const std::string motion = request.query.contains("motion") ? request.query.at("motion") : "";
+    if (!motion.empty() && motion != "live" && motion != "solved")
+      throw UsageError(fmt::format("The motion {} is unknown; choose from live, solved.", Quote(motion)));
+    const TakeEntry take = FindClosed(request);
+    if (motion != "live" && DescribeFully(take)["is_solved"]) return {.file = Results(take.path).playback()};
+    if (motion == "solved") throw http::Refusal(404, "The take is not solved; process it first.");
+    return {.body = LivePlayback(take.path)};
+  }
+
+  http::Response Report(const http::Request& request) {
+    const TakeEntry take = Find(request);
+    if (!DescribeFully(take)["has_report"])
+      throw http::Refusal(404, "The take has no report; process one that was filmed by a calibrated camera.");
+    return {.content_type = "text/html; charset=utf-8", .file = Results(take.path).report(), .is_sandboxed = true};
+  }
+
+  http::Response Download(const http::Request& request) {
+    const TakeEntry take = FindClosed(request);
+    const std::string& name = request.arguments[1];
+    if (name == AsUtf8(take.path.filename().string())) return {.file = take.path, .download_name = name};
+    const Json files = DescribeFully(take)["files"];
+    if (std::ranges::none_of(files, [&](const Json& file) { return file["name"] == name; }))
+      throw http::Refusal(404, fmt::format("The take has no file {}; process it, or list its files.", Quote(name)));
+    return {.file = Results(take.path).folder() / name, .download_name = name};
+  }
+
+ private:
+  TakeEntry Find(const http::Request& request) const {
+    const std::vector<TakeEntry> takes = ListTakeFiles(snapshot_()->config->record.folder);
+    const auto found = std::ranges::find(takes, request.arguments[0], &TakeEntry::id);
+    if (found != takes.end()) return *found;
+    throw http::Refusal(404, fmt::format("There is no take {}; list the takes.", Quote(request.arguments[0])));
+  }
+
+  TakeEntry FindClosed(const http::Request& request) const {
+    if (IsOpen(Find(request), snapshot_()->status.recording))
+      throw http::Refusal(409, "The take is still being recorded; stop it first.");
+    return Find(request);  // With the size that it was closed at.
+  }
+
+  Json DescribeFully(const TakeEntry& take) {
+    Json described = Describe({take}, kReadingPatience)[0];
+    if (!described["is_read"] && !described["is_recording"])
+      throw http::Refusal(503, "The take is still being read; try again in a moment.");
+    return described;
+  }
+
+  std::vector<Json> Describe(std::vector<TakeEntry> takes, Duration patience) {
+    const std::shared_ptr<const Snapshot> now = snapshot_();
+    const RecordingStatus& recording = now->status.recording;
+    std::optional<TakeEntry> open;
+    std::erase_if(takes, [&](const TakeEntry& take) { return IsOpen(take, recording) && (open = take); });
+    std::vector<Json> described = facts_.FactsOf(takes, patience);
+    if (open) {
+      takes.insert(takes.begin(), *open);
+      Json& facts = *described.insert(described.begin(), UnreadFacts(*open));
+      facts.update({{"name", recording.name.empty() ? open->id : recording.name},
+                    {"notes", recording.notes},
+                    {"duration", Rounded(ToSeconds(recording.elapsed), 2)},
+                    {"is_recording", true}});
+    }
+    for (std::size_t index = 0; index < takes.size(); ++index) AddResults(takes[index], described[index]);
+    return described;
+  }
+
+  void AddResults(const TakeEntry& take, Json& facts) const {
+    facts["job"] = jobs_.JobOf(take);  // First: once it is done, the results are there.
+    const std::optional<Json> index = Results(take.path).ReadIndex(facts);
+    facts.update(index.value_or(Json{{"findings", Json::array()}, {"has_report", false}, {"files", Json::array()}}));
+    facts["is_solved"] = index.has_value();
+    if (facts["is_recording"]) return;
+    facts["files"].push_back(
+        {{"name", take.path.filename().string()}, {"format", "mcap"}, {"actor", nullptr}, {"bytes", take.bytes}});
+  }
+
+  std::function<std::shared_ptr<const Snapshot>()> snapshot_;
+  TakeFactsCache facts_;
+  JobQueue jobs_;
+};
+
+TakeRoutes::TakeRoutes(TakeRoutesOptions options) : state_(std::make_unique<State>(std::move(options))) {}
+
+TakeRoutes::~TakeRoutes() = default;
+
+http::Routes TakeRoutes::routes() {
+  const auto call = [this](http::Response (State::*handle)(const http::Request&)) {
+    return std::bind_front(handle, state_.get());
+  };
+  return {{"GET", "/api/takes", call(&State::List)},
+          {"GET", "/api/takes/{}", call(&State::Show)},
+          {"POST", "/api/takes/{}/process", call(&State::Process)},
+          {"DELETE", "/api/takes/{}/process", call(&State::Cancel)},
+          {"GET", "/api/takes/{}/playback", call(&State::Playback), true},
+          {"GET", "/api/takes/{}/report", call(&State::Report), true},
+          {"GET", "/api/takes/{}/files/{}", call(&State::Download), true}};
+}
+
+}  // namespace driftless::console

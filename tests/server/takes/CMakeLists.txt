@@ -1,4 +1,0 @@
-driftless_add_tests(takes_tests
-  SOURCES damage_test.cc file_name_test.cc fixture_test.cc other_reader_test.cc take_test.cc
-  LINK driftless_sample_rigs driftless_takes nlohmann_json::nlohmann_json PkgConfig::ZSTD ZLIB::ZLIB)
-target_compile_definitions(takes_tests PRIVATE DRIFTLESS_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
