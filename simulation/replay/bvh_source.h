@@ -1,5 +1,7 @@
 #pragma once
 
+#include <filesystem>
+
 #include "motion/rig/rigged_clip.h"
 #include "simulation/replay/pose_source.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "tracking/segmentation/background_estimator.cc"
+#define HWY_TARGET_INCLUDE "tracking/perception/segmentation/background_estimator.cc"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 

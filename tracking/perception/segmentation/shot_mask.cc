@@ -9,7 +9,7 @@
 #include "tracking/simd.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "tracking/segmentation/shot_mask.cc"
+#define HWY_TARGET_INCLUDE "tracking/perception/segmentation/shot_mask.cc"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
