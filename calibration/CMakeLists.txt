@@ -2,6 +2,6 @@ driftless_add_folder(calibration USES motion PRIVATE opencv::calib3d opencv::cor
 driftless_add_folder(calibration/board USES calibration PRIVATE opencv::aruco opencv::core)
 driftless_add_folder(calibration/print USES calibration/board PRIVATE PkgConfig::CAIRO PNG::PNG)
 driftless_add_folder(calibration/detection USES calibration/board PRIVATE opencv::core opencv::imgproc)
-driftless_add_folder(calibration/fit USES calibration/detection PRIVATE opencv::calib3d opencv::core)
+driftless_add_folder(calibration/fit USES calibration/detection PRIVATE Ceres::ceres opencv::calib3d opencv::core)
 driftless_add_folder(calibration/lens USES calibration/fit PRIVATE opencv::core opencv::imgproc)
 driftless_add_folder(calibration/stage USES calibration/fit)

@@ -3,27 +3,23 @@
 #include <algorithm>
 #include <cmath>
 
+#include "calibration/distortion.h"
+
 namespace driftless {
 namespace {
 
 using Coefficients = std::array<double, 8>;
 
-double RadialNumerator(const Coefficients& k, double r2) { return 1 + r2 * (k[0] + r2 * (k[1] + r2 * k[4])); }
-double RadialDenominator(const Coefficients& k, double r2) { return 1 + r2 * (k[5] + r2 * (k[6] + r2 * k[7])); }
-
-Eigen::Vector2d Distort(const Coefficients& k, const Eigen::Vector2d& point) {
-  const double x = point.x(), y = point.y(), r2 = point.squaredNorm();
-  const double p1 = k[2], p2 = k[3];
-  const double radial = RadialNumerator(k, r2) / RadialDenominator(k, r2);
-  return {x * radial + 2 * p1 * x * y + p2 * (r2 + 2 * x * x), y * radial + p1 * (r2 + 2 * y * y) + 2 * p2 * x * y};
+Eigen::Vector2d Distorted(const Coefficients& k, const Eigen::Vector2d& point) {
+  return Distort(k.data(), point.x(), point.y());
 }
 
 Eigen::Matrix2d DistortionJacobian(const Coefficients& k, const Eigen::Vector2d& point) {
   constexpr double kStep = 1e-7;
-  const Eigen::Vector2d here = Distort(k, point);
+  const Eigen::Vector2d here = Distorted(k, point);
   Eigen::Matrix2d jacobian;
   for (int axis = 0; axis < 2; ++axis) {
-    jacobian.col(axis) = (Distort(k, point + kStep * Eigen::Vector2d::Unit(axis)) - here) / kStep;
+    jacobian.col(axis) = (Distorted(k, point + kStep * Eigen::Vector2d::Unit(axis)) - here) / kStep;
   }
   return jacobian;
 }
@@ -37,7 +33,7 @@ bool IsBeforeFold(const Coefficients& k, const Eigen::Vector2d& point) {
 }  // namespace
 
 Eigen::Vector2d Camera::Project(const Eigen::Vector3d& point_in_camera) const {
-  const Eigen::Vector2d distorted = Distort(distortion, point_in_camera.hnormalized());
+  const Eigen::Vector2d distorted = Distorted(distortion, point_in_camera.hnormalized());
   return {fx * distorted.x() + cx, fy * distorted.y() + cy};
 }
 
@@ -60,7 +56,7 @@ Eigen::Vector3d Camera::Unproject(const Eigen::Vector2d& pixel) const {
   double error = target.squaredNorm();
   for (int i = 0; i < kMaxSteps && error > 1e-24; ++i) {
     const Eigen::Vector2d candidate = point + step;
-    const Eigen::Vector2d residual = target - Distort(distortion, candidate);
+    const Eigen::Vector2d residual = target - Distorted(distortion, candidate);
     if (residual.squaredNorm() < error && IsBeforeFold(distortion, candidate)) {
       point = candidate;
       error = residual.squaredNorm();
@@ -82,8 +78,8 @@ double Camera::MaxRadiusSquared() const {
   double reached = 0;
   while (reached < kMargin * corner_radius && radius < kWidestRadius) {
     const double next = radius * kGrowth;
-    const double denominator = RadialDenominator(distortion, next * next);
-    const double distorted = next * RadialNumerator(distortion, next * next) / denominator;
+    const double denominator = RadialDenominator(distortion.data(), next * next);
+    const double distorted = next * RadialNumerator(distortion.data(), next * next) / denominator;
     if (denominator <= 0 || distorted <= reached) break;
     reached = distorted;
     radius = next;

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <glog/logging.h>
 
 #include <algorithm>
 #include <cctype>
@@ -55,6 +56,7 @@ int Run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   using namespace driftless;
+  FLAGS_minloglevel = google::GLOG_FATAL;  // Ceres logs steps that fail, from which it recovers.
   try {
     RemoveUncommittedFilesOnSignals();
     return Run(argc, argv);

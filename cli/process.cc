@@ -8,8 +8,8 @@
 #include "base/error.h"
 #include "cli/commands.h"
 #include "cli/flag_types.h"
-#include "processing/batch/request.h"
 #include "processing/batch/run.h"
+#include "processing/request.h"
 
 namespace driftless {
 namespace {

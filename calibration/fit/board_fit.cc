@@ -1,175 +1,140 @@
 #include "calibration/fit/board_fit.h"
 
+#include <ceres/normal_prior.h>
+#include <ceres/problem.h>
+#include <ceres/solver.h>
+
 #include <Eigen/Cholesky>
 #include <algorithm>
 #include <cmath>
 
-#include "calibration/fit/projection.h"
+#include "calibration/fit/residuals.h"
 
 namespace driftless {
 namespace {
 
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
+using Jacobian = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
 constexpr double kLeastNoisePx = 0.05;
-constexpr int kMaxSteps = 100;
+// The corners' noise weighs them against the priors, and is measured anew for each round.
+constexpr int kMaxNoiseRounds = 10;
+constexpr int kStepsPerRound = 15;
+constexpr double kSettledNoiseShare = 0.01;
+constexpr double kNegligibleGain = 1e-4;  // In squared sigmas.
 
-MatrixXd Solve(const MatrixXd& positive_definite, const MatrixXd& right) {
-  return positive_definite.ldlt().solve(right);
-}
-
-MatrixXd Identity(Eigen::Index size) { return MatrixXd::Identity(size, size); }
-
-// The Jacobian has the shared unknowns, then the pose.
-struct Linearised {
-  VectorXd residuals;
-  MatrixXd jacobian;
+struct Unknowns {
+  PriorZ z = PriorZ::Zero();
+  std::vector<Rigid3d> camera_from_board;
 };
 
-Linearised LineariseCorners(const Board& board, const BoardView& view, const VectorXd& shared, const Rigid3d& pose) {
-  const Eigen::Index count = std::ssize(view.corners);
-  const Eigen::Matrix3d rotation = pose.rotation.toRotationMatrix();
-  std::vector<Eigen::Matrix3d> by_flaws(count);
-  Eigen::Matrix3Xd points(3, count);
-  for (Eigen::Index index = 0; index < count; ++index) {
-    const double x = view.corners[index].on_board_m.x(), y = view.corners[index].on_board_m.y();
-    by_flaws[index] << 0, 0, x / 2, 0, 0, -y / 2, 4 * x * x / board.width_m(), 4 * y * y / board.height_m(), 0;
-    by_flaws[index] = rotation * by_flaws[index];
-    points.col(index) = pose * Eigen::Vector3d(x, y, 0) + by_flaws[index] * shared.tail<3>();
+// All of a fit but its uncertainty.
+BoardFit Measure(const FitProblem& problem, const Unknowns& unknowns) {
+  const Prior& prior = problem.prior;
+  BoardFit fit{.shared = prior.mean + prior.spread * unknowns.z.head(prior.spread.cols()),
+               .camera_from_board = unknowns.camera_from_board,
+               .prior_cost = unknowns.z.squaredNorm()};
+  const PoseMove still = PoseMove::Zero();
+  const std::array blocks = {unknowns.z.data(), still.data()};
+  double squared_px = 0;
+  for (std::size_t view = 0; view < problem.views.size(); ++view) {
+    Eigen::Matrix2Xd misses(2, problem.views[view].corners.size());
+    CornerResiduals(problem, problem.views[view], fit.camera_from_board[view], 1)
+        ->Evaluate(blocks.data(), misses.data(), nullptr);
+    squared_px += misses.squaredNorm();
+    std::vector<double>& errors = fit.errors_px.emplace_back();
+    for (const auto& miss : misses.colwise()) errors.push_back(miss.norm());
   }
-  const Projection projection = ProjectPoints(shared, points);
-  Linearised result{projection.pixels, MatrixXd(2 * count, kSharedCount + kPoseCount)};
-  result.jacobian.leftCols(LensModel::kParameters) = projection.by_lens;
-  for (Eigen::Index row = 0; row < 2 * count; ++row) {
-    const Eigen::Vector3d slope = projection.by_point.row(row), arm = points.col(row / 2) - pose.translation;
-    result.residuals[row] -= view.corners[row / 2].pixel[row % 2];
-    result.jacobian.row(row).tail<9>() << slope.transpose() * by_flaws[row / 2], arm.cross(slope).transpose(),
-        slope.transpose();
+  if (problem.offset) {
+    double sigmas = 0;
+    OffsetResidual(*problem.offset, fit.camera_from_board.front())->Evaluate(&blocks[1], &sigmas, nullptr);
+    fit.prior_cost += sigmas * sigmas;
   }
-  return result;
+  const double freedom = std::max<double>(2 * fit.corner_count() - kPoseCount * std::ssize(problem.views), 1);
+  fit.noise_px = std::max(kLeastNoisePx, std::sqrt(squared_px / freedom));
+  fit.rms_px = std::sqrt(squared_px / fit.corner_count());
+  return fit;
 }
 
-Linearised LineariseOffset(const MeasuredOffset& offset, const Rigid3d& pose) {
-  const Eigen::Vector3d direction = pose.rotation * offset.direction_in_board;
-  Linearised result{VectorXd::Constant(1, (-direction.dot(pose.translation) - offset.length_m) / offset.sigma_m),
-                    MatrixXd::Zero(1, kSharedCount + kPoseCount)};
-  result.jacobian.row(0).tail<kPoseCount>() << pose.translation.cross(direction).transpose(), -direction.transpose();
-  result.jacobian /= offset.sigma_m;
-  return result;
+// Returns whether there is nothing more to gain at this noise.
+bool Descend(const FitProblem& problem, const BoardFit& from, Unknowns& unknowns) {
+  ceres::Problem terms;
+  std::vector<PoseMove> moves(problem.views.size(), PoseMove::Zero());
+  std::vector<Rigid3d>& poses = unknowns.camera_from_board;
+  for (std::size_t view = 0; view < moves.size(); ++view) {
+    terms.AddResidualBlock(CornerResiduals(problem, problem.views[view], poses[view], from.noise_px).release(), nullptr,
+                           unknowns.z.data(), moves[view].data());
+  }
+  terms.AddResidualBlock(new ceres::NormalPrior(MatrixXd::Identity(kSharedCount, kSharedCount), PriorZ::Zero()),
+                         nullptr, unknowns.z.data());
+  if (problem.offset)
+    terms.AddResidualBlock(OffsetResidual(*problem.offset, poses.front()).release(), nullptr, moves.front().data());
+
+  ceres::Solver::Options options;
+  options.linear_solver_type = ceres::DENSE_SCHUR;
+  options.max_num_iterations = kStepsPerRound;
+  options.function_tolerance = kNegligibleGain / (2 * from.corner_count());
+  // The focal length and the distances trade off in a long valley, along which damped steps would look settled.
+  options.initial_trust_region_radius = 1e8;
+  options.max_trust_region_radius = 1e10;  // With no damping at all, rounding can fail the factorisation.
+  options.logging_type = ceres::SILENT;
+  ceres::Solver::Summary summary;
+  ceres::Solve(options, &terms, &summary);
+  for (std::size_t view = 0; view < moves.size(); ++view) poses[view] = Moved(poses[view], moves[view]);
+  return summary.termination_type != ceres::NO_CONVERGENCE;
 }
 
-// One view's normal equations with its pose eliminated, over the prior's z.
-struct Reduced {
-  MatrixXd hessian;
+// What one view says of z, once its pose is marginalised.
+struct ViewEvidence {
+  MatrixXd information;
   VectorXd gradient;
-  MatrixXd pose_covariance;  // If the shared unknowns were known.
+  MatrixXd pose_covariance;  // If z were known.
   MatrixXd pose_by_z;
-  VectorXd pose_step;
 };
 
-// The problem at one value of its unknowns.
-class Estimate {
- public:
-  Estimate(const FitProblem& problem, VectorXd z, std::vector<Rigid3d> poses)
-      : problem_(&problem), z_(std::move(z)), poses_(std::move(poses)) {
-    for (std::size_t view = 0; view < poses_.size(); ++view) {
-      corners_.push_back(LineariseCorners(problem.board, problem.views[view], Shared(), poses_[view]));
-      squared_px_ += corners_.back().residuals.squaredNorm();
-      residual_count_ += corners_.back().residuals.size();
-    }
-    if (problem.offset) offset_ = LineariseOffset(*problem.offset, poses_.front());
+ViewEvidence EvidenceOf(const FitProblem& problem, const PriorZ& z, const BoardFit& fit, std::size_t view) {
+  const Rigid3d& pose = fit.camera_from_board[view];
+  const PoseMove still = PoseMove::Zero();
+  const std::array blocks = {z.data(), still.data()};
+  // The last row is for a measured offset.
+  const Eigen::Index last = 2 * std::ssize(problem.views[view].corners);
+  VectorXd residuals = VectorXd::Zero(last + 1);
+  Jacobian by_z = Jacobian::Zero(last + 1, kSharedCount), by_pose = Jacobian::Zero(last + 1, kPoseCount);
+  std::array jacobians = {by_z.data(), by_pose.data()};
+  CornerResiduals(problem, problem.views[view], pose, fit.noise_px)
+      ->Evaluate(blocks.data(), residuals.data(), jacobians.data());
+  if (problem.offset && view == 0) {
+    double* row = &by_pose(last, 0);
+    OffsetResidual(*problem.offset, pose)->Evaluate(&blocks[1], &residuals[last], &row);
   }
 
-  double Cost(double noise_px) const { return squared_px_ / (noise_px * noise_px) + PriorCost(); }
+  ViewEvidence evidence;
+  evidence.pose_covariance =
+      MatrixXd(by_pose.transpose() * by_pose).ldlt().solve(MatrixXd::Identity(kPoseCount, kPoseCount));
+  evidence.pose_by_z = -evidence.pose_covariance * (by_pose.transpose() * by_z);
+  by_z += by_pose * evidence.pose_by_z;
+  evidence.information = by_z.transpose() * by_z;
+  evidence.gradient = by_z.transpose() * residuals;
+  return evidence;
+}
 
-  double NoisePx() const {
-    const double freedom = std::max<double>(residual_count_ - kPoseCount * std::ssize(poses_), 1);
-    return std::max(kLeastNoisePx, std::sqrt(squared_px_ / freedom));
-  }
+// Not by ceres::Covariance, which cannot tell each view's influence.
+void AddUncertainty(const FitProblem& problem, const PriorZ& z, BoardFit& fit) {
+  std::vector<ViewEvidence> views;
+  MatrixXd information = MatrixXd::Identity(kSharedCount, kSharedCount);
+  for (std::size_t view = 0; view < problem.views.size(); ++view)
+    information += views.emplace_back(EvidenceOf(problem, z, fit, view)).information;
 
-  // One step of Levenberg and Marquardt.
-  Estimate Stepped(double damping) const {
-    const std::vector<Reduced> views = Reduce(damping);
-    auto [hessian, gradient] = Sum(views);
-    hessian.diagonal() *= 1 + damping;
-    const VectorXd step = -Solve(hessian, gradient);
-    std::vector<Rigid3d> poses = poses_;
-    for (std::size_t view = 0; view < poses.size(); ++view) {
-      poses[view] = Moved(poses[view], views[view].pose_step + views[view].pose_by_z * step);
-    }
-    return {*problem_, z_ + step, std::move(poses)};
-  }
-
-  BoardFit Summary() const {
-    BoardFit fit{.shared = Shared(),
-                 .camera_from_board = poses_,
-                 .noise_px = NoisePx(),
-                 .rms_px = std::sqrt(2 * squared_px_ / residual_count_),
-                 .prior_cost = PriorCost()};
-    const std::vector<Reduced> views = Reduce(0);
-    const MatrixXd hessian = Sum(views).first;
-    const MatrixXd& spread = problem_->prior.spread;
-    MatrixXd by_z(kSharedCount + kPoseCount, z_.size());
-    by_z << spread, views.front().pose_by_z;
-    fit.covariance = by_z * Solve(hessian, by_z.transpose());
-    fit.covariance.bottomRightCorner(kPoseCount, kPoseCount) += views.front().pose_covariance;
-    for (std::size_t view = 0; view < views.size(); ++view) {
-      fit.influence.emplace_back(spread * Solve(hessian - views[view].hessian, views[view].gradient));
-      const VectorXd& residuals = corners_[view].residuals;
-      std::vector<double>& errors = fit.errors_px.emplace_back();
-      for (Eigen::Index row = 0; row < residuals.size(); row += 2) errors.push_back(residuals.segment<2>(row).norm());
-    }
-    return fit;
-  }
-
- private:
-  VectorXd Shared() const { return problem_->prior.mean + problem_->prior.spread * z_; }
-
-  double PriorCost() const { return z_.squaredNorm() + (offset_ ? offset_->residuals.squaredNorm() : 0); }
-
-  std::vector<Reduced> Reduce(double damping) const {
-    const MatrixXd& spread = problem_->prior.spread;
-    const double weight = 1 / std::pow(NoisePx(), 2);
-    std::vector<Reduced> views;
-    for (const Linearised& corners : corners_) {
-      MatrixXd hessian = weight * corners.jacobian.transpose() * corners.jacobian;
-      VectorXd gradient = weight * corners.jacobian.transpose() * corners.residuals;
-      if (offset_ && views.empty()) {
-        hessian += offset_->jacobian.transpose() * offset_->jacobian;
-        gradient += offset_->jacobian.transpose() * offset_->residuals;
-      }
-      MatrixXd pose_hessian = hessian.bottomRightCorner(kPoseCount, kPoseCount);
-      pose_hessian.diagonal() *= 1 + damping;
-      const MatrixXd mixed = hessian.bottomLeftCorner(kPoseCount, kSharedCount) * spread;
-      Reduced& view = views.emplace_back();
-      view.pose_covariance = Solve(pose_hessian, Identity(kPoseCount));
-      view.pose_by_z = -view.pose_covariance * mixed;
-      view.pose_step = -view.pose_covariance * gradient.tail(kPoseCount);
-      view.hessian = spread.transpose() * hessian.topLeftCorner(kSharedCount, kSharedCount) * spread +
-                     mixed.transpose() * view.pose_by_z;
-      view.gradient = spread.transpose() * gradient.head(kSharedCount) + mixed.transpose() * view.pose_step;
-    }
-    return views;
-  }
-
-  std::pair<MatrixXd, VectorXd> Sum(const std::vector<Reduced>& views) const {
-    std::pair<MatrixXd, VectorXd> sum(Identity(z_.size()), z_);
-    for (const Reduced& view : views) {
-      sum.first += view.hessian;
-      sum.second += view.gradient;
-    }
-    return sum;
-  }
-
-  const FitProblem* problem_;
-  VectorXd z_;
-  std::vector<Rigid3d> poses_;
-  std::vector<Linearised> corners_;
-  std::optional<Linearised> offset_;
-  double squared_px_ = 0;
-  Eigen::Index residual_count_ = 0;
-};
+  MatrixXd by_z = MatrixXd::Zero(kSharedCount + kPoseCount, kSharedCount);
+  by_z.topLeftCorner(kSharedCount, problem.prior.spread.cols()) = problem.prior.spread;
+  by_z.bottomRows(kPoseCount) = views.front().pose_by_z;
+  fit.covariance = by_z * information.ldlt().solve(MatrixXd(by_z.transpose()));
+  fit.covariance.bottomRightCorner(kPoseCount, kPoseCount) += views.front().pose_covariance;
+  for (const ViewEvidence& view : views)
+    fit.influence.emplace_back(by_z.topRows(kSharedCount) *
+                               MatrixXd(information - view.information).ldlt().solve(view.gradient));
+}
 
 }  // namespace
 
@@ -213,18 +178,27 @@ double BoardFit::Cost(double assumed_noise_px) const {
 
 BoardFit FitBoard(const FitProblem& problem, const VectorXd& shared, std::vector<Rigid3d> camera_from_board) {
   const MatrixXd& spread = problem.prior.spread;
-  const VectorXd z = Solve(spread.transpose() * spread, spread.transpose() * (shared - problem.prior.mean));
-  Estimate estimate(problem, z, std::move(camera_from_board));
-  double damping = 1e-4;
-  for (int step = 0; step < kMaxSteps && damping < 1e4; ++step) {
-    const double noise_px = estimate.NoisePx();
-    Estimate next = estimate.Stepped(damping);
-    const double gain = estimate.Cost(noise_px) - next.Cost(noise_px);
-    if (gain > 0) estimate = std::move(next);
-    if (std::abs(gain) < 1e-3 && damping < 1e-6) break;
-    damping *= gain > 0 ? 0.1 : 10;
+  Unknowns unknowns{.camera_from_board = std::move(camera_from_board)};
+  unknowns.z.head(spread.cols()) =
+      MatrixXd(spread.transpose() * spread).ldlt().solve(VectorXd(spread.transpose() * (shared - problem.prior.mean)));
+  BoardFit fit = Measure(problem, unknowns);
+  for (int round = 0; round < kMaxNoiseRounds; ++round) {
+    const double noise_px = fit.noise_px;
+    const bool is_settled = Descend(problem, fit, unknowns);
+    fit = Measure(problem, unknowns);
+    if (is_settled && std::abs(fit.noise_px / noise_px - 1) < kSettledNoiseShare) break;
   }
-  return estimate.Summary();
+  AddUncertainty(problem, unknowns.z, fit);
+  return fit;
+}
+
+ShownFocal FocalShownBy(const Board& board, const BoardView& view, const Eigen::VectorXd& shared,
+                        const Rigid3d& camera_from_board, const Eigen::MatrixXd& also_free) {
+  FitProblem problem{board, {view}, {shared, Eigen::MatrixXd::Zero(kSharedCount, 1 + also_free.cols())}};
+  problem.prior.spread.col(0).head<2>() = shared.head<2>() / 2;
+  problem.prior.spread.rightCols(also_free.cols()) = also_free;
+  const BoardFit fit = FitBoard(problem, shared, {camera_from_board});
+  return {fit.shared[kFx] / shared[kFx], std::sqrt(fit.covariance(kFx, kFx)) / shared[kFx]};
 }
 
 }  // namespace driftless

@@ -26,7 +26,7 @@ Camera ToCamera(const Eigen::VectorXd& shared, ImageSize size);
 // shared = mean + spread * z, where z is standard normal. What `spread` does not reach is fixed.
 struct Prior {
   Eigen::VectorXd mean;
-  Eigen::MatrixXd spread;
+  Eigen::MatrixXd spread;  // Of at most kSharedCount columns.
 };
 
 // A `spread` with this covariance.
@@ -75,5 +75,15 @@ std::vector<Rigid3d> PlanarPoses(const Camera& camera, const BoardView& view);
 
 // Descends from `shared` and the poses to the nearest minimum.
 BoardFit FitBoard(const FitProblem& problem, const Eigen::VectorXd& shared, std::vector<Rigid3d> camera_from_board);
+
+struct ShownFocal {
+  double ratio = 1;  // To the lens's own.
+  double sigma = 0;
+};
+
+// The focal length that one slanted board shows by itself, which exposes a zoom, a crop or another camera's lens.
+// `shared` is held, but for the focal length and what the columns of `also_free` reach.
+ShownFocal FocalShownBy(const Board& board, const BoardView& view, const Eigen::VectorXd& shared,
+                        const Rigid3d& camera_from_board, const Eigen::MatrixXd& also_free);
 
 }  // namespace driftless

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "base/error.h"
-#include "calibration/fit/shown_focal.h"
+#include "calibration/fit/board_fit.h"
 #include "calibration/lens/lens_fit.h"
 #include "calibration/lens/view_choice.h"
 

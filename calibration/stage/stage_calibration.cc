@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "base/error.h"
-#include "calibration/fit/shown_focal.h"
+#include "calibration/fit/board_fit.h"
 #include "calibration/stage/resting_view.h"
 
 namespace driftless {

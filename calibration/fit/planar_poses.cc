@@ -1,23 +1,8 @@
-#include "calibration/fit/projection.h"
-
 #include <opencv2/calib3d.hpp>
 
 #include "calibration/fit/board_fit.h"
 
 namespace driftless {
-
-Projection ProjectPoints(const Eigen::VectorXd& shared, const Eigen::Matrix3Xd& points_in_camera) {
-  const int count = static_cast<int>(points_in_camera.cols());
-  const cv::Mat points(count, 1, CV_64FC3, const_cast<double*>(points_in_camera.data()));
-  const cv::Matx33d matrix(shared[kFx], 0, shared[kCx], 0, shared[kFy], shared[kCy], 0, 0, 1);
-  cv::Mat pixels, jacobian;
-  cv::projectPoints(points, cv::Vec3d(), cv::Vec3d(), matrix, cv::Vec<double, 8>(&shared[kDistortion]), pixels,
-                    jacobian);
-  // OpenCV's columns are the rotation, the translation, and then the lens in our order.
-  const Eigen::MatrixXd by_all = Eigen::MatrixXd::Map(jacobian.ptr<double>(), jacobian.cols, jacobian.rows).transpose();
-  return {Eigen::VectorXd::Map(pixels.ptr<double>(), 2 * count), by_all.rightCols(LensModel::kParameters),
-          by_all.middleCols(3, 3)};
-}
 
 std::vector<Rigid3d> PlanarPoses(const Camera& camera, const BoardView& view) {
   std::vector<cv::Point3d> on_board;
