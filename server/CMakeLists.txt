@@ -10,8 +10,7 @@ driftless_add_folder(server/http USES drivers/net PRIVATE Boost::headers nlohman
 # JSON compiles in half the time at -O1, where GCC 12 misjudges std::optional. None of this is on a pose's way.
 set(console_options -O1 $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 add_subdirectory(console/page)
-driftless_add_folder(server/console/json USES server/http server/live
-  PUBLIC nlohmann_json::nlohmann_json OPTIONS ${console_options})
+driftless_add_folder(server/console/json USES formats/json server/http server/live OPTIONS ${console_options})
 driftless_add_folder(server/console/setup USES processing/calibrate server/console/json
   PRIVATE tomlplusplus::tomlplusplus OPTIONS ${console_options})
 driftless_add_folder(server/console/takes USES processing/batch server/console/json OPTIONS ${console_options})

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "drivers/cameras/device_modes.h"
-#include "drivers/cameras/live_input.h"
+#include "drivers/cameras/input.h"
 
 namespace driftless {
 namespace {

@@ -5,7 +5,8 @@
 #include <mutex>
 
 #include "drivers/cameras/device_modes.h"
-#include "drivers/cameras/live_input.h"
+#include "drivers/cameras/input.h"
+#include "drivers/cameras/live_camera.h"
 #include "drivers/cameras/v4l2_device.h"
 
 extern "C" {

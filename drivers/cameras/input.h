@@ -9,6 +9,8 @@
 
 namespace driftless {
 
+struct LiveCameraOptions;
+
 // An open container.
 struct Input {
   // Throws InputError. `problem` continues a sentence that starts with `subject`.
@@ -29,5 +31,10 @@ struct Input {
 
 // A local file, and nothing that it refers to. Throws InputError.
 Input OpenFileInput(const std::filesystem::path& path);
+
+// Each opens `input`, which has its subject and interrupt, or throws InputError.
+void OpenStream(const std::string& url, Input& input);
+// The driver may give another size than was asked for.
+void OpenDevice(const LiveCameraOptions& options, Input& input);
 
 }  // namespace driftless

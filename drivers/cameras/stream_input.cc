@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "drivers/cameras/live_input.h"
+#include "drivers/cameras/input.h"
 
 namespace driftless {
 namespace {

@@ -12,7 +12,7 @@
 #include <boost/asio/posix/stream_descriptor.hpp>
 #include <system_error>
 
-#include "drivers/net/while_alive.h"
+#include "drivers/net/event_loop.h"
 
 namespace driftless {
 

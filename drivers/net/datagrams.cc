@@ -16,8 +16,8 @@
 #include <set>
 
 #include "base/error.h"
+#include "drivers/net/event_loop.h"
 #include "drivers/net/hosts.h"
-#include "drivers/net/while_alive.h"
 
 namespace driftless {
 namespace {

@@ -9,8 +9,8 @@
 #include <deque>
 
 #include "drivers/net/connection.h"
+#include "drivers/net/event_loop.h"
 #include "drivers/net/hosts.h"
-#include "drivers/net/while_alive.h"
 
 namespace driftless {
 

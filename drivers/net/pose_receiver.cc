@@ -6,8 +6,8 @@
 
 #include "drivers/net/connection.h"
 #include "drivers/net/datagrams.h"
+#include "drivers/net/event_loop.h"
 #include "drivers/net/hosts.h"
-#include "drivers/net/while_alive.h"
 
 namespace driftless {
 

@@ -10,6 +10,7 @@
 
 #include "motion/rig/actor_pose.h"
 #include "motion/rig/rig_mapper.h"
+#include "motion/skeleton.h"
 
 namespace driftless {
 
@@ -42,5 +43,11 @@ class LayoutMappers {
   const Skeleton& layout_;
   std::map<int, std::optional<RigMapper>> mappers_;
 };
+
+// Between Unity's left-handed axes, which VMC and Rokoko use, and ours, either way.
+inline Rigid3d Mirrored(const Rigid3d& joint) {
+  const auto& [q, p] = joint;
+  return {{q.w(), q.x(), -q.y(), -q.z()}, {-p.x(), p.y(), p.z()}};
+}
 
 }  // namespace driftless

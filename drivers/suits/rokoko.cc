@@ -4,12 +4,12 @@
 
 #include <fmt/format.h>
 #include <lz4frame.h>
-#include <simdjson.h>
 
 #include <charconv>
 
 #include "base/line_reader.h"
 #include "drivers/suits/checks.h"
+#include "formats/json/json.h"
 #include "motion/rig/rig_keeper.h"
 
 namespace driftless {
@@ -17,17 +17,16 @@ namespace rokoko {
 namespace {
 
 constexpr std::string_view kLz4Mark = "\x04\x22\x4D\x18";
-constexpr std::size_t kDeepestNesting = 32;
+constexpr int kDeepestNesting = 32;
 
-// A value, or the reason why there is none, which further look-ups pass on.
-using Json = simdjson::simdjson_result<simdjson::dom::element>;
-
-// Empty if the value is missing or of another type.
-template <typename T>
-std::optional<T> As(const Json& json) {
-  T value{};
-  return json.get(value) == simdjson::SUCCESS ? std::optional(value) : std::nullopt;
+// Null if there is none, so that look-ups can be chained.
+const Json& Member(const Json& object, std::string_view key) {
+  static const Json null;
+  const auto found = object.find(key);
+  return found == object.end() ? null : *found;
 }
+
+bool FlagOr(const Json& flag, bool usual) { return flag.is_boolean() ? flag.get<bool>() : usual; }
 
 class Unpacker {
  public:
@@ -57,34 +56,37 @@ class Unpacker {
 };
 
 // Studio writes 3, 3.0 or "3,0", and claims 3 for two other formats.
-simdjson::dom::array ActorsOf(const Json& document) {
-  double version = std::floor(As<double>(document["version"]).value_or(0));
-  if (const auto text = As<std::string_view>(document["version"])) {
+const Json& ActorsOf(const Json& document) {
+  const Json& claimed = Member(document, "version");
+  double version = claimed.is_number() ? std::floor(claimed.get<double>()) : 0;
+  if (const auto* text = claimed.get_ptr<const std::string*>()) {
     int leading = 0;
     std::from_chars(text->data(), text->data() + text->size(), leading);
     version = leading;
   }
-  const auto actors = As<simdjson::dom::array>(document["scene"]["actors"]);
-  if (!actors && As<simdjson::dom::array>(document["actors"])) {
+  const Json& scene = Member(document, "scene");
+  const Json &actors = Member(scene, "actors"), &newtons = Member(scene, "newtons");
+  if (!actors.is_array() && Member(document, "actors").is_array()) {
     throw InputError("this is Rokoko's JSON v2, not JSON v3");
   }
   if (version != 0 && version != kVersion) {
     throw InputError(fmt::format("this is version {:g} of Rokoko's JSON, not JSON v3", version));
   }
-  if (!actors) throw InputError("the JSON has no `scene.actors`");
-  if (actors->size() == 0 && document["scene"]["newtons"].at(0).error() == simdjson::SUCCESS) {
+  if (!actors.is_array()) throw InputError("the JSON has no `scene.actors`");
+  if (actors.empty() && newtons.is_array() && !newtons.empty()) {
     throw InputError("this is Rokoko's JSON v4, not JSON v3");
   }
-  return *actors;
+  return actors;
 }
 
 Rigid3d ReadJoint(const Json& joint, std::string_view key) {
   const auto read = [&](const Json& part, std::string_view axis) {
-    const std::optional<double> value = As<double>(part[axis]);
-    if (!value) throw InputError(fmt::format("the joint {} lacks a number of its position or rotation", key));
-    return *value;
+    const Json& value = Member(part, axis);
+    if (!value.is_number())
+      throw InputError(fmt::format("the joint {} lacks a number of its position or rotation", key));
+    return value.get<double>();
   };
-  const Json p = joint["position"], q = joint["rotation"];
+  const Json &p = Member(joint, "position"), &q = Member(joint, "rotation");
   return {CheckedRotation({read(q, "w"), read(q, "x"), read(q, "y"), read(q, "z")}),
           CheckedPosition({read(p, "x"), read(p, "y"), read(p, "z")})};
 }
@@ -94,7 +96,7 @@ Pose ReadBody(const Json& body, const Layout& layout) {
   std::array<bool, 2> lacks_hand{};
   for (int joint = 0; joint < std::ssize(pose); ++joint) {
     const std::string_view key = layout.skeleton.joints[joint].name;
-    const Rigid3d sent = ReadJoint(body[key], key);
+    const Rigid3d sent = ReadJoint(Member(body, key), key);
     for (const int side : {0, 1}) {
       if (joint == layout.hands[side]) lacks_hand[side] = sent.rotation.vec().isZero(0);
     }
@@ -111,36 +113,35 @@ Pose ReadBody(const Json& body, const Layout& layout) {
 
 std::vector<BlendShape> ReadFace(const Json& actor) {
   std::vector<BlendShape> face;
-  const auto shapes = As<simdjson::dom::object>(actor["face"]);
-  if (!shapes || !As<bool>(actor["meta"]["hasFace"]).value_or(true)) return face;
-  for (const auto [name, value] : *shapes) {
-    double weight = 0;
-    if (name != "faceId" && value.get(weight) == simdjson::SUCCESS) AddBlendShape(name, weight / kFullWeight, face);
+  const Json& shapes = Member(actor, "face");
+  if (!shapes.is_object() || !FlagOr(Member(Member(actor, "meta"), "hasFace"), true)) return face;
+  for (const auto& [name, weight] : shapes.items()) {
+    if (name != "faceId" && weight.is_number()) AddBlendShape(name, weight.get<double>() / kFullWeight, face);
   }
   return face;
 }
 
 class Decoder : public PoseDecoder {
  public:
-  Decoder() {
-    if (parser_.allocate(0, kDeepestNesting) != simdjson::SUCCESS) throw std::bad_alloc();
-  }
-
   void Decode(std::string_view bytes, Decoded& decoded) override {
     CatchFault(decoded, [&] {
       CheckMessageSize(bytes.size());
-      const Json document = Parse(bytes.starts_with(kLz4Mark) ? unpacker_.Unpack(bytes) : bytes);
-      const simdjson::dom::array actors = ActorsOf(document);
+      const std::string_view text = bytes.starts_with(kLz4Mark) ? unpacker_.Unpack(bytes) : bytes;
+      if (text.empty()) throw InputError("the message is empty");
+      const Json document = ParseJson(text, "the message", kDeepestNesting);
+      const Json& actors = ActorsOf(document);
       if (actors.size() > kMostSenderActors) {
         throw InputError(fmt::format("the scene has more than {} actors", kMostSenderActors));
       }
       constexpr double kLatestS = 1e10;
-      const std::optional<double> time_s = As<double>(document["scene"]["timestamp"]);
+      const Json& time_s = Member(Member(document, "scene"), "timestamp");
       SenderStamp stamp;
-      if (time_s && std::abs(*time_s) < kLatestS) stamp = {SenderStamp::Unit::kSeconds, *time_s};
+      if (time_s.is_number() && std::abs(time_s.get<double>()) < kLatestS)
+        stamp = {SenderStamp::Unit::kSeconds, time_s.get<double>()};
       std::vector<std::string> names;
-      for (const Json actor : actors) {
-        names.push_back(CheckedName(As<std::string_view>(actor["name"]).value_or("")));
+      for (const Json& actor : actors) {
+        const Json& name = Member(actor, "name");
+        names.push_back(name.is_string() ? CheckedName(name.get<std::string_view>()) : "");
         const Key key{names.back(), std::ranges::count(names, names.back())};
         CatchFault(decoded, [&] { TakeActor(actor, key, stamp, decoded); });
       }
@@ -157,27 +158,17 @@ class Decoder : public PoseDecoder {
     std::optional<RigKeeper> keeper;
   };
 
-  Json Parse(std::string_view text) {
-    if (text.empty()) throw InputError("the message is empty");
-    Json document = parser_.parse(text.data(), text.size());
-    if (document.error() == simdjson::DEPTH_ERROR) {
-      throw InputError(fmt::format("the JSON is nested more than {} deep", kDeepestNesting));
-    }
-    if (document.error() != simdjson::SUCCESS) throw InputError("the message is not valid JSON");
-    return document;
-  }
-
   void TakeActor(const Json& json, const Key& key, const SenderStamp& stamp, Decoded& decoded) {
-    const Json meta = json["meta"], body = json["body"];
-    if (!As<bool>(meta["hasBody"]).value_or(true) || !As<simdjson::dom::object>(body)) {
+    const Json &meta = Member(json, "meta"), &body = Member(json, "body");
+    if (!FlagOr(Member(meta, "hasBody"), true) || !body.is_object()) {
       notes_.Say(fmt::format("Rokoko Studio sends no body for {}, so this actor is passed over.", Quote(key.first)),
                  decoded);
       return;
     }
     // The fingers' keys are there even without gloves.
-    const bool has_gloves = As<bool>(meta["hasGloves"]).value_or(false);
-    const Layout& layout = LayoutWith(As<bool>(meta["hasLeftGlove"]).value_or(has_gloves),
-                                      As<bool>(meta["hasRightGlove"]).value_or(has_gloves));
+    const bool has_gloves = FlagOr(Member(meta, "hasGloves"), false);
+    const Layout& layout =
+        LayoutWith(FlagOr(Member(meta, "hasLeftGlove"), has_gloves), FlagOr(Member(meta, "hasRightGlove"), has_gloves));
     ActorPose actor{.name = key.first, .pose = ReadBody(body, layout), .stamp = stamp, .face = ReadFace(json)};
 
     Actor& state = actors_[key];
@@ -190,7 +181,6 @@ class Decoder : public PoseDecoder {
   }
 
   Unpacker unpacker_;
-  simdjson::dom::parser parser_{kLargestUnpacked};
   ActorMap<Key, Actor> actors_;
   unsigned actor_count_ = 0;
   Notes notes_;

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "drivers/suits/mirrored.h"
+#include "drivers/suits/layout.h"
 #include "drivers/suits/protocol.h"
 
 namespace driftless::rokoko {

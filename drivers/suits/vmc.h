@@ -5,7 +5,7 @@
 #include <bitset>
 #include <filesystem>
 
-#include "drivers/suits/mirrored.h"
+#include "drivers/suits/layout.h"
 #include "drivers/suits/protocol.h"
 
 namespace driftless {

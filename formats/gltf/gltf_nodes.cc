@@ -5,15 +5,13 @@
 #include <bit>
 #include <cerrno>
 #include <cstring>
-#include <nlohmann/json.hpp>
 
 #include "base/error.h"
 #include "base/files.h"
+#include "formats/json/json.h"
 
 namespace driftless {
 namespace {
-
-using Json = nlohmann::json;
 
 constexpr std::size_t kGlbHeaderBytes = 20;
 constexpr std::size_t kLargestGltfJson = 16 << 20;

@@ -59,10 +59,10 @@ std::vector<Place> FindPlaces(const ActorOptions& actor, const VideoIndex& index
 
 }  // namespace
 
-std::vector<TakePlaces> LocateTakes(Footage& footage, std::optional<Frame> background, std::span<BatchJob> jobs,
+std::vector<TakePlaces> LocateTakes(Footage& footage, std::optional<Frame> background, std::span<Job> jobs,
                                     Workers& workers) {
   std::vector<TakePlaces> takes(jobs.size());
-  const auto can_be_sought = [](BatchJob& job) {
+  const auto can_be_sought = [](Job& job) {
     job.Attempt([&] { LoadSought(job.options.actors.front()); });
     return job.is_waiting();
   };

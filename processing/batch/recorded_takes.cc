@@ -6,8 +6,7 @@
 
 #include "base/files.h"
 #include "base/line_reader.h"
-#include "formats/takes/take_reader.h"
-#include "processing/batch/results_folder.h"
+#include "processing/results/results_folder.h"
 
 namespace driftless {
 namespace {
@@ -51,7 +50,7 @@ void AddActorsOfFiles(const TakeSummary& summary, const ProcessRequest& request,
   for (std::size_t index = 0; index < request.suits.size(); ++index) {
     take.job.options.actors.push_back(ActorTraits(request, index, request.suits.size(), "--suit"));
     take.job.options.actors.back().suit = request.suits[index];
-    take.actor_names.push_back(request.suits[index].stem());
+    take.job.actor_names.push_back(request.suits[index].stem());
   }
 }
 
@@ -70,15 +69,18 @@ std::vector<fs::path> ListTakes(std::span<const fs::path> named) {
 
 void NameResults(RecordedTake& take, bool names_actors, ResultsFolder& folder) {
   ProcessOptions& options = take.job.options;
-  const std::string stem = folder.Claim(AsFileName(options.video.stem().string()), take.identity);
+  const TakeHeader& header = take.summary.header;
+  // The same wherever the file is moved to.
+  const std::string identity = fmt::format("{} {}", header.started.time_since_epoch().count(), Quote(header.name));
+  const std::string stem = folder.Claim(AsFileName(options.video.stem().string()), identity);
   folder.Name(stem, options);
   for (std::size_t index = 0; index < options.actors.size(); ++index) {
     ActorOptions& actor = options.actors[index];
     // An actor who is chosen alone must not stand in for the others.
     folder.Name(options.actors.size() == 1 && !names_actors
                     ? stem
-                    : folder.Claim(AsFileName(stem + "-" + take.actor_names[index]),
-                                   fmt::format("{} actor {}", take.identity, actor.take_actor.value_or(index))),
+                    : folder.Claim(AsFileName(stem + "-" + take.job.actor_names[index]),
+                                   fmt::format("{} actor {}", identity, actor.take_actor.value_or(index))),
                 actor);
   }
 }
@@ -88,10 +90,7 @@ void NameResults(RecordedTake& take, bool names_actors, ResultsFolder& folder) {
 RecordedTake ReadRecordedTake(const fs::path& path, const ProcessRequest& request) {
   RecordedTake take{{.name = path.string(), .options = request.shared}};
   take.job.options.video = path;
-  const TakeReader reader(path);
-  const TakeSummary& summary = reader.summary();
-  take.identity = fmt::format("{} {}", summary.header.started.time_since_epoch().count(), Quote(summary.header.name));
-
+  const TakeSummary& summary = take.summary = TakeReader(path).summary();
   const std::vector<ActorSummary> actors = ChosenActors(path, summary.actors, request.actor_names);
   if (std::ranges::none_of(actors, HasPerformed)) {
     AddActorsOfFiles(summary, request, take);
@@ -108,12 +107,12 @@ RecordedTake ReadRecordedTake(const fs::path& path, const ProcessRequest& reques
         take.job.options.actors.emplace_back(ActorTraits(request, index, places, "actors in the take"));
     actor.take_actor = recorded.number;
     if (!request.suits.empty()) actor.suit = request.suits[index];
-    take.actor_names.push_back(recorded.name);
+    take.job.actor_names.push_back(recorded.name);
   }
   return take;
 }
 
-std::vector<BatchJob> SolveRecordedTakes(const ProcessRequest& request, Workers& workers) {
+std::vector<Job> SolveRecordedTakes(const ProcessRequest& request, Workers& workers) {
   ResultsFolder folder(request);
   const std::vector<fs::path> paths = ListTakes(request.takes);
   if (paths.size() > 1 && !request.suits.empty()) {
@@ -126,7 +125,7 @@ std::vector<BatchJob> SolveRecordedTakes(const ProcessRequest& request, Workers&
     takes[index].job = {.name = paths[index].string(), .options = {.video = paths[index]}};
     takes[index].job.Attempt([&] { takes[index] = ReadRecordedTake(paths[index], request); });
   });
-  std::vector<BatchJob> jobs;
+  std::vector<Job> jobs;
   for (RecordedTake& take : takes) {
     take.job.Attempt([&] { NameResults(take, !request.actor_names.empty(), folder); });
     jobs.push_back(std::move(take.job));
@@ -134,7 +133,7 @@ std::vector<BatchJob> SolveRecordedTakes(const ProcessRequest& request, Workers&
   RefuseCollisions(jobs);
   SpareForeignFiles(jobs);
   if (!request.force) SkipFinished(jobs);
-  Solve(jobs, "Solving the takes", workers);
+  workers.SolveAll("Solving the takes", jobs, folder);
   return jobs;
 }
 

@@ -11,9 +11,9 @@
 #include "base/progress.h"
 #include "formats/export/export.h"
 #include "processing/batch/recorded_takes.h"
-#include "processing/batch/results_folder.h"
 #include "processing/batch/shoot.h"
 #include "processing/batch/table.h"
+#include "processing/results/results_folder.h"
 
 namespace driftless {
 
@@ -27,13 +27,13 @@ bool IsBatch(const ProcessRequest& request) {
 
 void RunBatch(const ProcessRequest& request, std::ostream& out) {
   const auto start = std::chrono::steady_clock::now();
-  const std::vector<BatchJob> jobs = [&] {
+  const std::vector<Job> jobs = [&] {
     Workers workers(request.jobs);
     return request.takes.empty() ? SolveShoot(request, workers) : SolveRecordedTakes(request, workers);
   }();
   PrintTable(jobs, std::chrono::steady_clock::now() - start, out);
   out.flush();
-  if (const auto failed = std::ranges::count(jobs, Outcome::kFailed, &BatchJob::outcome); failed > 0) {
+  if (const auto failed = std::ranges::count(jobs, Outcome::kFailed, &Job::outcome); failed > 0) {
     throw InputError(fmt::format("{} of {} takes failed; the table says why.", failed, jobs.size()));
   }
 }

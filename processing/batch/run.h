@@ -4,8 +4,8 @@
 #include <iosfwd>
 #include <span>
 
-#include "processing/batch/request.h"
 #include "processing/process.h"
+#include "processing/request.h"
 
 namespace driftless {
 

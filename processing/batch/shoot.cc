@@ -10,7 +10,7 @@
 #include "base/output_file.h"
 #include "formats/profiles/profile_file.h"
 #include "processing/batch/locate.h"
-#include "processing/batch/results_folder.h"
+#include "processing/results/results_folder.h"
 #include "processing/stage_picture.h"
 
 namespace driftless {
@@ -62,19 +62,19 @@ class Shoot {
     if (!request.saved_profiles.empty()) OpenSavedProfile(request.saved_profiles.front());
   }
 
-  std::vector<BatchJob> Run() && {
+  std::vector<Job> Run() && {
     if (!request_.force) SkipFinished(jobs_);
     const fs::path learnt = notes_ + ".profile.json";
-    bool has_learnt = std::ranges::count(jobs_, Outcome::kSkipped, &BatchJob::outcome) > 0 && fs::exists(learnt);
-    if (std::ranges::any_of(jobs_, &BatchJob::is_waiting)) {
+    bool has_learnt = std::ranges::count(jobs_, Outcome::kSkipped, &Job::outcome) > 0 && fs::exists(learnt);
+    if (std::ranges::any_of(jobs_, &Job::is_waiting)) {
       const std::vector<PlaceChoice> choices =
           ChoosePlaces(LocateTakes(video_, std::move(background_), jobs_, workers_));
       for (std::size_t index = 0; index < jobs_.size(); ++index) Settle(choices[index], jobs_[index]);
       if (!has_learnt && (!actor_.profile || saved_profile_)) has_learnt = LearnProfile(choices, learnt);
-      for (BatchJob& job : jobs_) {
+      for (Job& job : jobs_) {
         if (has_learnt && !actor_.profile) job.options.actors.front().profile = learnt;
       }
-      Solve(jobs_, "Solving the takes", workers_);
+      workers_.SolveAll("Solving the takes", jobs_, folder_);
     }
     if (saved_profile_ && (has_learnt || actor_.profile)) {
       const Profile profile = ReadProfile(has_learnt ? learnt : *actor_.profile);
@@ -91,7 +91,7 @@ class Shoot {
   }
 
   void AddJob(const fs::path& suit) {
-    BatchJob& job = jobs_.emplace_back(BatchJob{.name = suit.filename().string(), .options = shared_});
+    Job& job = jobs_.emplace_back(Job{.name = suit.filename().string(), .options = shared_});
     ActorOptions& actor = job.options.actors.emplace_back(actor_);
     actor.suit = suit;
     job.Attempt([&] {
@@ -102,7 +102,7 @@ class Shoot {
   }
 
   void OpenSavedProfile(const fs::path& path) {
-    for (const BatchJob& job : jobs_) {
+    for (const Job& job : jobs_) {
       ProcessOptions options = job.options;
       options.actors.front().profile.reset();  // It may be saved over itself.
       RefuseOverwriting(InputsOf(options), {path});
@@ -111,7 +111,7 @@ class Shoot {
     saved_profile_.emplace(path);
   }
 
-  void Settle(const PlaceChoice& choice, BatchJob& job) const {
+  void Settle(const PlaceChoice& choice, Job& job) const {
     if (!job.is_waiting()) return;
     job.notes = choice.doubts;
     if (!choice.place) {
@@ -143,9 +143,9 @@ class Shoot {
       return std::tuple(!jobs_[index].is_ambiguous, place.end - place.start >= kLongEnoughToLearn, place.likeness);
     });
     for (const std::size_t index : order) {
-      BatchJob& job = jobs_[index];
+      Job& job = jobs_[index];
       job.options.actors.front().saved_profile = learnt;
-      Solve({&job, 1}, "Learning the actor's body", workers_);
+      workers_.SolveAll("Learning the actor's body", {&job, 1}, folder_);
       if (job.outcome != Outcome::kDone) continue;
       job.notes.emplace_back("the actor's profile was learnt from this take");
       return true;
@@ -162,13 +162,11 @@ class Shoot {
   std::optional<Frame> background_;
   std::string notes_;  // How the names of this shoot's own files begin.
   std::optional<OutputFile> saved_profile_;
-  std::vector<BatchJob> jobs_;
+  std::vector<Job> jobs_;
 };
 
 }  // namespace
 
-std::vector<BatchJob> SolveShoot(const ProcessRequest& request, Workers& workers) {
-  return Shoot(request, workers).Run();
-}
+std::vector<Job> SolveShoot(const ProcessRequest& request, Workers& workers) { return Shoot(request, workers).Run(); }
 
 }  // namespace driftless

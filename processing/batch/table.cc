@@ -15,7 +15,7 @@ struct TableRow {
   std::span<const std::string> notes;
 };
 
-TableRow RowOf(const BatchJob& job) {
+TableRow RowOf(const Job& job) {
   if (job.outcome == Outcome::kFailed) return {Printable(job.name), "failed", "-", "-", job.notes};
   std::string result = job.outcome == Outcome::kSkipped ? "skipped" : "done";
   if (job.is_ambiguous) result += ", ambiguous";
@@ -29,7 +29,7 @@ TableRow RowOf(const BatchJob& job) {
 
 }  // namespace
 
-void PrintTable(std::span<const BatchJob> jobs, Duration took, std::ostream& out) {
+void PrintTable(std::span<const Job> jobs, Duration took, std::ostream& out) {
   std::vector<TableRow> rows = {{"Take", "Result", "Offset (s)", "Output"}};
   std::ranges::transform(jobs, std::back_inserter(rows), RowOf);
   std::size_t take_width = 0, result_width = 0, offsets_width = 0;
@@ -43,7 +43,7 @@ void PrintTable(std::span<const BatchJob> jobs, Duration took, std::ostream& out
                        offsets_width, row.files);
     for (const std::string& note : row.notes) out << fmt::format("    {}\n", Printable(note));
   }
-  const auto count = [&](Outcome outcome) { return std::ranges::count(jobs, outcome, &BatchJob::outcome); };
+  const auto count = [&](Outcome outcome) { return std::ranges::count(jobs, outcome, &Job::outcome); };
   out << fmt::format("{} done, {} skipped, {} failed. Took {:.1f} s.\n", count(Outcome::kDone),
                      count(Outcome::kSkipped), count(Outcome::kFailed), ToSeconds(took));
 }

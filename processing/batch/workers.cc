@@ -44,4 +44,10 @@ void Workers::ForEach(std::string_view task, std::size_t count, const std::funct
   }
 }
 
+void Workers::SolveAll(std::string_view task, std::span<Job> jobs, ResultStore& store) {
+  ForEach(task, jobs.size(), [&](std::size_t index) {
+    jobs[index].Attempt([&] { Solve(jobs[index], store, [](std::string_view /*task*/, double /*done*/) {}); });
+  });
+}
+
 }  // namespace driftless

@@ -2,8 +2,10 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 
 #include "base/progress.h"
+#include "processing/results/job.h"
 
 namespace driftless {
 
@@ -15,6 +17,8 @@ class Workers {
 
   // Calls `work` with each index below `count`, starting in order. It must not throw.
   void ForEach(std::string_view task, std::size_t count, const std::function<void(std::size_t)>& work);
+  // Solves the jobs that are waiting. One that fails stops no other.
+  void SolveAll(std::string_view task, std::span<Job> jobs, ResultStore& store);
   // For work that is done between those calls.
   ProgressBar& bar() { return bar_; }
 

@@ -8,7 +8,7 @@
 
 #include "base/frame_view.h"
 #include "calibration/print/print.h"
-#include "processing/calibrate/defaults.h"
+#include "processing/calibrate/sources.h"
 
 namespace driftless {
 

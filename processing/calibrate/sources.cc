@@ -7,7 +7,6 @@
 #include "base/error.h"
 #include "base/output_file.h"
 #include "drivers/cameras/live_camera.h"
-#include "processing/calibrate/defaults.h"
 
 namespace driftless {
 namespace {

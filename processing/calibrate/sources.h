@@ -2,11 +2,20 @@
 
 #include <filesystem>
 #include <functional>
+#include <string_view>
 
 #include "base/progress.h"
 #include "processing/calibrate/sightings.h"
 
 namespace driftless {
+
+// How the pictures that come with a calibration are named.
+inline constexpr std::string_view kCoverageSuffix = ".coverage.png";
+inline constexpr std::string_view kFloorSuffix = ".floor.png";
+
+// The longest that a live camera is watched.
+inline constexpr int kLensWatchS = 180;
+inline constexpr int kStageWatchS = 3;
 
 // Where the pictures of the board come from: files, or else a live camera.
 struct Sources {

@@ -10,7 +10,7 @@
 #include <boost/beast/websocket/stream.hpp>
 #include <tuple>
 
-#include "drivers/net/while_alive.h"
+#include "drivers/net/event_loop.h"
 #include "server/http/channel_state.h"
 #include "server/http/site.h"
 

@@ -53,10 +53,6 @@ const ActorStatus& FindActor(const ServerStatus& status, const std::string& id) 
   throw http::Refusal(404, fmt::format("There is no actor {}; the status lists those who stream.", Quote(id)));
 }
 
-std::string AsUtf8(std::string_view text) { return Json::parse(Dump(text)); }
-
-std::string Dump(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
-
 http::Response Answer(const Json& json) { return {"application/json", Dump(json)}; }
 
 std::string Packet(const Json& header, std::string_view payload) {

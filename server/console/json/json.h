@@ -1,16 +1,14 @@
 // The API's JSON, in and out. See docs/api.md.
 #pragma once
 
-#include <nlohmann/json.hpp>
 #include <optional>
 #include <span>
 
+#include "formats/json/json.h"
 #include "server/http/route.h"
 #include "server/live/status.h"
 
 namespace driftless::console {
-
-using Json = nlohmann::json;
 
 // The request's body, which must be an object with no keys but these, if any are given. Throws UsageError.
 Json ParseBody(const http::Request& request, std::initializer_list<std::string_view> keys);
@@ -22,9 +20,6 @@ std::optional<double> NumberAt(const Json& object, const std::string& key);
 // The one whose id a route names. Throws Refusal.
 const ActorStatus& FindActor(const ServerStatus& status, const std::string& id);
 
-// Bytes that are not UTF-8 become U+FFFD.
-std::string AsUtf8(std::string_view text);
-std::string Dump(const Json& json);
 http::Response Answer(const Json& json);
 std::string Packet(const Json& header, std::string_view payload);
 

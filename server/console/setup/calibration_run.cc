@@ -3,9 +3,9 @@
 #include <sstream>
 
 #include "base/error.h"
-#include "processing/calibrate/defaults.h"
 #include "processing/calibrate/lens_coach.h"
 #include "processing/calibrate/results.h"
+#include "processing/calibrate/sources.h"
 #include "server/console/setup/board_json.h"
 
 namespace driftless::console {

@@ -4,9 +4,9 @@
 
 #include "base/error.h"
 #include "base/line_reader.h"
+#include "processing/results/take_results.h"
 #include "server/console/takes/job_queue.h"
 #include "server/console/takes/playback.h"
-#include "server/console/takes/results.h"
 
 namespace driftless::console {
 namespace {
@@ -17,6 +17,8 @@ bool IsOpen(const TakeEntry& take, const RecordingStatus& recording) {
   std::error_code missing;
   return recording.state != RecordingStatus::State::kIdle && equivalent(take.path, recording.path, missing);
 }
+
+TakeResults ResultsOf(const TakeEntry& take, const Json& facts) { return {take.path, {take.bytes, facts["started"]}}; }
 
 }  // namespace
 
@@ -51,26 +53,30 @@ class TakeRoutes::State {
     if (!motion.empty() && motion != "live" && motion != "solved")
       throw UsageError(fmt::format("The motion {} is unknown; choose from live, solved.", Quote(motion)));
     const TakeEntry take = FindClosed(request);
-    if (motion != "live" && DescribeFully(take)["is_solved"]) return {.file = Results(take.path).playback()};
+    if (motion != "live") {
+      if (const Json facts = DescribeFully(take); facts["is_solved"])
+        return {.file = ResultsOf(take, facts).playback()};
+    }
     if (motion == "solved") throw http::Refusal(404, "The take is not solved; process it first.");
     return {.body = LivePlayback(take.path)};
   }
 
   http::Response Report(const http::Request& request) {
     const TakeEntry take = Find(request);
-    if (!DescribeFully(take)["has_report"])
+    const Json facts = DescribeFully(take);
+    if (!facts["has_report"])
       throw http::Refusal(404, "The take has no report; process one that was filmed by a calibrated camera.");
-    return {.content_type = "text/html; charset=utf-8", .file = Results(take.path).report(), .is_sandboxed = true};
+    return {.content_type = "text/html; charset=utf-8", .file = ResultsOf(take, facts).report(), .is_sandboxed = true};
   }
 
   http::Response Download(const http::Request& request) {
     const TakeEntry take = FindClosed(request);
     const std::string& name = request.arguments[1];
     if (name == AsUtf8(take.path.filename().string())) return {.file = take.path, .download_name = name};
-    const Json files = DescribeFully(take)["files"];
-    if (std::ranges::none_of(files, [&](const Json& file) { return file["name"] == name; }))
+    const Json facts = DescribeFully(take);
+    if (std::ranges::none_of(facts["files"], [&](const Json& file) { return file["name"] == name; }))
       throw http::Refusal(404, fmt::format("The take has no file {}; process it, or list its files.", Quote(name)));
-    return {.file = Results(take.path).folder() / name, .download_name = name};
+    return {.file = ResultsOf(take, facts).folder() / name, .download_name = name};
   }
 
  private:
@@ -114,7 +120,7 @@ class TakeRoutes::State {
 
   void AddResults(const TakeEntry& take, Json& facts) const {
     facts["job"] = jobs_.JobOf(take);  // First: once it is done, the results are there.
-    const std::optional<Json> index = Results(take.path).ReadIndex(facts);
+    const std::optional<Json> index = ResultsOf(take, facts).Read();
     facts.update(index.value_or(Json{{"findings", Json::array()}, {"has_report", false}, {"files", Json::array()}}));
     facts["is_solved"] = index.has_value();
     if (facts["is_recording"]) return;

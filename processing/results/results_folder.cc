@@ -1,4 +1,4 @@
-#include "processing/batch/results_folder.h"
+#include "processing/results/results_folder.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -9,6 +9,7 @@
 #include <cctype>
 #include <fstream>
 
+#include "base/line_reader.h"
 #include "base/output_file.h"
 
 namespace driftless {
@@ -48,6 +49,46 @@ bool Owns(const std::string& owner, const fs::path& file) {
   }
   close(lock);
   return first == owner;
+}
+
+// It exists from before a batch writes `out`, and afterwards holds the sizes of what that was made from.
+fs::path SourcesFile(const fs::path& out) {
+  return NotesFolder(out.parent_path()) / (out.filename().string() + ".from");
+}
+
+bool IsFinished(const ProcessOptions& options) {
+  const InputStamp inputs = StampOfInputs(options);
+  std::string sizes;
+  std::getline(std::ifstream(SourcesFile(options.actors.front().out)), sizes);
+  return sizes == inputs.sizes && std::ranges::all_of(OutputsOf(options), [&](const fs::path& output) {
+           std::error_code error;
+           return fs::is_regular_file(output, error) && fs::last_write_time(output, error) >= inputs.newest;
+         });
+}
+
+// A job's row is kept, so that a later call's table still has its offsets and doubts.
+fs::path RowFile(const Job& job) {
+  const fs::path& out = job.options.actors.front().out;
+  return NotesFolder(out.parent_path()) / (out.filename().string() + ".row");
+}
+
+void KeepRow(const Job& job) {
+  OutputFile file(RowFile(job));
+  file.Write([&](std::ostream& text) {
+    text << job.is_ambiguous;
+    for (const double offset_s : job.offsets_s) text << fmt::format(" {}", offset_s);
+    for (const std::string& note : job.notes) text << '\n' << Printable(note);
+  });
+  file.Commit();
+}
+
+void RecallRow(Job& job) {
+  std::ifstream text(RowFile(job));
+  if (!(text >> job.is_ambiguous)) return;
+  job.offsets_s.resize(job.options.actors.size());
+  for (double& offset_s : job.offsets_s) text >> offset_s;
+  job.notes.clear();
+  for (std::string note; std::getline(text >> std::ws, note);) job.notes.push_back(note);
 }
 
 }  // namespace
@@ -111,6 +152,57 @@ void ResultsFolder::Name(const std::string& stem, ActorOptions& actor) const {
 void ResultsFolder::Name(const std::string& stem, ProcessOptions& take) const {
   take.report = FileIn(reports_, stem + ".html");
   take.overlay = FileIn(overlays_, stem + ".overlay.mp4");
+}
+
+void ResultsFolder::Prepare(Job& job) {
+  for (const ActorOptions& actor : job.options.actors) std::ofstream(SourcesFile(actor.out), std::ios::app).flush();
+}
+
+void ResultsFolder::Keep(Job& job) {
+  const fs::path& out = job.options.actors.front().out;
+  if (StampOfInputs(job.options).newest > job.read_inputs.newest) {  // As with a take that is still being recorded.
+    fs::last_write_time(out, job.read_inputs.newest);
+    job.notes.emplace_back("an input changed meanwhile, so the next call will solve this take again");
+  }
+  for (const auto& [actor, finding] : job.findings) {
+    if (finding.first == "Warning") job.notes.push_back(finding.second);
+  }
+  KeepRow(job);
+  std::ofstream(SourcesFile(out)) << job.read_inputs.sizes;
+}
+
+void RefuseCollisions(std::span<const Job> jobs) {
+  std::set<fs::path> taken;
+  for (const Job& job : jobs) {
+    for (const fs::path& input : InputsOf(job.options)) taken.insert(RealPath(input));
+  }
+  for (const Job& job : jobs) {
+    for (const fs::path& output : OutputsOf(job.options)) {
+      if (taken.insert(RealPath(output)).second) continue;
+      throw UsageError(fmt::format("{} is an input or another result, and would be overwritten; choose another folder.",
+                                   output.string()));
+    }
+  }
+}
+
+void SpareForeignFiles(std::span<Job> jobs) {
+  for (Job& job : jobs) {
+    job.Attempt([&] {
+      for (const ActorOptions& actor : job.options.actors) {
+        if (fs::exists(actor.out) && !fs::exists(SourcesFile(actor.out)))
+          throw InputError(fmt::format("{} is there already, and no batch wrote it; move it, or choose another folder.",
+                                       actor.out.string()));
+      }
+    });
+  }
+}
+
+void SkipFinished(std::span<Job> jobs) {
+  for (Job& job : jobs) {
+    if (!job.is_waiting() || !IsFinished(job.options)) continue;
+    job.outcome = Outcome::kSkipped;
+    RecallRow(job);
+  }
 }
 
 }  // namespace driftless

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <set>
+#include <span>
 
 #include "base/files.h"
-#include "processing/batch/request.h"
+#include "processing/request.h"
+#include "processing/results/job.h"
 
 namespace driftless {
 
@@ -14,8 +16,8 @@ std::vector<std::filesystem::path> FilesIn(const std::filesystem::path& folder, 
 // Where batches keep what later calls need to know of the results in a folder.
 std::filesystem::path NotesFolder(const std::filesystem::path& results);
 
-// The folders that --out and the flags of the other outputs name, and the names of the files in them.
-class ResultsFolder {
+// The store of a batch: the folders that --out and the flags of the other outputs name.
+class ResultsFolder : public ResultStore {
  public:
   // Throws UsageError if one of those flags names a file, or is repeated.
   explicit ResultsFolder(const ProcessRequest& request);
@@ -31,10 +33,22 @@ class ResultsFolder {
   void Name(const std::string& stem, ActorOptions& actor) const;
   void Name(const std::string& stem, ProcessOptions& take) const;
 
+  // For named jobs, from any thread.
+  void Prepare(Job& job) override;
+  void Keep(Job& job) override;
+
  private:
   std::optional<std::filesystem::path> out_, statuses_, profiles_, reports_, overlays_;
   std::string extension_;
   std::set<std::string> claimed_;
 };
+
+// Throws UsageError if a job would write over an input of any job, or over another output.
+void RefuseCollisions(std::span<const Job> jobs);
+// Fails the jobs whose result would replace a file that no batch wrote, such as a suit's own export.
+void SpareForeignFiles(std::span<Job> jobs);
+// Skips the jobs whose outputs all exist, and whose inputs are neither newer nor of another size. They get the row that
+// they had then.
+void SkipFinished(std::span<Job> jobs);
 
 }  // namespace driftless

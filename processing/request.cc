@@ -1,4 +1,4 @@
-#include "processing/batch/request.h"
+#include "processing/request.h"
 
 #include <fmt/format.h>
 

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+#include <string_view>
+
+namespace driftless {
+
+using Json = nlohmann::json;
+
+// Throws InputError with a clause, which calls the text `name`.
+Json ParseJson(std::string_view text, std::string_view name, int deepest_nesting);
+
+// Both turn bytes that are not UTF-8 into U+FFFD.
+std::string Dump(const Json& json);
+std::string AsUtf8(std::string_view text);
+
+}  // namespace driftless

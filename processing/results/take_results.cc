@@ -1,0 +1,112 @@
+#include "processing/results/take_results.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/error.h"
+#include "base/files.h"
+#include "formats/export/export.h"
+
+namespace driftless {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::optional<std::uintmax_t> PlainFileSize(const fs::path& path) {
+  std::error_code missing;
+  if (!fs::is_regular_file(fs::symlink_status(path, missing))) return std::nullopt;
+  const std::uintmax_t bytes = fs::file_size(path, missing);
+  return missing ? std::nullopt : std::optional(bytes);
+}
+
+}  // namespace
+
+TakeResults::TakeResults(const fs::path& take, Identity identity)
+    : folder_(take.parent_path() / "results" / take.stem()), identity_(std::move(identity)) {}
+
+bool TakeResults::HasLink() const {
+  std::error_code missing;
+  return fs::is_symlink(folder_, missing) || fs::is_symlink(folder_.parent_path(), missing);
+}
+
+void TakeResults::MakeFolder() const {
+  std::error_code error;
+  const auto is_link = [](const fs::directory_entry& entry) { return entry.is_symlink(); };
+  if (HasLink() || std::ranges::any_of(fs::directory_iterator(folder_, error), is_link)) {
+    throw InputError(
+        fmt::format("{} has a link, which may lead out of the takes' folder; remove it.", folder_.string()));
+  }
+  fs::create_directories(folder_, error);
+  if (error) throw InputError(fmt::format("Cannot make {} ({}); check the disk.", folder_.string(), error.message()));
+}
+
+std::optional<Json> TakeResults::Read() const try {
+  constexpr std::uintmax_t kLargestIndex = 256 << 10;
+  constexpr int kDeepestIndex = 8;
+  const std::optional<std::uintmax_t> size = HasLink() ? std::nullopt : PlainFileSize(index());
+  if (!size || *size > kLargestIndex) return std::nullopt;
+  const Json stored = ParseJson(ReadSmallFile(index(), *size).value_or(""), "the index", kDeepestIndex);
+  if (stored.at("bytes") != identity_.bytes || stored.at("started") != identity_.started) return std::nullopt;
+  Json found = {{"findings", stored.at("findings")},
+                {"has_report", stored.at("has_report").get<bool>() && PlainFileSize(report())},
+                {"files", Json::array()}};
+  for (Json file : stored.at("files")) {
+    const fs::path name = file.at("name").get<std::string>();
+    const std::optional<std::uintmax_t> bytes = name == name.filename() ? PlainFileSize(folder_ / name) : std::nullopt;
+    if (!bytes) continue;
+    file["bytes"] = *bytes;
+    found["files"].push_back(std::move(file));
+  }
+  return found;
+} catch (const std::exception&) {
+  return std::nullopt;  // Solving the take again replaces a damaged index.
+}
+
+void TakeResults::Prepare(Job& job) {
+  MakeFolder();
+  ProcessOptions& options = job.options;
+  if (!options.ignores_video) options.report = report();
+  std::set<std::string> stems;
+  for (std::size_t actor = 0; actor < options.actors.size(); ++actor) {
+    // A recorded take's id fits whole, with its number.
+    std::string stem =
+        AsFileName(AsUtf8(folder_.filename().string()), 120) + "-" + AsFileName(job.actor_names[actor], 60);
+    while (!stems.insert(stem).second) stem += fmt::format("-{}", actor + 1);
+    options.actors[actor].out = folder_ / (stem + ".bvh");
+  }
+  options.on_solved = [this, &options, also = std::move(options.on_solved)](
+                          std::size_t actor, const SolvedActor& solved, const std::optional<Camera>& camera) {
+    fs::path path = options.actors[actor].out;
+    for (const std::string_view extension : kExportExtensions) {
+      if (extension != ".bvh") Export(solved, camera, AddFile(path.replace_extension(extension)));
+    }
+    if (also) also(actor, solved, camera);
+  };
+}
+
+void TakeResults::Keep(Job& job) {
+  Json stored = {{"bytes", identity_.bytes},
+                 {"started", identity_.started},
+                 {"has_report", job.options.report.has_value()},
+                 {"findings", Json::array()}};
+  const auto add_finding = [&](const Json& actor, const Finding& finding) {
+    stored["findings"].push_back({{"actor", actor}, {"label", finding.first}, {"text", finding.second}});
+  };
+  for (const auto& [actor, finding] : job.findings)
+    add_finding(actor ? Json(job.actor_names[*actor]) : Json(), finding);
+  for (const std::string& note : job.notes) add_finding(nullptr, {"Warning", note});
+  for (std::size_t actor = 0; actor < job.options.actors.size(); ++actor) {
+    fs::path name = job.options.actors[actor].out.filename();
+    for (const std::string_view extension : kExportExtensions) {
+      stored["files"].push_back({{"name", name.replace_extension(extension).string()},
+                                 {"format", extension.substr(1)},
+                                 {"actor", job.actor_names[actor]}});
+    }
+  }
+  AddFile(index()).Write([&](std::ostream& text) { text << Dump(stored); });  // Last, as it vouches for the others.
+  for (OutputFile& file : files_) file.Commit();
+}
+
+}  // namespace driftless

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <list>
+#include <optional>
+
+#include "base/output_file.h"
+#include "formats/json/json.h"
+#include "processing/results/job.h"
+
+namespace driftless {
+
+// The store of the console: the folder results/ID beside a take, with each actor in every format.
+class TakeResults : public ResultStore {
+ public:
+  // A take's number is given again once it has been deleted, so its name does not tell whose the results are.
+  struct Identity {
+    std::uintmax_t bytes = 0;
+    std::string started;
+  };
+
+  TakeResults(const std::filesystem::path& take, Identity identity);
+
+  const std::filesystem::path& folder() const { return folder_; }
+  std::filesystem::path report() const { return folder_ / "report.html"; }
+  std::filesystem::path playback() const { return folder_ / ".playback"; }
+
+  // The "findings", "has_report" and "files" of docs/api.md, if this very take was solved. It lists only the files that
+  // are still there, with their sizes.
+  std::optional<Json> Read() const;
+
+  // Names the job's files. It also refuses a link, which could lead out of the takes' folder.
+  void Prepare(Job& job) override;
+  // A further file, which appears with the others.
+  OutputFile& AddFile(const std::filesystem::path& path) { return files_.emplace_back(path); }
+  void Keep(Job& job) override;
+
+ private:
+  std::filesystem::path index() const { return folder_ / ".results.json"; }
+  bool HasLink() const;
+  void MakeFolder() const;
+
+  std::filesystem::path folder_;
+  Identity identity_;
+  std::list<OutputFile> files_;
+};
+
+}  // namespace driftless
