@@ -12,6 +12,8 @@ function(driftless_add_tests name)
     PROPERTIES TIMEOUT 600 RUN_SERIAL ${ARG_SERIAL})
 endfunction()
 
+add_test(NAME includes_follow_the_layout COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/layout_test.py)
+
 add_subdirectory(support)
 add_subdirectory(base)
 add_subdirectory(motion)

@@ -1,0 +1,47 @@
+"""Fails if an #include points back up the layout of docs/method.md, which is the order in which CMake adds folders."""
+
+import re
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+SOURCE_SUFFIXES = {".h", ".cc", ".cu", ".cuh"}
+
+
+def ranks_of_folders():
+    """A subfolder that has no library of its own has the rank of the folder whose library holds it."""
+    order = []
+    for top in re.findall(r"^add_subdirectory\((\w+)\)", (ROOT / "CMakeLists.txt").read_text(), re.MULTILINE):
+        order += re.findall(r"driftless_add_folder\(([\w/]+)", (ROOT / top / "CMakeLists.txt").read_text())
+        if top not in order:
+            order.append(top)
+    return {Path(folder): rank for rank, folder in enumerate(order)}
+
+
+def rank_of(path, ranks):
+    return next((ranks[folder] for folder in path.parents if folder in ranks), None)
+
+
+def may_include(source, header, ranks):
+    if not (ROOT / header).exists():
+        return True  # Generated from proto/.
+    if source.parts[0] == "cuda":
+        return header.parts[0] == "cuda"
+    rank = rank_of(header, ranks)
+    return rank is not None and rank <= rank_of(source, ranks)
+
+
+def main():
+    ranks = ranks_of_folders()
+    tops = {folder.parts[0] for folder in ranks}
+    sources = [path.relative_to(ROOT) for top in tops for path in (ROOT / top).rglob("*")
+               if path.suffix in SOURCE_SUFFIXES and "node_modules" not in path.parts]
+    faults = [f"{source} includes {header}, which comes after it." for source in sorted(sources)
+              for header in re.findall(r'^#include "(.+?)"', (ROOT / source).read_text(), re.MULTILINE)
+              if not may_include(source, Path(header), ranks)]
+    if faults or not sources:
+        sys.exit("\n".join(faults) or "No source was found.")
+
+
+if __name__ == "__main__":
+    main()
