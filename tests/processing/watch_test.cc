@@ -27,12 +27,12 @@ TEST(PoseLinesTest, PrintsALineThatIsSafeOnATerminal) {
 
 TEST(PoseLinesTest, PrintsJsonWithTheJointsInTheWorld) {
   const ActorPose actor = TrackedActor();
-  const nlohmann::json json = nlohmann::json::parse(JsonLine(actor, "::1", 2));
-  EXPECT_EQ(json["name"], actor.name);
-  EXPECT_EQ(json["face"]["jawOpen"], 0.25);
-  EXPECT_NEAR(json["radius95_m"], 0.0196, 1e-4);
-  ASSERT_EQ(json["joints"].size(), actor.pose.size());
-  for (const nlohmann::json& joint : json["joints"]) {
+  const nlohmann::json line = nlohmann::json::parse(JsonLine(actor, "::1", 2));
+  EXPECT_EQ(line["name"], actor.name);
+  EXPECT_EQ(line["face"]["jawOpen"], 0.25);
+  EXPECT_NEAR(line["radius95_m"], 0.0196, 1e-4);
+  ASSERT_EQ(line["joints"].size(), actor.pose.size());
+  for (const nlohmann::json& joint : line["joints"]) {
     const std::vector<double> position = joint["position_m"], rotation = joint["rotation_xyzw"];
     const Rigid3d printed{Eigen::Quaterniond(rotation.data()), Eigen::Vector3d(position.data())};
     EXPECT_THAT(printed, IsPlacedAs(WorldFromJoint(actor, joint["name"].get<std::string>())));
