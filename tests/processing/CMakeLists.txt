@@ -1,4 +1,5 @@
 add_subdirectory(batch)
+add_subdirectory(results)
 
 add_library(driftless_take_fixture take_fixture.cc)
 target_link_libraries(driftless_take_fixture PUBLIC driftless_base driftless_take_error driftless_test_support)

@@ -1,0 +1,1 @@
+driftless_add_tests(results_tests SOURCES take_results_test.cc LINK driftless_processing_results)
