@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "base/output_file.h"
 #include "cli/commands.h"
-#include "cuda/cuda_error.h"
+#include "tracking/chamfer/backend_choice.h"
 
 namespace driftless {
 namespace {

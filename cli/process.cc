@@ -20,17 +20,18 @@ struct ProcessFlags {
 };
 
 Cues CuesWithout(const std::vector<std::string>& names) {
+  // Free fall gained nothing and is no cue, but scripts may name it.
   static const std::map<std::string, bool Cues::*> known = {
-      {"shape", &Cues::shape},         {"lengths", &Cues::lengths},     {"mounting", &Cues::mounting},
-      {"clock", &Cues::clock},         {"floor", &Cues::floor},         {"contacts", &Cues::contacts},
-      {"free-fall", &Cues::free_fall}, {"suit-root", &Cues::suit_root}, {"occlusion", &Cues::occlusion}};
+      {"shape", &Cues::shape}, {"lengths", &Cues::lengths},     {"mounting", &Cues::mounting},
+      {"clock", &Cues::clock}, {"floor", &Cues::floor},         {"contacts", &Cues::contacts},
+      {"free-fall", nullptr},  {"suit-root", &Cues::suit_root}, {"occlusion", &Cues::occlusion}};
   Cues cues;
   for (const std::string& name : names) {
     if (!known.contains(name)) {
       throw UsageError(
           fmt::format("--without '{}' is unknown; give {}.", name, fmt::join(std::views::keys(known), ", ")));
     }
-    cues.*known.at(name) = false;
+    if (known.at(name) != nullptr) cues.*known.at(name) = false;
   }
   return cues;
 }

@@ -70,7 +70,8 @@ SolvedActor Actor::Finish(const ProcessOptions& shared) {
           std::move(motion.clip),
           std::move(findings),
           {},
-          std::move(solution->sightings)};
+          std::move(solution->sightings),
+          solution->camera_shifts.front()};
 }
 
 SolvedActor Actor::FinishUnplaced(const std::string& why) const {

@@ -4,6 +4,7 @@
 #include "formats/solved/solved_actor.h"
 #include "processing/actor_input.h"
 #include "tracking/acquisition/survey.h"
+#include "tracking/take_feed.h"
 #include "tracking/take_solver.h"
 
 namespace driftless {
@@ -29,7 +30,7 @@ struct Actor : ActorInput {
 
   std::optional<Survey> survey;
   std::optional<AlignmentResult> aligned;
-  std::optional<TakeTracker> tracker;
+  std::optional<TakeFeed> feed;
   std::optional<TakeSolver> solver;
   std::optional<Solution> solution;
 };

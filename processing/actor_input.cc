@@ -9,7 +9,7 @@
 #include "formats/profiles/profile_file.h"
 #include "motion/frame_time.h"
 #include "processing/recorded_suit.h"
-#include "tracking/live/delay_range.h"
+#include "tracking/acquisition/delay_range.h"
 
 namespace driftless {
 namespace {

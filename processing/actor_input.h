@@ -4,7 +4,7 @@
 #include "motion/suit_recording.h"
 #include "processing/process.h"
 #include "tracking/body/screening.h"
-#include "tracking/learning/profile.h"
+#include "tracking/estimation/profile.h"
 
 namespace driftless {
 

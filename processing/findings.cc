@@ -37,9 +37,8 @@ void DescribeClocks(const ActorOptions& options, const Solution& solution, std::
 
 void DescribeBody(const Solution& solution, std::vector<Finding>& findings) {
   const Performance& performance = solution.performance;
-  const int last_epoch = performance.last_epoch();
-  const Corrections& corrections = performance.corrections(last_epoch);
-  const double height_m = performance.HeightM(last_epoch);
+  const Corrections& corrections = performance.corrections();
+  const double height_m = performance.HeightM();
   findings.emplace_back(
       "Actor", fmt::format("{:.2f} ± {:.2f} m tall", height_m, solution.sigmas[Corrections::kScale] * height_m));
 
@@ -62,6 +61,38 @@ void DescribeBody(const Solution& solution, std::vector<Finding>& findings) {
                           fmt::format("at {} of the BVH, from where the heading and the sensors are learnt anew",
                                       fmt::join(times, ", ")));
   }
+}
+
+// A constant error is a mounting, and does no harm once it is learnt. One that moves may go on doing so.
+void CheckSensors(const Performance& performance, std::vector<Finding>& findings) {
+  constexpr double kNoteworthyDeg = 15;
+  const Body& body = performance.body();
+  std::vector<std::string> drifts;
+  for (int sensor = 0; sensor < std::ssize(body.sensor_joints()); ++sensor) {
+    const auto yaw_deg = [&](const TimedCorrections& entry) {
+      return ToDegrees(entry.corrections.values[entry.corrections.WanderAt(sensor) + 1]);
+    };
+    const auto [least, most] = std::ranges::minmax_element(performance.history(), {}, yaw_deg);
+    if (const double range_deg = yaw_deg(*most) - yaw_deg(*least); range_deg > kNoteworthyDeg) {
+      drifts.push_back(
+          fmt::format("{} by {:.0f} degrees", body.skeleton().joints[body.sensor_joints()[sensor]].name, range_deg));
+    }
+  }
+  if (drifts.empty()) return;
+  findings.emplace_back("Warning",
+                        fmt::format("a sensor's heading drifts during the take ({}); that is corrected where "
+                                    "the picture shows it, but check its strap and look for iron nearby",
+                                    fmt::join(drifts, ", ")));
+}
+
+void CheckCamera(const Solution& solution, std::vector<Finding>& findings) {
+  constexpr double kNoteworthyM = 0.03;
+  const double rise_m = solution.camera_shifts.front().y();
+  if (std::abs(rise_m) < kNoteworthyM) return;
+  findings.emplace_back("Warning",
+                        fmt::format("the camera seems to stand {:.0f} cm {} than its calibration says; that is "
+                                    "corrected by the actor's size, but calibrate the stage again",
+                                    100 * std::abs(rise_m), rise_m > 0 ? "higher" : "lower"));
 }
 
 // A wrong size, or a wrong calibration, fits the picture as well as the right one. Only the floor gives it away.
@@ -103,6 +134,8 @@ std::vector<Finding> DescribeActor(const ActorOptions& options, const AlignmentR
   findings.emplace_back("Uncertainty", fmt::format("usually {:.0f} cm, at worst {:.0f} (95 %)", 100 * Median(radii),
                                                    100 * std::ranges::max(radii)));
 
+  CheckSensors(solution.performance, findings);
+  CheckCamera(solution, findings);
   CheckSoles(solution, findings);
   if (tracking.longest_gap_s > kNoteworthyGapS) {
     findings.emplace_back(

@@ -43,8 +43,9 @@ std::vector<Eigen::AlignedBox2d> OutlinePainter::Paint(Frame& picture) {
       TintMask(mask_, OutlineColor(index), picture);
     }
     actor.performance->PoseAt(time, posed_);
-    const std::vector<Segment> outline =
-        renderers_[index].Outline(posed_, actor.performance->PlacementAt(time, actor.path));
+    Placement placement = actor.performance->PlacementAt(time, actor.path);
+    placement.centre -= actor.camera_shift;
+    const std::vector<Segment> outline = renderers_[index].Outline(posed_, placement);
     DrawSegments(outline, OutlineColor(index), 1, picture);
     for (const auto& [from, to] : outline) spans[index].extend(from).extend(to);
   }

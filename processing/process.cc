@@ -5,13 +5,14 @@
 #include <algorithm>
 
 #include "formats/export/export.h"
+#include "processing/actor_list.h"
 #include "processing/diagnosis.h"
 #include "processing/findings.h"
 #include "processing/overlay.h"
 #include "processing/report/report.h"
 #include "processing/stage_picture.h"
-#include "processing/troupe.h"
 #include "tracking/perception/network/blaze_pose.h"
+#include "tracking/tracker.h"
 
 namespace driftless {
 namespace {
@@ -28,7 +29,7 @@ class Job {
       : on_progress_(on_progress),
         backend_(ChooseBackend(options.backend)),
         footage_(SourceFor(options, take), on_progress),
-        troupe_(options, take) {
+        list_(options, take) {
     if (options.report) report_.emplace(*options.report);
     if (options.overlay) {  // Opened now, so that a bad name is reported before the long work.
       overlay_.emplace(*options.overlay);
@@ -46,11 +47,11 @@ class Job {
       return is_wrong ? std::optional(Diagnose(actor).Mismatch()) : std::nullopt;
     });
 
-    ProcessSummary& summary = troupe_.summary;
+    ProcessSummary& summary = list_.summary;
     summary.backend = backend_.description;
     summary.footage = DescribeFootage(footage_);
     std::vector<SolvedActor> solved;
-    for (Actor& actor : actors_) troupe_.Write(actor, solved.emplace_back(actor.Finish(options_)), footage_.camera());
+    for (Actor& actor : actors_) list_.Write(actor, solved.emplace_back(actor.Finish(options_)), footage_.camera());
     if (report_)
       report_->Write([&](std::ostream& html) { WriteReport(footage_, solved, backend_.make, summary.footage, html); });
     if (overlay_) {
@@ -75,7 +76,7 @@ class Job {
           actor->live_offset ? Diagnose(*actor).CameraStopped(*actor->live_offset, *objection) : std::nullopt;
       if (!stop && (!actor->live_offset || actors_.size() == 1)) throw InputError(*objection);
       actor->solution.reset();
-      troupe_.Write(*actor, actor->FinishUnplaced(stop.value_or(*objection).what()), footage_.camera());
+      list_.Write(*actor, actor->FinishUnplaced(stop.value_or(*objection).what()), footage_.camera());
       unplaced_.splice(unplaced_.end(), actors_, actor);
     }
   }
@@ -120,54 +121,49 @@ class Job {
     }
   }
 
-  void StartTrackers() {
+  void StartTracker() {
+    tracker_.emplace(std::vector{footage_.camera()}, options_.cues, backend_.make);
     for (Actor& actor : actors_) {
       const bool knows_heading =
           actor.aligned && actor.aligned->heading_holds_at_start && actor.aligned->verdict != Verdict::kMismatch;
       const auto heading_rad = knows_heading ? std::optional(actor.aligned->alignment.heading_rad) : std::nullopt;
-      const TrackerOptions take{footage_.camera(), actor.Offset(), actor.belief, options_.cues,
-                                actor.options.key_color};
+      const Subject subject{actor.performance.body(), actor.belief, actor.options.key_color,
+                            actor.Offset(),           {},           heading_rad};
       const Keeping keeping = !options_.causal      ? Keeping::kSightings
                               : overlay_ || report_ ? Keeping::kPosesAndSightings
                                                     : Keeping::kPoses;
-      actor.tracker.emplace(actor.performance, take, backend_.make(), heading_rad, keeping);
+      actor.feed.emplace(actor.performance, tracker_->Enrol(subject), keeping);
     }
   }
 
-  // Returns whether any tracker needs later frames.
-  bool AddToTrackers(VideoTime time) {
-    for (Actor& actor : actors_) actor.tracker->AdvanceTo(time);
-    FitBatch batch;
-    for (Actor& actor : actors_) {
-      others_.clear();
-      for (const Actor& other : actors_) {
-        if (&other != &actor && options_.cues.occlusion) other.tracker->AddSpheres(others_);
-      }
-      actor.tracker->Plan(*perception_, others_, batch);
-    }
-    batch.Run();
-    for (Actor& actor : actors_) actor.tracker->Conclude(*perception_);
-    return std::ranges::any_of(actors_, [&](const Actor& actor) { return actor.tracker->WantsFrameAt(time); });
+  // Returns whether any actor needs later frames.
+  bool AddToTracker(VideoTime time) {
+    for (Actor& actor : actors_) actor.feed->BeforeFrame(time);
+    tracker_->AddFrame(0, *perception_);
+    for (Actor& actor : actors_) actor.feed->AfterFrame(0, time);
+    return std::ranges::any_of(actors_, [&](const Actor& actor) { return actor.feed->WantsFrameAt(time); });
   }
 
   void RequireFixes() {
     SetAside([&](const Actor& actor) {
-      return actor.tracker->has_fix() ? std::nullopt : std::optional(Diagnose(actor).NeverFits());
+      return actor.feed->has_fix() ? std::nullopt : std::optional(Diagnose(actor).NeverFits());
     });
   }
 
   void SolveWholeTakes() {
     for (Actor& actor : actors_) {
-      actor.solver.emplace(*actor.tracker);
-      actor.tracker.reset();
+      actor.solver.emplace(actor.feed->FinishFirstPass(), std::span(&footage_.camera(), 1), options_.cues,
+                           actor.belief);
+      actor.feed.reset();
     }
+    tracker_.reset();
     for (Actor& actor : actors_) {
-      const auto add_others = [&](VideoTime time, std::vector<Sphere>& spheres) {
+      const auto add_others = [&](const Sighting& frame, std::vector<Sphere>& spheres) {
         for (const Actor& other : actors_) {
-          if (&other != &actor && options_.cues.occlusion) other.solver->AddSpheres(time, spheres);
+          if (&other != &actor && options_.cues.occlusion) other.solver->AddSpheres(frame, spheres);
         }
       };
-      actor.solver->Refine(add_others, backend_.make(), [&](double done) {
+      actor.solver->Refine(add_others, backend_.make, [&](double done) {
         on_progress_("Refining", (actor.index + done) / options_.actors.size());
       });
     }
@@ -188,8 +184,8 @@ class Job {
     StartSurveys();
     Watch("Finding the actor", [&](VideoTime time) { return AddToSurveys(time); });
     FinishSurveys();
-    StartTrackers();
-    Watch("Tracking", [&](VideoTime time) { return AddToTrackers(time); });
+    StartTracker();
+    Watch("Tracking", [&](VideoTime time) { return AddToTracker(time); });
     RequireFixes();
     SolveWholeTakes();
   }
@@ -198,15 +194,15 @@ class Job {
   // sees.
   void TrackCausally() {
     StartSurveys();
-    StartTrackers();
+    StartTracker();
     Watch("Tracking", [&](VideoTime time) {
-      const bool goes_on = AddToTrackers(time);
+      const bool goes_on = AddToTracker(time);
       if (perception_->finder().has_looked()) AddToSurveys(time);
       return goes_on;
     });
     FinishSurveys();
     RequireFixes();
-    for (Actor& actor : actors_) actor.solution = actor.tracker->Finish(options_.smoothing_s.value_or(0));
+    for (Actor& actor : actors_) actor.solution = actor.feed->Finish(options_.smoothing_s.value_or(0));
   }
 
   Diagnosis Diagnose(const Actor& actor) const { return {actor.options, actor.performance, footage_}; }
@@ -214,25 +210,25 @@ class Job {
   const ProgressCallback& on_progress_;
   BackendChoice backend_;
   Footage footage_;
-  Troupe troupe_;
-  const ProcessOptions& options_ = troupe_.options;
-  std::list<Actor>& actors_ = troupe_.actors;
+  ActorList list_;
+  const ProcessOptions& options_ = list_.options;
+  std::list<Actor>& actors_ = list_.actors;
   std::list<Actor> unplaced_;
   std::optional<OutputFile> overlay_, report_;
   std::optional<VideoWriter> overlay_writer_;
   std::optional<Perception> perception_;
-  std::vector<Sphere> others_;
+  std::optional<Tracker> tracker_;
 };
 
 ProcessSummary ExportSuits(const ProcessOptions& options, const TakeReader& take) {
   const std::string why = fmt::format("{} has no {}", options.video.string(),
                                       take.summary().camera_frames > 0 ? "calibration" : "camera frames");
   if (options.overlay || options.report) throw InputError(why + "; leave out --overlay and --report.");
-  Troupe troupe(options, &take);
-  for (Actor& actor : troupe.actors) troupe.Write(actor, actor.FinishUnplaced(why + "."), std::nullopt);
-  for (Actor& actor : troupe.actors) actor.Commit();
-  troupe.summary.backend = "none";
-  return troupe.summary;
+  ActorList list(options, &take);
+  for (Actor& actor : list.actors) list.Write(actor, actor.FinishUnplaced(why + "."), std::nullopt);
+  for (Actor& actor : list.actors) actor.Commit();
+  list.summary.backend = "none";
+  return list.summary;
 }
 
 }  // namespace

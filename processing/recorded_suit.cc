@@ -10,7 +10,7 @@
 #include "base/numeric.h"
 #include "motion/in_between.h"
 #include "motion/skeleton.h"
-#include "tracking/live/root_leap.h"
+#include "tracking/body/root_leap.h"
 
 namespace driftless {
 namespace {

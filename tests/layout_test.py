@@ -27,6 +27,8 @@ def may_include(source, header, ranks):
         return True  # Generated from proto/.
     if source.parts[0] == "cuda":
         return header.parts[0] == "cuda"
+    if header.parts[0] == "cuda":
+        return source.parent == Path("tracking/chamfer")
     rank = rank_of(header, ranks)
     return rank is not None and rank <= rank_of(source, ranks)
 

@@ -1,50 +1,56 @@
 add_subdirectory(perception/network)
 
 add_library(driftless_tracking
+  acquisition/actor_vote.cc
+  acquisition/alignment.cc
+  acquisition/delay_search.cc
+  acquisition/likeness.cc
+  acquisition/offset_votes.cc
+  acquisition/survey.cc
+  acquisition/video_index.cc
   actor_tracker.cc
   body/anatomy.cc
   body/body.cc
   body/branch_polyhedron.cc
   body/performance.cc
+  body/pose_history.cc
   body/screening.cc
   body/sqm.cc
   body/suit_epochs.cc
   body/suit_screen.cc
   chamfer/backend_choice.cc
+  chamfer/body_mesh.cc
   chamfer/cpu_backend.cc
   chamfer/distance_field.cc
   chamfer/grid_maker.cc
   chamfer/lattice_search.cc
   chamfer/outline_fitter.cc
+  chamfer/outline_matcher.cc
   chamfer/part_models.cc
+  chamfer/shot_mask.cc
   chamfer/silhouette.cc
+  estimation/belief.cc
+  estimation/chain.cc
+  estimation/equations.cc
+  estimation/false_fixes.cc
+  estimation/linkage.cc
+  estimation/predictor.cc
+  estimation/problem.cc
+  estimation/profile.cc
+  estimation/rank_update.cc
+  estimation/suit_sample.cc
+  estimation/terms/floor.cc
+  estimation/terms/outline.cc
+  estimation/terms/priors.cc
+  estimation/unseen_drift.cc
+  estimation/whole_take.cc
+  estimation/window.cc
   frame_tracker.cc
-  fusion/centre_filter.cc
-  fusion/grounding.cc
-  fusion/path_solver.cc
-  fusion/pose_placer.cc
-  fusion/root_filter.cc
-  fusion/suit_sample.cc
-  fusion/unseen_drift.cc
-  learning/belief.cc
-  learning/profile.cc
-  learning/self_calibrator.cc
-  learning/view_equations.cc
-  live/delay_search.cc
-  live/live_placer.cc
-  live/live_tracker.cc
-  live/pose_history.cc
   perception/actor_segmenter.cc
   perception/changed_places.cc
   perception/people_finder.cc
   perception/perception.cc
   perception/person_cells.cc
-  acquisition/actor_vote.cc
-  acquisition/alignment.cc
-  acquisition/likeness.cc
-  acquisition/offset_votes.cc
-  acquisition/survey.cc
-  acquisition/video_index.cc
   perception/segmentation/background.cc
   perception/segmentation/background_estimator.cc
   perception/segmentation/key_color.cc
@@ -57,11 +63,12 @@ add_library(driftless_tracking
   perception/segmentation/mask.cc
   perception/segmentation/packed_mask.cc
   perception/segmentation/palette_learner.cc
-  perception/segmentation/shot_mask.cc
+  pose_placer.cc
   solution.cc
+  take_feed.cc
   take_solver.cc
-  take_tracker.cc
+  tracker.cc
 )
 target_link_libraries(driftless_tracking
-  PUBLIC driftless_calibration driftless_cuda driftless_motion driftless_network
+  PUBLIC Boost::headers Ceres::ceres driftless_calibration driftless_cuda driftless_motion driftless_network
   PRIVATE fmt::fmt hwy::hwy opencv::core opencv::imgproc)

@@ -1,101 +1,183 @@
 #include "tracking/actor_tracker.h"
 
+#include "tracking/acquisition/delay_range.h"
+
 namespace driftless {
 
-ActorTracker::ActorTracker(const Body& body, const TrackerOptions& options, std::unique_ptr<ChamferBackend> backend,
-                           std::optional<double> heading_rad)
-    : body_(body),
-      options_(options),
-      frame_tracker_({options.camera, body_, std::move(backend)}, options.key_color, heading_rad),
-      calibrator_(body, options.camera, options.belief),
-      placer_(calibrator_.corrections(), options.ForFusion()) {
+ActorTracker::ActorTracker(Subject subject, std::span<const Camera> cameras, const Cues& cues,
+                           const BackendMaker& make_backend)
+    : subject_(std::move(subject)),
+      window_(subject_.body, cameras, cues, subject_.belief),
+      placer_(window_.problem().setting(), lesson()) {
+  for (const Camera& camera : cameras)
+    cameras_.push_back({{{camera, subject_.body, make_backend()}, subject_.key_color, subject_.heading_rad}});
   Reshape();
 }
 
-SuitTime ActorTracker::PoseTime(VideoTime frame_time) const {
-  return CorrectedTime(options_.offset.ToSuit(frame_time), placer_.applied());
+VideoTime ActorTracker::PoseTime(VideoTime frame_time) const {
+  return subject_.offset.ToVideo(CorrectedTime(subject_.offset.ToSuit(frame_time - subject_.delay), placer_.applied()));
 }
 
-void ActorTracker::AddPose(const ReportedPose& reported) {
-  if (reported.begins_epoch) {
-    epoch_start_ = reported.time;
-    calibrator_.BeginEpoch();
-    placer_.AimAt(calibrator_.corrections());
-  }
-  is_pose_held_ = reported.is_held;
-  if (reported.doubts_heading) {
-    ++heading_doubts_;
-    frame_tracker_.DoubtHeading();
-  }
-  placer_.Add(body_, reported);
+void ActorTracker::AddPose(SharedPose pose) {
+  // No frame that is still to come can show an older pose.
+  constexpr Duration kOldestShown = kMostDelay + std::chrono::seconds(1);
+  const VideoTime time = pose->time;
+  history_.Add(std::move(pose));
+  AddPosesUpTo(time - kOldestShown);
+  history_.ForgetBefore(time - kDelayHistory);
 }
 
-void ActorTracker::Expect(VideoTime frame_time, SuitTime pose_time, const PoseLookup& poses) {
+// With the first one after it, as a frame's pose lies between two.
+void ActorTracker::AddPosesUpTo(VideoTime time) {
+  const std::deque<SharedPose>& poses = history_.poses();
+  if (poses.empty() || time < poses.front()->time) return;
+  for (std::size_t index = history_.FirstAfter(added_); index < poses.size() && added_ < time; ++index) {
+    const ReportedPose& pose = *poses[index];
+    if (std::exchange(is_unreported_, true) && on_placed_) on_placed_();
+    added_ = pose.time;
+    if (pose.begins_epoch) epoch_start_ = pose.time;
+    if (pose.doubts_heading) {
+      ++heading_doubts_;
+      for (CameraState& camera : cameras_) camera.frames.DoubtHeading();
+    }
+    placer_.Add(subject_.body, pose);
+    if (window_.Add(placer_.moment())) TakeLesson();
+  }
+}
+
+void ActorTracker::Flush() {
+  AddPosesUpTo(VideoTime::max());
+  if (std::exchange(is_unreported_, false) && on_placed_) on_placed_();
+}
+
+void ActorTracker::Expect(int camera, VideoTime frame_time) {
+  camera_ = camera;
   frame_time_ = frame_time;
-  tracked_time_ = options_.offset.ToVideo(pose_time);
-  poses(pose_time, posed_.parent_from_joint);
-  body_.CorrectAndApply(placer_.applied(), posed_);
+  fix_.reset();
+  const VideoTime pose_time = PoseTime(frame_time);
+  covers_frame_ = history_.Covers(pose_time) && pose_time > cameras_[camera].pose_time;
+  if (!covers_frame_) return;
+  cameras_[camera].pose_time = pose_time;
+  AddPosesUpTo(pose_time);
+  history_.PoseAt(pose_time, posed_.parent_from_joint);
+  subject_.body.CorrectAndApply(placer_.applied(), posed_);
+  prediction_ = placer_.Predict(camera, pose_time);
 }
 
 void ActorTracker::AddSpheres(std::vector<Sphere>& on_stage) const {
-  if (!frame_tracker_.IsSure(tracked_time_)) return;
-  const Prediction prediction = *placer_.filter().Predict(tracked_time_);
-  if (prediction.covariance.trace() < kTooVagueToHideM * kTooVagueToHideM)
-    AddOnStage(posed_, prediction.placement, on_stage);
+  constexpr double kTooVagueToHideM = 0.3;
+  if (covers_frame_ && frame_tracker().IsSure(cameras_[camera_].pose_time) &&
+      prediction_->covariance.trace() < kTooVagueToHideM * kTooVagueToHideM) {
+    AddOnStage(posed_, prediction_->placement, on_stage);
+  }
 }
 
 void ActorTracker::Plan(Perception& perception, std::span<const Sphere> others, FitBatch& batch) {
-  frame_tracker_.fitter().SetOthers(others);
-  if (!is_pose_held_)
-    frame_tracker_.Plan(perception, tracked_time_, posed_, placer_.filter().Predict(tracked_time_), batch);
+  CameraState& camera = cameras_[camera_];
+  camera.frames.fitter().SetOthers(others);
+  if (covers_frame_ && !placer_.moment().sample.is_held)
+    camera.frames.Plan(perception, camera.pose_time, posed_, prediction_, batch);
 }
 
-std::optional<Fix> ActorTracker::Conclude(Perception& perception, const std::function<PoseLookup()>& keep_poses) {
-  std::optional<Fix> fix = is_pose_held_ ? frame_tracker_.FollowHips(perception, tracked_time_, posed_,
-                                                                     placer_.filter().Predict(tracked_time_))
-                                         : frame_tracker_.Conclude(perception, posed_);
-  if (!fix) return fix;
-  fix->heading_doubts = heading_doubts_;
-  placer_.filter().AddFix(*fix);
-  Learn(*fix, keep_poses);
-  return fix;
+void ActorTracker::Conclude(Perception& perception) {
+  if (!covers_frame_) return;
+  CameraState& camera = cameras_[camera_];
+  fix_ = placer_.moment().sample.is_held ? camera.frames.FollowHips(perception, camera.pose_time, posed_, prediction_)
+                                         : camera.frames.Conclude(perception, posed_);
+  if (has_looked()) camera.fitted = fix_ ? std::optional(fix_->fit.placement) : std::nullopt;
+  if (!fix_) return;
+  fix_->camera = camera_;
+  fix_->heading_doubts = heading_doubts_;
+  if (fix_->is_other_person) Forget();
+  window_.AddFix(*fix_, fix_->is_fresh_start ? std::nullopt : prediction_);
+  placer_.Revise(window_.predictor(), *fix_);
+  if (!fix_->is_fresh_start && fix_->time >= epoch_start_ && camera.frames.knows_heading() && CanTeach(*fix_) &&
+      window_.WantsView()) {
+    Learn(*fix_);
+  }
 }
 
-void ActorTracker::Learn(const Fix& fix, const std::function<PoseLookup()>& keep_poses) {
-  const SuitTime time = options_.offset.ToSuit(frame_time_);
-  if (fix.is_other_person) {
-    calibrator_.ForgetViewsSince(last_fresh_start_);
-    placer_.AimAt(calibrator_.corrections());
-  }
-  if (fix.is_fresh_start) last_fresh_start_ = time;
-  if (fix.is_fresh_start || !fix.is_taught || fix.time < epoch_start_ || !frame_tracker_.knows_heading() ||
-      !calibrator_.Wants(time, fix.fit.agreement)) {
-    return;
-  }
-  const std::span others = frame_tracker_.fitter().others();
-  calibrator_.Add(
-      {time, keep_poses(), PackedMask(frame_tracker_.mask()), fix.fit.placement, {others.begin(), others.end()}},
-      posed_);
-  calibrator_.Improve();
-  placer_.AimAt(calibrator_.corrections());
+void ActorTracker::Learn(const Fix& fix) {
+  FrameTracker& frames = cameras_[camera_].frames;
+  View view{.camera = camera_,
+            .clock_s = ToSeconds(subject_.offset.ToSuit(fix.time).time_since_epoch()),
+            .mask = &frames.mask(),
+            .others = frames.fitter().others(),
+            .hips = HipsOf(subject_.body, posed_, fix.fit.placement)};
+  // The clock that is applied to frames lags behind the problem's.
+  const SuitTime told = subject_.offset.ToSuit(frame_time_ - subject_.delay);
+  const VideoTime time = subject_.offset.ToVideo(CorrectedTime(told, problem().corrections()));
+  view.age_s = ToSeconds(added_ - time);
+  history_.PoseAt(time, view.pose);
+  history_.PoseAt(std::max(time - View::kEarlier, epoch_start_), view.earlier);
+  window_.AddView(view);
+  TakeLesson();
+}
+
+Lesson ActorTracker::lesson() const {
+  const Problem& problem = window_.problem();
+  return {problem.corrections(), problem.fit_shifts(), problem.inexperience()};
+}
+
+void ActorTracker::TakeLesson() {
+  placer_.Revise(window_.predictor(), lesson());
+  Reshape();
+}
+
+void ActorTracker::Forget() {
+  window_.Forget();
+  placer_.Unlearn(lesson());
   Reshape();
 }
 
 void ActorTracker::Reshape() {
-  body_.Reshape(placer_.applied());
-  ++reshapings_;
-  frame_tracker_.fitter().SetBody(body_, calibrator_.Slack());
+  subject_.body.Reshape(placer_.applied());
+  shared_body_.reset();
+  ++keys_;
+  for (CameraState& camera : cameras_) camera.frames.fitter().SetBody(subject_.body, problem().slack());
 }
 
-void ActorTracker::StartOver(double heading_rad) {
-  frame_tracker_.StartOver(heading_rad);
-  calibrator_.ForgetViewsSince(SuitTime::min());
-  placer_.LeapTo(calibrator_.corrections());
-  Reshape();
+std::optional<Sight> ActorTracker::Show() {
+  CameraState& camera = cameras_[camera_];
+  const Mask& mask = camera.frames.mask();
+  if (!covers_frame_ || (mask.window.empty() && !camera.fitted)) return std::nullopt;
+  Sight sight{mask.window.empty() ? Mask() : mask};
+  if (camera.fitted) sight.outline = camera.frames.fitter().Outline(posed_, *camera.fitted);
+  return sight;
 }
 
-void ActorTracker::UseBackend(std::unique_ptr<ChamferBackend> backend) {
-  frame_tracker_.fitter() = OutlineFitter(options_.camera, body_, std::move(backend));
+void ActorTracker::CarryForward(Placing& placing) {
+  const std::deque<SharedPose>& poses = history_.poses();
+  if (!shared_body_) shared_body_ = std::make_shared<const Body>(subject_.body);
+  placing.body = shared_body_;
+  placing.placer = placer_;
+  placing.time = poses.back()->time;
+  placing.revised.clear();
+  placing.placer.ExpectFixesLate(placing.time - cameras_[camera_].pose_time);
+  const std::size_t first = history_.FirstAfter(added_);
+  for (std::size_t index = first - 1; index < poses.size(); ++index) {
+    if (index >= first) placing.placer.Add(*shared_body_, *poses[index]);
+    const Placed placed = placing.placer.Place();
+    if (placed.status.state == TrackingState::kTracking)
+      placing.revised.push_back({poses[index]->time, placed.placement.centre});
+  }
+}
+
+void ActorTracker::StartOver(Duration delay, double heading_rad) {
+  subject_.delay = delay;
+  for (CameraState& camera : cameras_) camera.frames.StartOver(heading_rad);
+  Forget();
+}
+
+void ActorTracker::CheckHeading(double heading_rad) {
+  const std::optional<Prediction> believed = placer_.Predict(0, added_);
+  if (!believed || std::abs(TurnBetween(believed->placement.heading_rad, heading_rad)) <= kOtherHeadingRad) return;
+  for (CameraState& camera : cameras_) camera.frames.DoubtHeading();
+}
+
+void ActorTracker::UseBackend(const BackendMaker& make_backend) {
+  for (CameraState& camera : cameras_)
+    camera.frames.fitter() = OutlineFitter(camera.frames.fitter().camera(), subject_.body, make_backend());
   Reshape();
 }
 

@@ -1,84 +1,103 @@
 #pragma once
 
+#include <deque>
+
+#include "tracking/body/pose_history.h"
+#include "tracking/chamfer/backend_choice.h"
+#include "tracking/estimation/window.h"
 #include "tracking/frame_tracker.h"
-#include "tracking/fusion/pose_placer.h"
-#include "tracking/learning/self_calibrator.h"
+#include "tracking/pose_placer.h"
 
 namespace driftless {
 
-// An actor whose place is less sure than this hides no other.
-inline constexpr double kTooVagueToHideM = 0.3;
-
-struct TrackerOptions {
-  Camera camera;
-  TimeOffset offset;
+// Who is to be tracked.
+struct Subject {
+  Body body;
   Belief belief;
-  Cues cues;
   std::optional<Rgb> key_color;
-
-  FusionOptions ForFusion() const { return {camera.PositionOnStage(), belief.sigmas[Corrections::kScale], cues}; }
+  TimeOffset offset;                  // By which the poses have been timed.
+  Duration delay{};                   // Of the frames behind them, as a first guess.
+  std::optional<double> heading_rad;  // Without it, one is found.
 };
 
-// Follows one actor through poses and frames in the order in which they happened, recorded or live, and learns the
-// corrections as it goes. Poses keep the times of the first offset; a frame's time is corrected to match them.
+// One actor's part of a Tracker. It stays at the time of the frames, however late they are: poses wait until a frame
+// shows them, or until none can.
 class ActorTracker {
  public:
-  // Without a heading, it finds one.
-  ActorTracker(const Body& body, const TrackerOptions& options, std::unique_ptr<ChamferBackend> backend,
-               std::optional<double> heading_rad);
-  ActorTracker(const ActorTracker&) = delete;
-  ActorTracker& operator=(const ActorTracker&) = delete;
+  ActorTracker(Subject subject, std::span<const Camera> cameras, const Cues& cues, const BackendMaker& make_backend);
+
+  // Times must increase.
+  void AddPose(SharedPose pose);
+  // Called for each pose in turn, once the frames before it have had their say in placer().
+  void OnPlaced(std::function<void()> listener) { on_placed_ = std::move(listener); }
+  // No more frames will come.
+  void Flush();
+
+  // For each frame, these four in turn. Only a key and the network allocate.
+  void Expect(int camera, VideoTime frame_time);
+  // Appends where the frame will show the actor, if that is sure.
+  void AddSpheres(std::vector<Sphere>& on_stage) const;
+  // `perception` holds the frame. The batch must run between these two.
+  void Plan(Perception& perception, std::span<const Sphere> others, FitBatch& batch);
+  void Conclude(Perception& perception);
+
+  // These are of the last frame.
+  bool has_looked() const { return covers_frame_ && !frame_tracker().skips_frame(); }
+  const std::optional<Fix>& fix() const { return fix_; }
+  const FrameTracker& frame_tracker() const { return cameras_[camera_].frames; }
+  std::optional<Sight> Show();
+  // Carries that frame's result through the poses that have come since.
+  void CarryForward(Placing& placing);
+  std::size_t waiting_poses() const { return history_.poses().size() - history_.FirstAfter(added_); }
 
   // Of the pose that a frame shows.
-  SuitTime PoseTime(VideoTime frame_time) const;
-  // Times must increase.
-  void AddPose(const ReportedPose& reported);
-
-  // Whether a frame shows a later pose than the last one did. Others must be passed over.
-  bool IsAhead(VideoTime frame_time) const { return options_.offset.ToVideo(PoseTime(frame_time)) > tracked_time_; }
-  // Before each frame, once the poses up to the first one after `pose_time` have been added.
-  void Expect(VideoTime frame_time, SuitTime pose_time, const PoseLookup& poses);
-  // Appends where that frame will show the actor, if that is sure.
-  void AddSpheres(std::vector<Sphere>& on_stage) const;
-  // `perception` holds that frame. The batch must run between these two.
-  void Plan(Perception& perception, std::span<const Sphere> others, FitBatch& batch);
-  // `keep_poses` gives the poses around the frame for good, if it is learnt from. Only that and the network allocate.
-  std::optional<Fix> Conclude(Perception& perception, const std::function<PoseLookup()>& keep_poses);
-
-  // Of the pose that was expected last, as line segments in pixels. It is for between frames.
-  std::vector<std::array<Eigen::Vector2d, 2>> Outline(const Placement& placement) {
-    return frame_tracker_.fitter().Outline(posed_, placement);
-  }
-
+  VideoTime PoseTime(VideoTime frame_time) const;
   // The frames so far were matched with the wrong poses. Forgets what they taught, and finds the actor anew.
-  void StartOver(double heading_rad);
-  void UseBackend(std::unique_ptr<ChamferBackend> backend);
+  void StartOver(Duration delay, double heading_rad);
+  // Finds the heading anew if it is not about this.
+  void CheckHeading(double heading_rad);
+  void UseBackend(const BackendMaker& make_backend);
 
-  const TrackerOptions& options() const { return options_; }
-  const Body& body() const { return body_; }
-  long reshapings() const { return reshapings_; }  // Of the body.
+  const Subject& subject() const { return subject_; }
+  const PoseHistory& history() const { return history_; }
   const PosePlacer& placer() const { return placer_; }
-  FrameTracker& frame_tracker() { return frame_tracker_; }
-  SelfCalibrator& calibrator() { return calibrator_; }
+  Problem& problem() { return window_.problem(); }
+  long keys() const { return keys_; }
 
  private:
-  void Learn(const Fix& fix, const std::function<PoseLookup()>& keep_poses);
+  struct CameraState {
+    FrameTracker frames;
+    VideoTime pose_time = VideoTime::min();  // Of its last frame.
+    std::optional<Placement> fitted;         // In the last that was not skipped.
+  };
+
+  void AddPosesUpTo(VideoTime time);
+  void Learn(const Fix& fix);
+  void TakeLesson();
+  void Forget();
   void Reshape();
+  Lesson lesson() const;
 
-  Body body_;
-  TrackerOptions options_;
-  FrameTracker frame_tracker_;
-  SelfCalibrator calibrator_;
+  Subject subject_;
+  PoseHistory history_;
+  std::deque<CameraState> cameras_;
+  SlidingWindow window_;
   PosePlacer placer_;
-  long reshapings_ = 0;
+  std::function<void()> on_placed_;
+  std::shared_ptr<const Body> shared_body_;  // A copy for other threads, unless the body has changed since.
+  long keys_ = 0;
 
-  VideoTime frame_time_;
-  VideoTime tracked_time_ = VideoTime::min();  // The same, on the poses' clock.
+  VideoTime added_ = VideoTime::min();  // The time of the placer's newest pose.
   VideoTime epoch_start_ = VideoTime::min();
-  bool is_pose_held_ = false;  // Of the newest pose.
   int heading_doubts_ = 0;
+  bool is_unreported_ = false;  // That pose, to the listener.
+
+  int camera_ = 0;
+  VideoTime frame_time_;
+  bool covers_frame_ = false;
   PosedBody posed_;
-  SuitTime last_fresh_start_;
+  std::optional<Prediction> prediction_;
+  std::optional<Fix> fix_;
 };
 
 }  // namespace driftless

@@ -10,7 +10,6 @@ struct Cues {
   bool clock = true;
   bool floor = true;
   bool contacts = true;
-  bool free_fall = true;
   bool suit_root = true;
   bool occlusion = true;
 };

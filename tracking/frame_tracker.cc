@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "tracking/estimation/noise.h"
+
 namespace driftless {
 namespace {
 
@@ -145,7 +147,7 @@ std::optional<Fix> FrameTracker::FollowHips(Perception& perception, VideoTime ti
   const Eigen::Vector3d hips = (posed.key_joints[kLeftHipKeypoint] + posed.key_joints[kLeftHipKeypoint + 1]) / 2;
   const Fit fit{
       .placement = {camera.PositionOnStage() + distance_m_ * along - HeadingRotation(heading_rad) * hips, heading_rad},
-      .covariance = kHeldPoseErrorM * kHeldPoseErrorM * Eigen::Matrix3d::Identity() +
+      .covariance = kNoise.held_pose_m * kNoise.held_pose_m * Eigen::Matrix3d::Identity() +
                     kHeldDepthErrorM * kHeldDepthErrorM * along * along.transpose()};
   last_fix_ = time;
   return Fix{.time = time, .fit = fit, .is_of_held_pose = true};

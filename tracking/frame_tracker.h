@@ -3,12 +3,12 @@
 #include <optional>
 
 #include "tracking/acquisition/actor_vote.h"
-#include "tracking/fusion/fix.h"
+#include "tracking/estimation/fix.h"
 #include "tracking/perception/actor_segmenter.h"
 
 namespace driftless {
 
-// The tracker's slow half: turns a frame and a prediction into a fix. It has no clock or thread of its own.
+// Turns one camera's frame and a prediction into a fix, and finds the actor when there is none.
 class FrameTracker {
  public:
   // Without a heading, it finds one.

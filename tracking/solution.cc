@@ -50,9 +50,9 @@ StagedMotion CorrectedClip::PlaceOnStage(std::span<const Placed> placed, double 
 }
 
 void ApplyScale(double scale, Performance& performance) {
-  for (int epoch = 0; epoch <= performance.last_epoch(); ++epoch)
-    performance.corrections(epoch).values[Corrections::kScale] = scale;
-  performance.Reshape(performance.corrections(performance.last_epoch()));
+  std::vector<TimedCorrections> history = performance.history();
+  for (TimedCorrections& entry : history) entry.corrections.values[Corrections::kScale] = scale;
+  performance.Correct(std::move(history));
 }
 
 TimeOffset CorrectedOffset(TimeOffset offset, const Corrections& corrections) {

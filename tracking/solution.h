@@ -3,10 +3,19 @@
 #include <vector>
 
 #include "tracking/body/performance.h"
-#include "tracking/fusion/root_filter.h"
-#include "tracking/tracking_summary.h"
+#include "tracking/estimation/fix.h"
 
 namespace driftless {
+
+struct TrackingSummary {
+  int frames = 0;  // Of the video, while the suit recorded.
+  int fixes = 0;
+  double mean_agreement = 0;  // Of the fixes for which the suit gave a pose.
+  double heading_rad = 0;     // Their mean.
+  // The longest part of the recording with good poses and no fix, on the suit's clock.
+  double longest_gap_start_s = 0;
+  double longest_gap_s = 0;
+};
 
 struct StagedMotion {
   Clip clip;
@@ -19,12 +28,21 @@ struct Sighting {
   VideoTime time;
   PackedMask mask;
   std::optional<Fix> fix;
+  int camera = 0;
+};
+
+// What the tracker made of one actor's take as it went.
+struct FirstPass {
+  Performance performance;
+  TimeOffset offset;
+  std::vector<Sighting> sightings;
 };
 
 // One actor's take, placed on the stage.
 struct Solution {
-  Performance performance;  // With all that was learnt, the scale included.
-  Eigen::VectorXd sigmas;   // Of the last epoch's corrections.
+  Performance performance;                     // With all that was learnt, the scale included.
+  Eigen::VectorXd sigmas;                      // Of the corrections, but for the sensors' wander.
+  std::vector<Eigen::Vector3d> camera_shifts;  // From where each was calibrated.
   TimeOffset offset;
   StagedMotion motion;
   TrackingSummary summary;
@@ -50,7 +68,6 @@ class CorrectedClip {
   std::vector<std::pair<Rigid3d, Rigid3d>> body_from_joint_and_parent_from_suit_;
 };
 
-// Gives every epoch the scale, and the body its shape.
 void ApplyScale(double scale, Performance& performance);
 TimeOffset CorrectedOffset(TimeOffset offset, const Corrections& corrections);
 

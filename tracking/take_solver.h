@@ -1,41 +1,41 @@
 #pragma once
 
-#include <functional>
-
-#include "tracking/fusion/path_solver.h"
-#include "tracking/take_tracker.h"
+#include "tracking/chamfer/backend_choice.h"
+#include "tracking/estimation/whole_take.h"
+#include "tracking/solution.h"
 
 namespace driftless {
 
-// Solves one actor's take as a whole, from what a TakeTracker saw of it.
+// Solves one actor's take as a whole, from what the tracker saw of it.
 class TakeSolver {
  public:
-  // Appends the other actors' spheres at a frame's time.
-  using Others = std::function<void(VideoTime, std::vector<Sphere>&)>;
+  // Appends the other actors' spheres in a frame.
+  using Others = std::function<void(const Sighting&, std::vector<Sphere>&)>;
 
-  // The tracker must have a fix, and gives up its sightings. The path is solved at once, roughly.
-  explicit TakeSolver(TakeTracker& tracker);
+  // The first pass must have a fix. The path is solved at once, roughly.
+  TakeSolver(FirstPass pass, std::span<const Camera> cameras, const Cues& cues, const Belief& belief);
 
-  // Appends where the frame at `time` shows the actor, by the path so far.
-  void AddSpheres(VideoTime time, std::vector<Sphere>& on_stage) const;
-  // Learns the corrections from the whole take, fits every frame again with them, and solves the path again.
-  void Refine(const Others& others, std::unique_ptr<ChamferBackend> backend,
-              const std::function<void(double)>& on_progress);
+  // Appends where a frame shows the actor, by the path so far.
+  void AddSpheres(const Sighting& frame, std::vector<Sphere>& on_stage) const;
+  // Learns from the views, fits every frame again with what they teach, and solves once more.
+  void Refine(const Others& others, const BackendMaker& make_backend, const std::function<void(double)>& on_progress);
   Solution Finish(double smoothing_s) &&;
 
  private:
   SuitTime PoseTime(VideoTime time) const;
-  void Calibrate(const Others& others);
-  void Refit(const Others& others, OutlineFitter& fitter, const std::function<void(double)>& on_progress);
-  void Solve();
+  std::vector<SuitSample> Samples(const Cues& cues) const;
+  std::vector<WholeTake::Key> ChooseViews() const;
+  void TakeEstimate();
+  void Refit(const Others& others, const BackendMaker& make_backend, const std::function<void(double)>& on_progress);
 
   Performance performance_;
-  TrackerOptions options_;
+  TimeOffset offset_;
   std::vector<Sighting> sightings_;
+  std::vector<Camera> cameras_;
   std::vector<Fix> fixes_;
-  Eigen::VectorXd sigmas_;
-  double slack_ = 1;
-  SolvedPath path_;
+  std::optional<WholeTake> take_;
+  std::vector<Placed> placed_;
+  std::vector<std::vector<Placement>> expected_;  // For each camera and sample.
 };
 
 }  // namespace driftless

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <iosfwd>
 
-#include "tracking/learning/profile.h"
+#include "tracking/estimation/profile.h"
 
 namespace driftless {
 

@@ -7,7 +7,7 @@
 #include "base/line_reader.h"
 #include "drivers/cameras/device_modes.h"
 #include "server/config/tables.h"
-#include "tracking/live/delay_range.h"
+#include "tracking/acquisition/delay_range.h"
 
 namespace driftless {
 namespace {

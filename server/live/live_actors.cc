@@ -161,9 +161,8 @@ void LiveActors::Start(Member& member, const SharedRig& rig) {
   member.actor = std::make_unique<LiveActor>(rig, traits, config_.tracking, handover);
   member.is_logged_as_seen = false;
   if (vision_ == nullptr) return;
-  vision_->Enrol(
-      member.status.id,
-      {member.status.name, {member.actor->sized_suit(), traits.key_color, traits.profile, traits.height_m}, handover});
+  vision_->Enrol(member.status.id, {member.status.name, member.actor->sized_suit(), traits.key_color, traits.profile,
+                                    traits.height_m, handover});
 }
 
 void LiveActors::SendDue(Member& member, bool is_silent) {

@@ -7,7 +7,7 @@
 
 #include "motion/rig/actor_pose.h"
 #include "server/config/config.h"
-#include "tracking/live/sight.h"
+#include "tracking/chamfer/outline_fitter.h"
 
 namespace driftless {
 

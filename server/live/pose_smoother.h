@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "motion/rig/actor_pose.h"
-#include "tracking/live/live_placer.h"
+#include "server/live/live_placer.h"
 
 namespace driftless {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "server/config/config.h"
-#include "tracking/learning/profile.h"
+#include "tracking/estimation/profile.h"
 
 namespace driftless {
 

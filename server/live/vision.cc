@@ -91,7 +91,7 @@ void Vision::Run(const std::stop_token& stop) {
     } catch (const std::exception& error) {
       ++failures_;
       failure_log_.Write(LogLevel::kError, fmt::format("It failed ({}), and starts again.", error.what()));
-      for (Tracked& tracked : tracked_) tracked.tracker.reset();
+      for (Tracked& tracked : tracked_) tracked.feed.reset();
     }
   }
 }
@@ -99,7 +99,7 @@ void Vision::Run(const std::stop_token& stop) {
 void Vision::Step() {
   const std::optional<VideoTime> oldest = feed_.WaitForFrame(kIdleWait);
   TakeRequests();
-  for (LiveTracker* tracker : Trackers()) tracker->Collect();
+  for (LiveFeed* feed : Feeds()) feed->Collect();
   SearchDelays();
   if (!oldest) return;
   const std::optional<FrameView> frame = feed_.Take(LatestCoveredFrame());
@@ -113,7 +113,7 @@ void Vision::TakeRequests() {
                       .backend = backend_.description,
                       .has_gpu_failed = has_gpu_failed_};
   for (int id = 0; id < kMostLiveActors; ++id) {
-    if (tracked_[id].tracker && tracked_[id].knows_delay) status.delays[id] = tracked_[id].tracker->delay();
+    if (tracked_[id].feed && tracked_[id].knows_delay) status.delays[id] = tracked_[id].feed->delay();
   }
   decltype(newcomers_) newcomers;
   std::optional<VideoTime> capture_deadline;
@@ -127,81 +127,69 @@ void Vision::TakeRequests() {
   for (int id = 0; id < kMostLiveActors; ++id) {
     if (!newcomers[id]) continue;
     tracked_[id].enrolment = std::move(newcomers[id]);
-    tracked_[id].tracker.reset();
+    tracked_[id].feed.reset();
   }
   if (capture_deadline) view_.CaptureBackground(*capture_deadline);
   if (const int connections = feed_.status().connections; std::exchange(connections_, connections) != connections) {
-    for (LiveTracker* tracker : Trackers()) tracker->DoubtDelay();
+    for (LiveFeed* feed : Feeds()) feed->DoubtDelay();
   }
 }
 
-Vision::Few<LiveTracker*> Vision::Trackers() {
-  Few<LiveTracker*> trackers;
+Vision::Few<LiveFeed*> Vision::Feeds() {
+  Few<LiveFeed*> feeds;
   for (Tracked& tracked : tracked_) {
-    if (tracked.tracker) trackers.push_back(tracked.tracker.get());
+    if (tracked.feed) feeds.push_back(&*tracked.feed);
   }
-  return trackers;
+  return feeds;
 }
 
 VideoTime Vision::LatestCoveredFrame() {
   VideoTime latest = VideoTime::max();
-  for (const LiveTracker* tracker : Trackers()) {
-    if (tracker->newest_pose() > Now() - kLongestAwaitedSilence)
-      latest = std::min(latest, *tracker->newest_pose() + tracker->delay());
+  for (const LiveFeed* feed : Feeds()) {
+    if (feed->newest_pose() > Now() - kLongestAwaitedSilence)
+      latest = std::min(latest, *feed->newest_pose() + feed->delay());
   }
   return latest;
 }
 
-void Vision::Prepare(Tracked& tracked) {
-  if (!tracked.enrolment || (tracked.tracker && tracked.size == view_.camera().size)) return;
-  const Enrolment& enrolment = *tracked.enrolment;
-  tracked.tracker.reset();
-  tracked.awaits_answer = tracked.knows_delay = false;
-  tracked.size = view_.camera().size;
-  try {
-    tracked.tracker =
-        std::make_unique<LiveTracker>(enrolment.subject, view_.camera(), delay_, backend_.make(), enrolment.handover);
-    tracked.tracker->Collect();
-  } catch (const std::invalid_argument& error) {
-    failure_log_.Write(LogLevel::kError,
-                       fmt::format("No body fits the skeleton of {}, for {}; the suit keeps its own root.",
-                                   enrolment.name, error.what()));
-    tracked.enrolment.reset();
+void Vision::Prepare() {
+  if (!tracker_ || tracker_->cameras().front().size != view_.camera().size) {
+    for (Tracked& tracked : tracked_) tracked.feed.reset();
+    tracker_.emplace(std::vector{view_.camera()}, Cues(), backend_.make);
+  }
+  for (Tracked& tracked : tracked_) {
+    if (!tracked.enrolment || tracked.feed) continue;
+    tracked.awaits_answer = tracked.knows_delay = false;
+    try {
+      tracked.feed.emplace(*tracked.enrolment, delay_, *tracker_).Collect();
+    } catch (const std::invalid_argument& error) {
+      failure_log_.Write(LogLevel::kError,
+                         fmt::format("No body fits the skeleton of {}, for {}; the suit keeps its own root.",
+                                     tracked.enrolment->name, error.what()));
+      tracked.enrolment.reset();
+    }
   }
 }
 
 void Vision::Track(const FrameView& frame) {
-  const auto is_present = [&](const LiveTracker* tracker) { return tracker->newest_pose() > Now() - kAbsence; };
+  const auto is_present = [&](const LiveFeed* feed) { return feed->newest_pose() > Now() - kAbsence; };
   size_ = frame.size();
-  if (!view_.SetFrame(frame, std::ranges::count_if(Trackers(), is_present))) return Show(frame, false, {});
-  Few<Tracked*> present;
-  for (Tracked& tracked : tracked_) {
-    Prepare(tracked);
-    if (!tracked.tracker || !is_present(tracked.tracker.get())) continue;
-    tracked.tracker->Expect(frame.time);
-    present.push_back(&tracked);
-  }
-  FitBatch batch;
-  for (Tracked* tracked : present) {
-    others_.clear();
-    for (const Tracked* other : present) {
-      if (other != tracked) other->tracker->AddSpheres(others_);
-    }
-    tracked->tracker->Plan(view_.perception(), others_, batch);
-  }
-  batch.Run();
-  for (Tracked* tracked : present) tracked->tracker->Conclude(view_.perception());
+  if (!view_.SetFrame(frame, std::ranges::count_if(Feeds(), is_present))) return Show(frame, false);
+  Prepare();
+  tracker_->AddFrame(0, view_.perception());
+  for (LiveFeed* feed : Feeds()) feed->Publish();
+  for (LiveFeed* feed : Feeds()) feed->WatchDelay(view_.perception());
   view_.perception().EndFrame();
-  Show(frame, true, present);
+  Show(frame, true);
 }
 
-void Vision::Show(const FrameView& frame, bool is_tracked, const Few<Tracked*>& present) {
+void Vision::Show(const FrameView& frame, bool is_tracked) {
   if (!monitor_.wants_picture()) return;
   Picture picture{Frame(frame), view_.is_mirrored()};
   if (is_tracked && view_.frame().planes[0].data != frame.planes[0].data) picture.steadied.emplace(view_.frame());
-  for (Tracked* tracked : present) {
-    if (std::optional<Sight> sight = tracked->tracker->Show())
-      picture.sights.emplace(tracked - tracked_.data(), std::move(*sight));
+  for (int id = 0; is_tracked && id < kMostLiveActors; ++id) {
+    if (std::optional<Sight> sight = tracked_[id].feed ? tracked_[id].feed->actor().Show() : std::nullopt)
+      picture.sights.emplace(id, std::move(*sight));
   }
   monitor_.Show(std::move(picture));
 }
@@ -211,14 +199,14 @@ void Vision::SearchDelays() {
     if (!tracked.answer.valid()) continue;
     if (tracked.answer.wait_for(0s) != std::future_status::ready) return;  // One at a time.
     const DelayAnswer answer = tracked.answer.get();
-    if (!tracked.awaits_answer || !tracked.tracker) continue;
-    tracked.tracker->Conclude(answer);
+    if (!tracked.awaits_answer || !tracked.feed) continue;
+    tracked.feed->Conclude(answer);
     if (answer.kind == DelayAnswer::Kind::kUnclear) continue;
     tracked.knows_delay = true;
-    delay_ = tracked.tracker->delay();
+    delay_ = tracked.feed->delay();
   }
   for (Tracked& tracked : tracked_) {
-    std::optional<DelayQuestion> question = tracked.tracker ? tracked.tracker->TakeQuestion() : std::nullopt;
+    std::optional<DelayQuestion> question = tracked.feed ? tracked.feed->TakeQuestion() : std::nullopt;
     if (!question) continue;
     tracked.awaits_answer = true;
     tracked.answer = std::async(std::launch::async, [asked = std::move(*question)] { return Answer(asked); });
@@ -231,7 +219,7 @@ void Vision::FallBackToCpu(const CudaError& error) {
   has_gpu_failed_ = true;
   log_(LogLevel::kError,
        fmt::format("tracking: The GPU failed ({}); the {} takes over.", error.what(), backend_.description));
-  for (LiveTracker* tracker : Trackers()) tracker->UseBackend(backend_.make());
+  if (tracker_) tracker_->UseBackend(backend_.make);
 }
 
 }  // namespace driftless

@@ -5,20 +5,14 @@
 #include <thread>
 
 #include "drivers/cameras/camera_feed.h"
+#include "server/live/live_feed.h"
 #include "server/live/monitor.h"
 #include "server/live/stage_view.h"
 #include "server/record/recorder.h"
-#include "tracking/live/live_tracker.h"
 
 namespace driftless {
 
-struct Enrolment {
-  std::string name;
-  Subject subject;
-  std::shared_ptr<Handover> handover;
-};
-
-// The slow halves of all actors, on a thread that yields to the one that sends poses. Its calls never wait for it.
+// The tracker, on a thread that yields to the one that sends poses. Its calls never wait for it.
 class Vision {
  public:
   // Frames are timed from `origin`. `recorder` gets them and the background; it and `monitor` must outlive this. Throws
@@ -34,11 +28,10 @@ class Vision {
  private:
   struct Tracked {
     std::unique_ptr<Enrolment> enrolment;
-    std::unique_ptr<LiveTracker> tracker;  // From the first frame on.
-    ImageSize size;                        // That it was made for.
+    std::optional<LiveFeed> feed;  // From the first frame on.
     std::future<DelayAnswer> answer;
     bool knows_delay = false;
-    bool awaits_answer = false;  // Else that is for a tracker which is gone.
+    bool awaits_answer = false;  // Else that is for a feed which is gone.
   };
 
   template <typename Item>
@@ -48,11 +41,11 @@ class Vision {
   void Run(const std::stop_token& stop);
   void Step();
   void TakeRequests();
-  Few<LiveTracker*> Trackers();
+  Few<LiveFeed*> Feeds();
   VideoTime LatestCoveredFrame();
-  void Prepare(Tracked& tracked);
+  void Prepare();
   void Track(const FrameView& frame);
-  void Show(const FrameView& frame, bool is_tracked, const Few<Tracked*>& present);
+  void Show(const FrameView& frame, bool is_tracked);
   void SearchDelays();
   void FallBackToCpu(const CudaError& error);
   VideoTime Now() const { return VideoTime(ServerClock::now() - origin_); }
@@ -71,13 +64,13 @@ class Vision {
   BackendChoice backend_;
   StageView view_;
   CameraFeed feed_;
+  std::optional<Tracker> tracker_;
   std::array<Tracked, kMostLiveActors> tracked_;
   Duration delay_;  // The last that was confirmed, where a new actor starts.
   int connections_ = 0;
   std::optional<ImageSize> size_;
   bool has_gpu_failed_ = false;
   long failures_ = 0;
-  std::vector<Sphere> others_;
   std::jthread thread_;
 };
 

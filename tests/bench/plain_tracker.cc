@@ -56,8 +56,7 @@ double PlainTracker::Cost(const std::vector<Eigen::Vector3d>& vertices, const Pl
   }
   const cv::Rect box = cv::boundingRect(pixels) & cv::Rect({}, distances_.size());
   cv::Mat silhouette = cv::Mat::zeros(box.size(), CV_8U);
-  for (const MeshTriangle& triangle : body_.mesh().triangles) {
-    const auto& [a, b, c] = triangle.corners;
+  for (const auto& [a, b, c] : body_.triangles()) {
     const std::array corners = {pixels[a] - box.tl(), pixels[b] - box.tl(), pixels[c] - box.tl()};
     if ((corners[1] - corners[0]).cross(corners[2] - corners[0]) < 0)
       cv::fillConvexPoly(silhouette, corners.data(), 3, 255);

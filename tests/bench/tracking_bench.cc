@@ -16,7 +16,7 @@
 #include "tracking/chamfer/distance_field.h"
 #include "tracking/perception/network/blaze_pose.h"
 #include "tracking/perception/segmentation/knocks/steadier.h"
-#include "tracking/take_tracker.h"
+#include "tracking/take_feed.h"
 
 namespace driftless {
 namespace {
@@ -103,12 +103,16 @@ class TimedNetwork : public PersonNetwork {
 void TimeSteps(benchmark::State& state, Take& take, int actors, int zoom, bool has_background) {
   const Frame background = Enlarged(take.background.view(), zoom);
   const Camera camera = take.footage.camera().ScaledTo(background.view().size()).value();
-  std::list<TakeTracker> trackers;
+  const Body& body = take.performance.body();
+  const Subject subject{.body = body,
+                        .belief = UsualBelief(body, {}, false),
+                        .offset = take.alignment.offset,
+                        .heading_rad = take.alignment.heading_rad};
+  std::list<ActorTracker> trackers;
+  std::list<TakeFeed> feeds;
   for (int actor = 0; actor < actors; ++actor) {
-    trackers.emplace_back(
-        take.performance,
-        TrackerOptions{camera, take.alignment.offset, UsualBelief(take.performance.body(), {}, false)},
-        MakeCpuBackend(), take.alignment.heading_rad, Keeping::kPosesAndSightings);
+    feeds.emplace_back(take.performance, trackers.emplace_back(subject, std::span(&camera, 1), Cues(), MakeCpuBackend),
+                       Keeping::kPosesAndSightings);
   }
   Steadier steadier(camera, background);
   double network_ms = 0;
@@ -125,22 +129,24 @@ void TimeSteps(benchmark::State& state, Take& take, int actors, int zoom, bool h
     state.ResumeTiming();
 
     perception.SetFrame(steadier.Steady(frame), 1);
-    for (TakeTracker& tracker : trackers) tracker.AdvanceTo(frame.time);
+    for (TakeFeed& feed : feeds) feed.BeforeFrame(frame.time);
+    for (ActorTracker& tracker : trackers) tracker.Expect(0, frame.time);
     FitBatch batch;
-    for (TakeTracker& tracker : trackers) {
+    for (ActorTracker& tracker : trackers) {
       others.clear();
-      for (const TakeTracker& other : trackers) {
+      for (const ActorTracker& other : trackers) {
         if (&other != &tracker) other.AddSpheres(others);
       }
       for (Sphere& sphere : others) sphere.centre += aside;
       tracker.Plan(perception, others, batch);
     }
     batch.Run();
-    for (TakeTracker& tracker : trackers) tracker.Conclude(perception);
+    for (ActorTracker& tracker : trackers) tracker.Conclude(perception);
+    for (TakeFeed& feed : feeds) feed.AfterFrame(0, frame.time);
     perception.EndFrame();
   }
-  for (TakeTracker& tracker : trackers) {
-    const Solution solution = tracker.Finish(0);
+  for (TakeFeed& feed : feeds) {
+    const Solution solution = feed.Finish(0);
     state.counters["fixes"] += solution.summary.fixes;
     if (!take.path.empty()) continue;
     take.path = solution.motion.path;

@@ -20,14 +20,14 @@ const Words kRealOnOneSpot = {"real-room", "real-sit"};
 
 // The limits leave a little room, as the network's last digits differ from one processor to another.
 TEST(BenchmarkTakes, Rendered) {
-  ExpectScore(kRendered, {"--max=root_cm=2.7", "--max-each=root_cm=5", "--max=p95_cm=7", "--max=joints_cm=4.5",
+  ExpectScore(kRendered, {"--max=root_cm=2", "--max-each=root_cm=3.5", "--max=p95_cm=4.5", "--max=joints_cm=2.5",
                           "--max=skate_cm_s=3", "--max=shake_mm=4"});
 }
 
 TEST(BenchmarkTakes, RenderedWithNoBackground) { ExpectScore(kRendered, {"--no-background", "--max=root_cm=2.9"}); }
 
 TEST(BenchmarkTakes, RenderedCausal) {
-  ExpectScore(kRendered, {"--args=--causal", "--max=root_cm=6", "--max-each=root_cm=12", "--max=p95_cm=15",
+  ExpectScore(kRendered, {"--args=--causal", "--max=root_cm=3.3", "--max-each=root_cm=7", "--max=p95_cm=8",
                           "--max=joints_cm=8", "--max=skate_cm_s=5", "--max=shake_mm=8"});
 }
 
@@ -41,6 +41,46 @@ TEST(BenchmarkTakes, RealOnOneSpot) {
 }
 
 TEST(BenchmarkTakes, RealOnOneSpotCausal) { ExpectScore(kRealOnOneSpot, {"--args=--causal", "--max-each=root_cm=7"}); }
+
+TEST(BenchmarkTakes, OnAllFours) { ExpectScore({"all-fours"}, {"--max=root_cm=3.5"}); }
+
+TEST(BenchmarkTakes, WithRealSensors) { ExpectScore({"imu-a"}, {"--max=root_cm=3.6"}); }
+
+// Scores a take with a mishap in it, and returns what `process` said.
+std::string ScoreSpoilt(const std::string& take, const Words& mishap, const Words& flags) {
+  const ScratchFolder folder;
+  Words command = {"python3", "-B", SharedPath("spoil.py"), SharedPath("takes") / take, folder / "spoilt"};
+  command.insert(command.end(), mishap.begin(), mishap.end());
+  EXPECT_EQ(RunProgram(command).exit_code, 0);
+  const std::string program = folder.Write("telling", "#!/bin/sh\nexec \"$DRIFTLESS\" \"$@\" >\"$SUMMARY\"\n");
+  std::filesystem::permissions(program, std::filesystem::perms::owner_all);
+  command = {"env",
+             std::string("DRIFTLESS=") + DRIFTLESS_PROGRAM,
+             "SUMMARY=" + std::string(folder / "summary"),
+             "python3",
+             "-B",
+             SharedPath("score.py"),
+             "--program",
+             program,
+             folder / "spoilt"};
+  command.insert(command.end(), flags.begin(), flags.end());
+  const ProgramRun run = RunProgram(command);
+  EXPECT_EQ(run.exit_code, 0) << run.out << run.err;
+  return ReadBytes(folder / "summary");
+}
+
+TEST(BenchmarkTakes, WithADriftingSensor) {
+  DRIFTLESS_SKIP_WITHOUT_SHARED("takes");
+  EXPECT_THAT(ScoreSpoilt("climb", {"sensor-yaw", "LeftUpLeg", "30"}, {"--max=root_cm=3.2", "--max=joints_cm=3.4"}),
+              testing::ContainsRegex(R"(heading drifts during the take \(LeftUpLeg by [0-9]+ degrees\))"));
+}
+
+TEST(BenchmarkTakes, WithARaisedTripod) {
+  DRIFTLESS_SKIP_WITHOUT_SHARED("takes");
+  const auto warning = testing::HasSubstr("cm higher than its calibration says");
+  EXPECT_THAT(ScoreSpoilt("jumps", {"tripod-raised", "0.3"}, {"--max=root_cm=8"}), warning);
+  EXPECT_THAT(ScoreSpoilt("jumps", {"tripod-raised", "0.1"}, {"--max=root_cm=8", "--args=--height 1.77"}), warning);
+}
 
 }  // namespace
 }  // namespace driftless

@@ -8,14 +8,17 @@ driftless_add_tests(tracking_tests
     backend_choice_test.cc
     body_test.cc
     changing_stage_test.cc
+    equations_test.cc
     frame_tracker_test.cc
-    fusion_test.cc
-    live_tracker_test.cc
+    live_feed_test.cc
     outline_fitter_test.cc
+    path_take.cc
+    path_test.cc
     people_finder_test.cc
     screening_test.cc
     search_test.cc
     segmentation_test.cc
     sqm_test.cc
     suit_outage_test.cc
-  LINK driftless_test_stage hwy::hwy opencv::core opencv::imgproc)
+    take_solver_test.cc
+  LINK Ceres::ceres driftless_server_live driftless_test_stage hwy::hwy opencv::core opencv::imgproc)

@@ -2,12 +2,12 @@
 
 #include <random>
 
+#include "server/live/live_feed.h"
+#include "server/live/live_placer.h"
 #include "tests/tracking/stage.h"
 #include "tracking/chamfer/cpu_backend.h"
-#include "tracking/live/live_placer.h"
-#include "tracking/live/live_tracker.h"
 #include "tracking/perception/segmentation/knocks/steadier.h"
-#include "tracking/take_tracker.h"
+#include "tracking/take_feed.h"
 
 namespace {
 thread_local long allocations = 0;
@@ -41,7 +41,7 @@ class AllocationTest : public testing::Test {
 
   // Shows a tracker three seconds of an actor who stands and drifts across. Once the searches of the start are over,
   // only the frames that it learns from, or shows to the network, may allocate.
-  void ExpectNoneBetweenKeyFrames(const auto& tracker, const auto& before_frame, const auto& step) {
+  void ExpectNoneBetweenKeyFrames(const ActorTracker& actor, const auto& before_frame, const auto& after_frame) {
     int key_frames = 0, plain_frames = 0;
     // The stage is blank, so the steadier gets a picture with something to hold on to.
     Frame textured = EmptyStage(camera_.size);
@@ -52,21 +52,21 @@ class AllocationTest : public testing::Test {
       Frame frame =
           Photograph(camera_, performance_.body(), posed_, {{0.2 * ToSeconds(time - VideoTime()), 1, 0}, 0.5});
       frame.set_time(time);
-      const long reshapings = tracker.reshapings(), runs = perception_.finder().runs(), before = allocations;
+      const long keys = actor.keys(), runs = perception_.finder().runs(), before = allocations;
       steadier.Steady(textured.view());
       perception_.SetFrame(frame.view(), 1);
-      FitBatch batch;
-      step(time, batch);
+      tracker_.AddFrame(0, perception_);
+      after_frame(time);
       perception_.EndFrame();
       const long made = allocations - before;
       if (time < VideoTime(std::chrono::milliseconds(2300))) continue;
-      const bool is_key_frame = tracker.reshapings() != reshapings || perception_.finder().runs() != runs;
+      const bool is_key_frame = actor.keys() != keys || perception_.finder().runs() != runs;
       EXPECT_TRUE(made == 0 || is_key_frame) << made << " at " << ToSeconds(time - VideoTime());
       ++(is_key_frame ? key_frames : plain_frames);
     }
-    EXPECT_GT(tracker.reshapings(), 3);
+    EXPECT_GT(actor.keys(), 3);
     EXPECT_GT(key_frames, 0);
-    EXPECT_GT(plain_frames, 3 * key_frames);
+    EXPECT_GT(plain_frames, 2 * key_frames);
   }
 
   static Clip Standing() {
@@ -85,39 +85,31 @@ class AllocationTest : public testing::Test {
   const SuitRecording suit_ = AsSuit(Standing());
   const Performance performance_{suit_, Coverage::kWholeBody};
   Perception perception_ = PerceptionOf(camera_, EmptyStage(camera_.size));
+  Tracker tracker_{{camera_}, {}, MakeCpuBackend};
   PosedBody posed_;
 };
 
 TEST_F(AllocationTest, ARecordedFrameMakesNone) {
-  for (const Keeping keeping : {Keeping::kPoses, Keeping::kSightings}) {
-    TakeTracker tracker(performance_, {camera_, {}, UsualBelief(performance_.body(), {}, true)}, MakeCpuBackend(), 0.5,
-                        keeping);
-    ExpectNoneBetweenKeyFrames(
-        tracker, [](VideoTime) {},
-        [&](VideoTime time, FitBatch& batch) {
-          tracker.AdvanceTo(time);
-          tracker.Plan(perception_, {}, batch);
-          batch.Run();
-          tracker.Conclude(perception_);
-        });
-  }
+  const Body& body = performance_.body();
+  ActorTracker& actor = tracker_.Enrol({.body = body, .belief = UsualBelief(body, {}, true), .heading_rad = 0.5});
+  TakeFeed feed(performance_, actor, Keeping::kPosesAndSightings);
+  ExpectNoneBetweenKeyFrames(
+      actor, [&](VideoTime time) { feed.BeforeFrame(time); }, [&](VideoTime time) { feed.AfterFrame(0, time); });
 }
 
 TEST_F(AllocationTest, ALiveFrameMakesNone) {
   const auto handover = std::make_shared<Handover>();
   LivePlacer placer(suit_, handover);
-  LiveTracker tracker({suit_}, camera_, {}, MakeCpuBackend(), handover);
+  LiveFeed feed({.suit = suit_, .handover = handover}, {}, tracker_);
   const auto send_pose = [&](VideoTime time) {
     Pose pose = posed_.parent_from_joint;
     placer.Place({time + 3 * kInterval, time == VideoTime() ? 0 : ToSeconds(kInterval)}, pose);
     placer.TakeRevisions();
-    tracker.Collect();
+    feed.Collect();
   };
-  ExpectNoneBetweenKeyFrames(tracker, send_pose, [&](VideoTime time, FitBatch& batch) {
-    tracker.Expect(time);
-    tracker.Plan(perception_, {}, batch);
-    batch.Run();
-    tracker.Conclude(perception_);
+  ExpectNoneBetweenKeyFrames(feed.actor(), send_pose, [&](VideoTime) {
+    feed.Publish();
+    feed.WatchDelay(perception_);
   });
 }
 

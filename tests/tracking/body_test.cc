@@ -1,7 +1,7 @@
 #include "tracking/body/body.h"
 
 #include "tests/tracking/stage.h"
-#include "tracking/body/float3.h"
+#include "tracking/chamfer/body_mesh.h"
 
 namespace driftless {
 namespace {
@@ -21,7 +21,7 @@ TEST(Body, BendingAnElbowMovesTheForearmFullyAndTheElbowByHalf) {
   const std::vector<Vector3d> skinned = SkinnedVertices(body, posed);
   int at_elbow = 0;
   for (std::size_t i = 0; i < skinned.size(); ++i) {
-    const Vector3d from_elbow = ToVector(body.mesh().vertices[i].rest) - elbow;
+    const Vector3d from_elbow = body.vertices()[i].rest - elbow;
     const double share = std::abs(from_elbow.x()) < 0.01 ? 0.5 : (from_elbow.x() > 0 ? 1 : 0);
     at_elbow += share == 0.5 ? 1 : 0;
     EXPECT_THAT(skinned[i] + posed.centre_in_suit,
@@ -40,8 +40,10 @@ TEST(Body, HasItsCentreOfMassJustAboveTheHips) {
 
 TEST(Body, ASuitColourLeavesOutHeadAndHands) {
   const Body body(AsSuit(WalkingClip()), Coverage::kSuitOnly);
-  for (const MeshEdge& edge : body.mesh().edges) {
-    const Float3 rest = body.mesh().vertices[edge.from].rest;
+  SkinnedMesh mesh;
+  UpdateMesh(body, mesh);
+  for (const MeshEdge& edge : mesh.edges) {
+    const Float3 rest = mesh.vertices[edge.from].rest;
     if (rest.y > 1.6 || std::abs(rest.x) > 0.78) {
       EXPECT_EQ(edge.part, kUnseenPart);
     } else if (rest.y < 1.3) {

@@ -2,9 +2,9 @@
 
 #include "formats/import/suit_file.h"
 #include "motion/joint_names.h"
+#include "server/live/live_placer.h"
 #include "tests/motion/sample_clips.h"
 #include "tests/support/files.h"
-#include "tracking/live/live_placer.h"
 
 namespace driftless {
 namespace {
@@ -89,7 +89,7 @@ class SpoiltWalk : public testing::Test {
     const auto handover = std::make_shared<Handover>();
     LivePlacer placer(suit_, handover);
     Spoil(0, kFrames, [&](int frame, Pose& pose) {
-      placer.Place({kSameClock.ToVideo(suit_.clip.TimeOf(frame)), frame > 0 ? suit_.clip.frame_time_s() : 0}, pose);
+      placer.Place({TimeOffset().ToVideo(suit_.clip.TimeOf(frame)), frame > 0 ? suit_.clip.frame_time_s() : 0}, pose);
     });
     std::vector<SharedPose> reported;
     handover->TakePoses(reported);

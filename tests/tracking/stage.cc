@@ -2,11 +2,9 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "cuda/contract/formulas.h"
 #include "motion/joint_names.h"
-#include "tracking/body/float3.h"
+#include "tracking/chamfer/shot_mask.h"
 #include "tracking/perception/network/blaze_pose.h"
-#include "tracking/perception/segmentation/shot_mask.h"
 
 namespace driftless {
 
@@ -27,10 +25,8 @@ Camera WideCamera() {
 }
 
 std::vector<Eigen::Vector3d> SkinnedVertices(const Body& body, const PosedBody& posed) {
-  std::vector<Affine> bones(posed.body_from_rest.size());
-  std::ranges::transform(posed.body_from_rest, bones.begin(), ToAffine);
-  std::vector<Eigen::Vector3d> positions;
-  for (const MeshVertex& vertex : body.mesh().vertices) positions.push_back(ToVector(Skin(vertex, bones.data())));
+  std::vector<Eigen::Vector3d> positions(body.vertices().size());
+  for (int vertex = 0; vertex < std::ssize(positions); ++vertex) positions[vertex] = body.Skin(posed, vertex);
   return positions;
 }
 
@@ -49,8 +45,7 @@ Frame Photograph(const Camera& camera, const Body& body, const PosedBody& posed,
     pixels.emplace_back(cvFloor((pixel.x() + 0.5) * kFine), cvFloor((pixel.y() + 0.5) * kFine));
   }
   cv::Mat fine(camera.size.height * kFine, camera.size.width * kFine, CV_8U, kStageLevel);
-  for (const MeshTriangle& triangle : body.mesh().triangles) {
-    const auto& [a, b, c] = triangle.corners;
+  for (const auto& [a, b, c] : body.triangles()) {
     cv::fillConvexPoly(fine, std::vector{pixels[a], pixels[b], pixels[c]}, 40);
   }
   Frame frame(camera.size, {});

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cuda/contract/formulas.h"
-
 namespace driftless {
 namespace {
 
@@ -99,7 +97,8 @@ std::optional<Placement> SightLines::Place(const KeyJoints& joints, double headi
   const Points points = HeadingRotation(heading_rad).cast<float>().toRotationMatrix() * AsPoints(joints);
   const Solved solved = std::ranges::min({Solve(points, 0), Solve(points, 1)}, {},
                                          [](const Solved& it) { return it.misses.abs().sum(); });
-  if (!(solved.centre.z() > kNearestDepth)) return std::nullopt;
+  constexpr float kNearestM = 0.1F;
+  if (!(solved.centre.z() > kNearestM)) return std::nullopt;
   return Placement{camera.PositionOnStage() + (view_from_stage_.transpose() * solved.centre).cast<double>(),
                    heading_rad};
 }

@@ -1,53 +1,34 @@
 #include "tracking/body/body.h"
 
 #include <algorithm>
-#include <map>
-
-#include "tracking/body/float3.h"
 
 namespace driftless {
 namespace {
-
-static_assert(kPartCount <= kMaxParts);
 
 // A ring of 16 vertices shows 99.4 % of a limb's width.
 constexpr int kRingSize = 16;
 constexpr std::size_t kMaxSensors = 48;
 
-std::vector<MeshTriangle> Triangulate(const BaseMesh& mesh) {
-  std::vector<MeshTriangle> triangles;
+std::vector<Triangle> Triangulate(const BaseMesh& mesh) {
+  std::vector<Triangle> triangles;
   for (const std::vector<int>& face : mesh.faces) {
-    for (std::size_t i = 2; i < face.size(); ++i) triangles.push_back({{face[0], face[i - 1], face[i]}});
+    for (std::size_t i = 2; i < face.size(); ++i) triangles.push_back({face[0], face[i - 1], face[i]});
   }
   return triangles;
-}
-
-std::vector<MeshEdge> FindEdges(const std::vector<MeshTriangle>& triangles) {
-  std::map<std::pair<int, int>, int> triangle_of_edge;
-  for (int index = 0; index < std::ssize(triangles); ++index) {
-    const auto& corners = triangles[index].corners;
-    for (int i = 0; i < 3; ++i) triangle_of_edge[{corners[i], corners[(i + 1) % 3]}] = index;
-  }
-  std::vector<MeshEdge> edges;
-  for (const auto& [ends, triangle] : triangle_of_edge) {
-    const auto [from, to] = ends;
-    if (from < to) edges.push_back({from, to, triangle, triangle_of_edge.at({to, from})});
-  }
-  return edges;
 }
 
 bool IsOnFoot(Region region) { return region == Region::kFoot || region == Region::kToes; }
 
 // For the point of a node's surface that faces `outwards`.
-Body::VertexShape ShapeTowards(const Flesh& flesh, const Eigen::Vector3d& outwards) {
-  Body::VertexShape shape{flesh.region, {}};
+VertexShape ShapeTowards(const Flesh& flesh, const Eigen::Vector3d& outwards) {
+  VertexShape shape{flesh.region, {}};
   shape.by_shape << flesh.axes * (flesh.axes.transpose() * outwards).asDiagonal(), flesh.axes, outwards;
   // Clothes do not thicken a sole.
   if (IsOnFoot(flesh.region)) shape.by_shape(1, Corrections::kShapeSize) = std::max(outwards.y(), 0.0);
   return shape;
 }
 
-Eigen::Vector3d Displacement(const Body::VertexShape& shape, const Corrections& corrections) {
+Eigen::Vector3d Displacement(const VertexShape& shape, const Corrections& corrections) {
   return shape.by_shape.leftCols<Corrections::kShapeSize>() *
              corrections.values.segment<Corrections::kShapeSize>(Corrections::ShapeAt(shape.region)) +
          shape.by_shape.col(Corrections::kShapeSize) * corrections.values[Corrections::kGirth];
@@ -79,23 +60,19 @@ Body::Body(const SuitRecording& suit, Coverage coverage)
   const std::vector<Rigid3d> rest_from_joint = WorldPoses(skeleton_, suit.standing_pose);
   const BaseMesh base = BuildSqm(anatomy_.nodes, kRingSize);
 
-  average_vertices_ = base.positions;
   for (std::size_t vertex = 0; vertex < base.positions.size(); ++vertex) {
     const int node = base.nodes[vertex];
     const SkinWeights& weights = anatomy_.weights[node];
-    mesh_.vertices.push_back({{},
-                              {static_cast<std::uint8_t>(BoneFor(weights.joints[0], rest_from_joint)),
-                               static_cast<std::uint8_t>(BoneFor(weights.joints[1], rest_from_joint))},
-                              static_cast<float>(weights.first_weight)});
-    vertex_shapes_.push_back(
-        ShapeTowards(anatomy_.flesh[node], (base.positions[vertex] - anatomy_.nodes[node].position).normalized()));
+    const Eigen::Vector3d& position = base.positions[vertex];
+    vertices_.push_back(
+        {.rest = position,
+         .bones = {BoneFor(weights.joints[0], rest_from_joint), BoneFor(weights.joints[1], rest_from_joint)},
+         .first_weight = weights.first_weight,
+         .part = anatomy_.parts[node],
+         .average = position,
+         .shape = ShapeTowards(anatomy_.flesh[node], (position - anatomy_.nodes[node].position).normalized())});
   }
-  mesh_.triangles = Triangulate(base);
-  mesh_.edges = FindEdges(mesh_.triangles);
-  for (MeshEdge& edge : mesh_.edges) {
-    const Part part = anatomy_.parts[std::max(base.nodes[edge.from], base.nodes[edge.to])];
-    edge.part = Shows(part) ? part : kUnseenPart;
-  }
+  triangles_ = Triangulate(base);
   AddSpheres(rest_from_joint);
   FindSensors(suit.humanoid[Role::kHips]);
   Reshape(NoCorrections());
@@ -121,6 +98,11 @@ void Body::AddSpheres(const std::vector<Rigid3d>& rest_from_joint) {
     spheres_.push_back({index, bone, {node.position + spread, radius, anatomy_.parts[index]}});
     if (spare > 1e-6) spheres_.push_back({index, bone, {node.position - spread, radius, anatomy_.parts[index]}});
   }
+  for (SkinnedSphere& sphere : spheres_) {
+    const auto sharers =
+        std::ranges::count(spheres_, sphere.average.part, [](const auto& it) { return it.average.part; });
+    sphere.mass_share = kPartFacts[sphere.average.part].mass_share / static_cast<double>(sharers);
+  }
 }
 
 void Body::FindSensors(int hips) {
@@ -141,11 +123,8 @@ void Body::FindSensors(int hips) {
 void Body::Reshape(const Corrections& corrections) {
   scale_ = 1 + corrections.values[Corrections::kScale];
   mask_bias_px_ = corrections.values[Corrections::kMaskBias];
-  for (std::size_t vertex = 0; vertex < average_vertices_.size(); ++vertex) {
-    mesh_.vertices[vertex].rest =
-        ToFloat3(scale_ * (average_vertices_[vertex] + Displacement(vertex_shapes_[vertex], corrections)));
-  }
-  mesh_.revision = NewRevision();
+  for (BodyVertex& vertex : vertices_)
+    vertex.rest = scale_ * (vertex.average + Displacement(vertex.shape, corrections));
   // The spheres' centres give the centre of mass, which would wander if they followed the shape.
   for (SkinnedSphere& sphere : spheres_) {
     const double radius = std::max(sphere.average.radius + corrections.values[Corrections::kGirth], 0.01);
@@ -175,33 +154,42 @@ std::vector<double> Body::LengthFactors(const Corrections& corrections) const {
 
 // A sensor reports its bone's rotation in the world, so its error does not reach the bones below it.
 void Body::Correct(const Corrections& corrections, Pose& pose) const {
-  std::array<Eigen::Quaterniond, kMaxSensors> mountings;
+  std::array<Eigen::Quaterniond, kMaxSensors> reported, corrected;  // In the suit's axes.
   for (int sensor = 0; sensor < std::ssize(sensor_joints_); ++sensor) {
-    mountings[sensor] = RotationBy(corrections.values.segment<3>(corrections.MountingAt(sensor)));
-    Eigen::Quaterniond& rotation = pose[sensor_joints_[sensor]].rotation;
-    rotation *= mountings[sensor];
-    if (sensor == 0) continue;
-    Eigen::Quaterniond above_from_parent = Eigen::Quaterniond::Identity();
+    Eigen::Quaterniond reported_parent = Eigen::Quaterniond::Identity();
     int above = skeleton_.joints[sensor_joints_[sensor]].parent;
-    for (; sensor_joints_[SensorOf(above)] != above; above = skeleton_.joints[above].parent) {
-      above_from_parent = pose[above].rotation * above_from_parent;
-    }
-    rotation = above_from_parent.conjugate() * mountings[SensorOf(above)].conjugate() * above_from_parent * rotation;
+    for (; above >= 0 && (sensor == 0 || sensor_joints_[SensorOf(above)] != above);
+         above = skeleton_.joints[above].parent)
+      reported_parent = pose[above].rotation * reported_parent;
+    const Eigen::Quaterniond parent = sensor == 0 ? reported_parent : corrected[SensorOf(above)] * reported_parent;
+    if (sensor > 0) reported_parent = reported[SensorOf(above)] * reported_parent;
+
+    Eigen::Quaterniond& rotation = pose[sensor_joints_[sensor]].rotation;
+    reported[sensor] = (reported_parent * rotation).normalized();
+    corrected[sensor] = RotationBy(corrections.values.segment<3>(corrections.WanderAt(sensor))) * reported[sensor] *
+                        RotationBy(corrections.values.segment<3>(corrections.MountingAt(sensor)));
+    rotation = parent.conjugate() * corrected[sensor];
   }
   for (int joint = 0; joint < std::ssize(pose); ++joint) pose[joint].translation *= LengthFactor(corrections, joint);
+}
+
+Eigen::Vector3d Body::Skin(const PosedBody& posed, int vertex) const {
+  const BodyVertex& skin = vertices_[vertex];
+  const Eigen::Vector3d first = posed.body_from_rest[skin.bones[0]] * skin.rest;
+  if (skin.first_weight == 1) return first;
+  return skin.first_weight * first + (1 - skin.first_weight) * (posed.body_from_rest[skin.bones[1]] * skin.rest);
 }
 
 double Body::ExtentM(const Corrections& corrections) const {
   PosedBody standing{.parent_from_joint = standing_pose_};
   CorrectAndApply(corrections, standing);
   double crown = 0;
-  for (const MeshVertex& vertex : mesh_.vertices)
-    crown = std::max(crown, (standing.body_from_rest[vertex.bones[0]] * ToVector(vertex.rest)).y());
+  for (int vertex = 0; vertex < std::ssize(vertices_); ++vertex) crown = std::max(crown, Skin(standing, vertex).y());
   return crown + standing.Drop();
 }
 
 double Body::HeightM(Corrections corrections) const {
-  corrections.mountings().setZero();
+  corrections.sensor_errors().setZero();
   return ExtentM(corrections) + height_over_extent_m_;
 }
 

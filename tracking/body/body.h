@@ -3,9 +3,9 @@
 #include <array>
 #include <vector>
 
-#include "cuda/contract/types.h"
 #include "motion/suit_recording.h"
 #include "tracking/body/anatomy.h"
+#include "tracking/body/branch_polyhedron.h"
 #include "tracking/body/corrections.h"
 #include "tracking/body/keypoints.h"
 
@@ -49,20 +49,31 @@ struct Placement {
 
 void AddOnStage(const PosedBody& posed, const Placement& placement, std::vector<Sphere>& spheres);
 
+// How a vertex moves at rest, by the shape of its region and then by the girth.
+struct VertexShape {
+  Region region;
+  Eigen::Matrix<double, 3, Corrections::kShapeSize + 1> by_shape;
+};
+
+struct BodyVertex {
+  Eigen::Vector3d rest;
+  std::array<int, 2> bones;
+  double first_weight = 1;  // The second bone has the remainder.
+  Part part;
+  Eigen::Vector3d average;  // At rest, with no corrections.
+  VertexShape shape;
+};
+
 // An SQM mesh skinned to a suit's skeleton.
 class Body {
  public:
   static constexpr int kNoSensor = -1;
 
-  // How a vertex moves at rest, by the shape of its region and then by the girth.
-  struct VertexShape {
-    Region region;
-    Eigen::Matrix<double, 3, Corrections::kShapeSize + 1> by_shape;
-  };
-
   explicit Body(const SuitRecording& suit, Coverage coverage = Coverage::kWholeBody);
 
-  const SkinnedMesh& mesh() const { return mesh_; }
+  // The mesh is closed and manifold.
+  const std::vector<BodyVertex>& vertices() const { return vertices_; }
+  const std::vector<Triangle>& triangles() const { return triangles_; }
   const Skeleton& skeleton() const { return skeleton_; }
   bool Shows(Part part) const { return coverage_ == Coverage::kWholeBody || !kPartFacts[part].bare; }
   double mask_bias_px() const { return mask_bias_px_; }
@@ -74,14 +85,15 @@ class Body {
   int SensorOf(int joint) const { return sensor_of_joint_[joint]; }
   int bone_count() const { return static_cast<int>(bones_.size()); }
   int JointOfBone(int bone) const { return bones_[bone].joint; }
-  const VertexShape& ShapeOf(int vertex) const { return vertex_shapes_[vertex]; }
+  int BoneOfSphere(int sphere) const { return spheres_[sphere].bone; }
+  double MassShareOfSphere(int sphere) const { return spheres_[sphere].mass_share; }
   Corrections NoCorrections() const { return Corrections(static_cast<int>(sensor_joints_.size())); }
 
   // Gives the mesh the shape and scale of `corrections`.
   void Reshape(const Corrections& corrections);
   // For each joint, the factor on its offset.
   std::vector<double> LengthFactors(const Corrections& corrections) const;
-  // Applies the lengths and mountings to a pose as the suit reported it.
+  // Applies the lengths and the sensors' errors to a pose as the suit reported it.
   void Correct(const Corrections& corrections, Pose& pose) const;
   // Derives the rest of `posed` from its `parent_from_joint`. Allocates nothing once `posed` has been used.
   void Apply(PosedBody& posed) const;
@@ -89,6 +101,8 @@ class Body {
     Correct(corrections, posed.parent_from_joint);
     Apply(posed);
   }
+  // In the body frame.
+  Eigen::Vector3d Skin(const PosedBody& posed, int vertex) const;
   // Sole to crown, standing, with these lengths and as reshaped.
   double HeightM(Corrections corrections) const;
 
@@ -102,6 +116,7 @@ class Body {
     int bone;
     Sphere average;
     Sphere shaped = average;
+    double mass_share = 0;
   };
 
   int BoneFor(int joint, const std::vector<Rigid3d>& rest_from_joint);
@@ -121,9 +136,8 @@ class Body {
   std::array<std::pair<int, Eigen::Vector3d>, kSupportCount> supports_;  // The bone, and the point at rest.
   std::vector<int> sensor_joints_;
   std::vector<int> sensor_of_joint_;
-  std::vector<Eigen::Vector3d> average_vertices_;
-  std::vector<VertexShape> vertex_shapes_;
-  SkinnedMesh mesh_;
+  std::vector<BodyVertex> vertices_;
+  std::vector<Triangle> triangles_;
   double scale_ = 1;
   double mask_bias_px_ = 0;
 };

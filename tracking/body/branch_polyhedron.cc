@@ -12,7 +12,6 @@ namespace driftless {
 namespace {
 
 using Eigen::Vector3d;
-using Triangle = std::array<int, 3>;
 
 Vector3d Normal(std::span<const Vector3d> points, const Triangle& t) {
   return (points[t[1]] - points[t[0]]).cross(points[t[2]] - points[t[0]]).normalized();

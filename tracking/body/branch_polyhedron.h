@@ -1,11 +1,14 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <array>
 #include <optional>
 #include <span>
 #include <vector>
 
 namespace driftless {
+
+using Triangle = std::array<int, 3>;  // Anticlockwise, seen from outside.
 
 // What SQM builds at a branch node: the unit sphere, divided into one ring of points around each bone. Every ring edge
 // is shared by two rings.

@@ -9,11 +9,30 @@ Performance::Performance(const SuitRecording& suit, Coverage coverage, Screening
       body_(suit, coverage),
       epochs_(std::move(screening.epochs)),
       marks_(std::move(screening.marks)),
-      corrections_(epochs_.size(), body_.NoCorrections()) {}
+      history_{{start(), body_.NoCorrections()}} {}
+
+void Performance::Correct(std::vector<TimedCorrections> history) {
+  history_ = std::move(history);
+  body_.Reshape(corrections());
+}
+
+Corrections Performance::CorrectionsAt(SuitTime time) const {
+  const auto after = std::ranges::upper_bound(history_.begin() + 1, history_.end(), time, {}, &TimedCorrections::time);
+  TimedCorrections before = after[-1];
+  if (after != history_.end() && time > before.time && EpochAt(after->time) == EpochAt(before.time)) {
+    const double share = ToSeconds(time - before.time) / ToSeconds(after->time - before.time);
+    before.corrections.values += share * (after->corrections.values - before.corrections.values);
+  }
+  return std::move(before.corrections);
+}
 
 bool Performance::IsHeld(SuitTime time) const {
   const auto frame = std::lround(ToSeconds(time.time_since_epoch()) / suit_->clip.frame_time_s());
   return frame >= 0 && frame < std::ssize(marks_) && marks_[frame].is_held;
+}
+
+std::size_t Performance::SampleAt(SuitTime time) const {
+  return std::lround(ToSeconds(std::clamp(time, start(), end()) - start()) / suit_->clip.frame_time_s());
 }
 
 int Performance::EpochAt(SuitTime time) const {
@@ -21,25 +40,22 @@ int Performance::EpochAt(SuitTime time) const {
   return std::max(0, static_cast<int>(std::ranges::upper_bound(epochs_, time, {}, start_of) - epochs_.begin()) - 1);
 }
 
-void Performance::Report(int frame, TimeOffset offset, ReportedPose& reported) const {
+ReportedPose Performance::Report(int frame, TimeOffset offset) const {
   const SuitTime time = suit_->clip.TimeOf(frame);
   const int epoch = EpochAt(time);
+  ReportedPose reported;
   reported.time = offset.ToVideo(time);
   reported.dt_s = frame == suit_->first_motion_frame ? 0 : suit_->clip.frame_time_s();
   reported.begins_epoch = epoch > 0 && epochs_[epoch].first_frame == frame;
   reported.is_held = marks_[frame].is_held;
   reported.doubts_heading = marks_[frame].doubts_heading;
   ReportedAt(epoch, time, reported.pose);
-}
-
-PoseLookup Performance::PosesOf(int epoch) const {
-  return [this, epoch](SuitTime time, Pose& pose) { ReportedAt(epoch, time, pose); };
+  return reported;
 }
 
 void Performance::PoseAt(SuitTime time, PosedBody& posed) const {
-  const int epoch = EpochAt(time);
-  ReportedAt(epoch, time, posed.parent_from_joint);
-  body_.CorrectAndApply(corrections_[epoch], posed);
+  ReportedAt(EpochAt(time), time, posed.parent_from_joint);
+  body_.CorrectAndApply(CorrectionsAt(time), posed);
 }
 
 void Performance::ReportedAt(int epoch, SuitTime time, Pose& pose) const {

@@ -8,6 +8,11 @@
 
 namespace driftless {
 
+struct TimedCorrections {
+  SuitTime time;
+  Corrections corrections;
+};
+
 // A recording as a body that can be posed at any moment. A leading rest pose is no part of it.
 class Performance {
  public:
@@ -24,19 +29,22 @@ class Performance {
   bool IsHeld(SuitTime time) const;
 
   const std::vector<SuitEpoch>& epochs() const { return epochs_; }
-  int last_epoch() const { return static_cast<int>(epochs_.size()) - 1; }
   int EpochAt(SuitTime time) const;
+  // The nearest frame of motion, counted from the first.
+  std::size_t SampleAt(SuitTime time) const;
 
-  // The lengths and mountings apply at once; the shape and the clock are for the caller to apply.
-  const Corrections& corrections(int epoch) const { return corrections_[epoch]; }
-  Corrections& corrections(int epoch) { return corrections_[epoch]; }
-  void Reshape(const Corrections& corrections) { body_.Reshape(corrections); }
-  // Sole to crown, standing, as corrected and reshaped.
-  double HeightM(int epoch) const { return body_.HeightM(corrections_[epoch]); }
+  // In order of time, and at least one. The body takes the shape of the last. The clock is for the caller to apply.
+  void Correct(std::vector<TimedCorrections> history);
+  const std::vector<TimedCorrections>& history() const { return history_; }
+  const Corrections& corrections() const { return history_.back().corrections; }
+  // Interpolated within an epoch.
+  Corrections CorrectionsAt(SuitTime time) const;
+  // Sole to crown, standing, as corrected.
+  double HeightM() const { return body_.HeightM(corrections()); }
 
-  // These two are not corrected. The lookup refers to this object.
-  void Report(int frame, TimeOffset offset, ReportedPose& reported) const;
-  PoseLookup PosesOf(int epoch) const;
+  // These two are not corrected. Beyond the ends of an epoch, its first and last poses are held.
+  ReportedPose Report(int frame, TimeOffset offset) const;
+  void ReportedAt(int epoch, SuitTime time, Pose& pose) const;
 
   void PoseAt(SuitTime time, PosedBody& posed) const;
   // Interpolates a path that has a placement for each frame of motion.
@@ -46,13 +54,11 @@ class Performance {
   // Offsets are typed, and frame times stored, to a few digits.
   static constexpr Duration kSlack = std::chrono::milliseconds(1);
 
-  void ReportedAt(int epoch, SuitTime time, Pose& pose) const;
-
   const SuitRecording* suit_;
   Body body_;
   std::vector<SuitEpoch> epochs_;
   std::vector<Screening::Mark> marks_;
-  std::vector<Corrections> corrections_;
+  std::vector<TimedCorrections> history_;
 };
 
 }  // namespace driftless

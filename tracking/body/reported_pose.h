@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "base/time.h"
 #include "motion/skeleton.h"
 
@@ -12,14 +10,10 @@ struct ReportedPose {
   VideoTime time;
   double dt_s = 0;            // Since the pose before, by the suit's clock, or 0 for the first.
   bool begins_epoch = false;  // The suit has been calibrated anew since then.
-  bool root_travels = true;   // Else its step is not the actor's: the sender holds the hips, or has moved them.
   Pose pose;
   // The suit is frozen or garbled, and this is its last good pose: it says nothing of what the actor does now.
   bool is_held = false;
   bool doubts_heading = false;  // The suit is back after that, or after a silence, and may have been turned meanwhile.
 };
-
-// Gives such poses at any time in one epoch, and holds its first and last.
-using PoseLookup = std::function<void(SuitTime, Pose&)>;
 
 }  // namespace driftless

@@ -7,8 +7,8 @@
 #include "cuda/contract/formulas.h"
 #include "tracking/chamfer/distance_field.h"
 #include "tracking/chamfer/lattice_search.h"
+#include "tracking/chamfer/shot_mask.h"
 #include "tracking/chamfer/silhouette.h"
-#include "tracking/perception/segmentation/shot_mask.h"
 
 namespace driftless {
 namespace {

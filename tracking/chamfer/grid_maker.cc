@@ -4,7 +4,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "cuda/contract/formulas.h"
-#include "tracking/body/float3.h"
+#include "tracking/chamfer/float3.h"
 
 namespace driftless {
 

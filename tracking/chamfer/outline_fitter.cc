@@ -5,7 +5,8 @@
 #include <utility>
 
 #include "cuda/contract/fit_formulas.h"
-#include "tracking/body/float3.h"
+#include "tracking/chamfer/body_mesh.h"
+#include "tracking/chamfer/float3.h"
 
 namespace driftless {
 namespace {
@@ -76,7 +77,7 @@ OutlineFitter::OutlineFitter(const Camera& camera, const Body& body, std::unique
 }
 
 void OutlineFitter::SetBody(const Body& body, double slack) {
-  mesh_ = body.mesh();
+  UpdateMesh(body, mesh_);
   mask_bias_px_ = body.mask_bias_px();
   slack_ = slack;
 }

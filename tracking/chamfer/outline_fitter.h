@@ -25,6 +25,12 @@ struct Fit {
   double agreement = 0;        // The share of the outline in view that lies on the mask's outline, from 0 to 1.
 };
 
+// What tracking made of one actor in one frame.
+struct Sight {
+  Mask mask;
+  std::vector<std::array<Eigen::Vector2d, 2>> outline;  // Line segments in pixels. Empty if nobody fitted.
+};
+
 // One fit, from its planning to its result.
 struct FitTask {
   Mask mask;

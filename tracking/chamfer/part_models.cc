@@ -1,6 +1,6 @@
 #include "tracking/chamfer/part_models.h"
 
-#include "tracking/body/float3.h"
+#include "tracking/chamfer/float3.h"
 
 namespace driftless {
 namespace {
@@ -11,7 +11,7 @@ using Eigen::Vector3d;
 constexpr double kPelvisShiftSigmaM = 0.008;
 constexpr double kMountingSigmaRad = 0.05;
 constexpr double kBoneLengthSigma = 0.015;
-constexpr double kMarginSigmaM = 0.01;
+constexpr double kMarginSigmaM = 0.016;
 
 // Only to keep a step finite where the picture says nothing.
 constexpr std::array<double, kUnknowns> kPriorSigmas = {1, 1, 1, 0.12};

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "cuda/contract/sampling.h"
+#include "tracking/chamfer/shot.h"
+#include "tracking/chamfer/shot_mask.h"
 #include "tracking/perception/person_cells.h"
 #include "tracking/perception/segmentation/key_color.h"
-#include "tracking/perception/segmentation/shot_mask.h"
 
 namespace driftless {
 namespace {

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <opencv2/imgproc.hpp>
 
-#include "tracking/perception/segmentation/shot_mask.h"
+#include "tracking/chamfer/shot_mask.h"
 
 namespace driftless {
 namespace {

@@ -17,7 +17,7 @@ struct BoundBody {
   };
 
   std::vector<Vertex> vertices;
-  std::vector<MeshTriangle> triangles;
+  std::vector<Triangle> triangles;
   // Its bones have the body's scale but not their own corrections, so their lengths differ a little from a clip's.
   std::vector<Rigid3d> stage_from_joint;
 

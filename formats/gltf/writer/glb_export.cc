@@ -10,7 +10,6 @@
 #include "formats/gltf/writer/bound_body.h"
 #include "formats/solved/tracks.h"
 #include "motion/skeleton.h"
-#include "tracking/body/float3.h"
 
 namespace driftless {
 namespace {
@@ -85,11 +84,10 @@ void AddSkeleton(Skeleton skeleton, const BoundBody& body, const std::string& na
     PlaceNode(body.ParentFromJoint(skeleton, index), model.nodes.back());
     (index == 0 ? model.scenes[0].nodes : model.nodes[joint.parent].children).push_back(index);
     skin.joints.push_back(index);
-    const Affine joint_from_stage = ToAffine(body.stage_from_joint[index].Inverse());
-    for (int column = 0; column < 4; ++column) {
-      for (const auto& row : joint_from_stage.rows) inverse_binds.push_back(row[column]);
-      inverse_binds.push_back(column == 3 ? 1 : 0);
-    }
+    const Rigid3d inverse = body.stage_from_joint[index].Inverse();
+    const Eigen::Matrix4f matrix =
+        (Eigen::Translation3d(inverse.translation) * inverse.rotation).matrix().cast<float>();
+    inverse_binds.insert(inverse_binds.end(), matrix.data(), matrix.data() + matrix.size());
   }
   skin.inverseBindMatrices = AddAccessor(model, inverse_binds, TINYGLTF_TYPE_MAT4);
 }
@@ -104,7 +102,7 @@ tinygltf::Primitive AddSurface(const BoundBody& body, tinygltf::Model& model) {
     weights.insert(weights.end(), {vertex.weights[0], vertex.weights[1], 0, 0});
     for (const int joint : {vertex.joints[0], vertex.joints[1], 0, 0}) joints.push_back(joint);
   }
-  for (const MeshTriangle& face : body.triangles) corners.insert(corners.end(), face.corners, face.corners + 3);
+  for (const Triangle& face : body.triangles) corners.insert(corners.end(), face.begin(), face.end());
 
   tinygltf::Primitive surface;
   surface.mode = TINYGLTF_MODE_TRIANGLES;

@@ -10,13 +10,13 @@ void AppendTransform(const Rigid3d& transform, std::vector<float>& numbers) {
 Json Puppet::Mesh() const {
   std::vector<double> positions, weights;
   std::vector<int> bones, triangles;
-  for (const MeshVertex& vertex : body_.mesh().vertices) {
-    for (const float value : {vertex.rest.x, vertex.rest.y, vertex.rest.z}) positions.push_back(Rounded(value, 4));
+  for (const BodyVertex& vertex : body_.vertices()) {
+    for (const double value : vertex.rest) positions.push_back(Rounded(value, 4));
     bones.insert(bones.end(), std::begin(vertex.bones), std::end(vertex.bones));
     weights.push_back(Rounded(vertex.first_weight, 3));
   }
-  for (const MeshTriangle& triangle : body_.mesh().triangles)
-    triangles.insert(triangles.end(), std::begin(triangle.corners), std::end(triangle.corners));
+  for (const Triangle& triangle : body_.triangles())
+    triangles.insert(triangles.end(), triangle.begin(), triangle.end());
   return {{"bone_count", body_.bone_count()},
           {"positions", positions},
           {"triangles", triangles},

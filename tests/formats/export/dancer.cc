@@ -5,7 +5,6 @@
 
 #include "motion/joint_names.h"
 #include "tests/motion/sample_clips.h"
-#include "tracking/body/float3.h"
 #include "tracking/solution.h"
 
 namespace driftless {
@@ -37,11 +36,12 @@ SuitRecording StandingSuit(const DancerOptions& options) {
 
 Performance CorrectedPerformance(const SuitRecording& suit) {
   Performance performance(suit, Coverage::kWholeBody);
-  Corrections& corrections = performance.corrections(0);
+  Corrections corrections = performance.corrections();
   corrections.values[Corrections::kGirth] = 0.01;
   for (int sensor = 0; sensor < corrections.sensor_count(); ++sensor) {
     corrections.values[Corrections::StretchAt(sensor)] = sensor % 2 == 0 ? 0.03 : -0.02;
   }
+  performance.Correct({{performance.start(), corrections}});
   ApplyScale(0.06, performance);
   return performance;
 }
@@ -55,7 +55,7 @@ Clip Dance(const Performance& performance, const std::vector<std::string>& names
     std::ranges::copy(suit.clip.Values(frame), back_inserter(values));
   }
   Clip clip(skeleton, suit.clip.frame_time_s(), std::move(values));
-  clip.ScaleLengths(performance.body().LengthFactors(performance.corrections(0)));
+  clip.ScaleLengths(performance.body().LengthFactors(performance.corrections()));
   for (int frame = suit.first_motion_frame; frame < clip.frame_count(); ++frame) {
     for (int joint = 0; joint < std::ssize(skeleton.joints); ++joint) {
       const double phase = 0.1 * frame + joint;
@@ -105,11 +105,9 @@ std::vector<Eigen::Vector3d> Dancer::SkinAt(int frame) const {
   PosedBody posed;
   actor_.clip.GetPose(frame, posed.parent_from_joint);
   performance_.body().Apply(posed);
-  std::vector<Eigen::Vector3d> skin;
-  for (const MeshVertex& vertex : performance_.body().mesh().vertices) {
-    const auto by_bone = [&](int slot) { return posed.body_from_rest[vertex.bones[slot]] * ToVector(vertex.rest); };
-    skin.emplace_back(posed.centre_in_suit + vertex.first_weight * by_bone(0) + (1 - vertex.first_weight) * by_bone(1));
-  }
+  std::vector<Eigen::Vector3d> skin(performance_.body().vertices().size());
+  for (int vertex = 0; vertex < std::ssize(skin); ++vertex)
+    skin[vertex] = posed.centre_in_suit + performance_.body().Skin(posed, vertex);
   return skin;
 }
 

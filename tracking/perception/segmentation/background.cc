@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "cuda/contract/sampling.h"
+#include "tracking/chamfer/shot.h"
 #include "tracking/perception/segmentation/mask.h"
 
 namespace driftless {

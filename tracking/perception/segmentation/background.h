@@ -3,7 +3,7 @@
 #include <Eigen/Geometry>
 
 #include "base/frame_view.h"
-#include "cuda/contract/shot.h"
+#include "tracking/chamfer/shot.h"
 
 namespace driftless {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/frame_view.h"
-#include "cuda/contract/shot.h"
+#include "tracking/chamfer/shot.h"
 
 namespace driftless {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "tracking/chamfer/shot_mask.h"
 #include "tracking/perception/segmentation/relighter.h"
-#include "tracking/perception/segmentation/shot_mask.h"
 
 namespace driftless {
 namespace {

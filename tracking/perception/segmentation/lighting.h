@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cuda/contract/shot_formulas.h"
+#include "tracking/chamfer/shot.h"
 #include "tracking/perception/segmentation/sparse_grid.h"
 
 namespace driftless {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cuda/contract/types.h"
+#include "tracking/chamfer/shot.h"
 
 namespace driftless {
 

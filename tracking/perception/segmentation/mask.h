@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/frame_view.h"
-#include "cuda/contract/shot.h"
+#include "tracking/chamfer/shot.h"
 
 namespace driftless {
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "cuda/contract/shot.h"
+#include "tracking/chamfer/shot.h"
 
 namespace driftless {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "cuda/contract/shot.h"
+#include "tracking/chamfer/shot.h"
 
 namespace driftless {
 

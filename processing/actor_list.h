@@ -1,0 +1,31 @@
+#pragma once
+
+#include <list>
+
+#include "processing/actor.h"
+
+namespace driftless {
+
+// All the actors of a run, and what there is to say of them. `options` has theirs as a take has completed them.
+struct ActorList {
+  ActorList(ProcessOptions given, const TakeReader* take) : options(std::move(given)) {
+    for (const ActorOptions& actor : options.actors)
+      actors.emplace_back(ReadActorInput(actor, options, take), actors.size(), options);
+    for (const Actor& actor : actors) options.actors[actor.index] = actor.options;
+    summary.actors.resize(actors.size());
+    summary.offsets.resize(actors.size());
+  }
+
+  void Write(Actor& actor, const SolvedActor& solved, const std::optional<Camera>& camera) {
+    actor.Write(solved, camera);
+    if (options.on_solved) options.on_solved(actor.index, solved, camera);
+    summary.actors[actor.index] = solved.findings;
+    summary.offsets[actor.index] = solved.offset;
+  }
+
+  ProcessOptions options;
+  std::list<Actor> actors;
+  ProcessSummary summary;
+};
+
+}  // namespace driftless

@@ -1,0 +1,194 @@
+#include "tracking/chamfer/shot_mask.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "cuda/contract/sampling.h"
+#include "cuda/contract/shot_formulas.h"
+#include "tracking/simd.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "tracking/chamfer/shot_mask.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace driftless::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Bytes = hn::CappedTag<std::uint8_t, kMaxVectorBytes>;
+using Floats = hn::CappedTag<float, kMaxVectorBytes / 4>;
+using Integers = hn::RebindToSigned<Floats>;
+using Vector = hn::Vec<Floats>;
+using CellRow = std::array<std::uint8_t, kMaxGridSide + 2 * kMaxVectorBytes>;
+using YuvRow = std::array<CellRow, 3>;
+
+static_assert(kCellsPerLight % (kMaxVectorBytes / 4) == 0 && StageCells::kSpareBytes >= kMaxVectorBytes);
+
+HWY_INLINE Vector All(float value) { return hn::Set(Floats(), value); }
+
+HWY_INLINE hn::Vec<Integers> Whole(int value) { return hn::Set(Integers(), value); }
+
+template <typename Byte>
+HWY_INLINE hn::Vec<Integers> LoadWhole(const Byte* cells) {
+  return hn::PromoteTo(Integers(), hn::LoadU(hn::Rebind<Byte, Floats>(), cells));
+}
+
+HWY_INLINE Vector LoadLevels(const std::uint8_t* cells, float zero) {
+  return hn::Sub(hn::ConvertTo(Floats(), LoadWhole(cells)), All(zero));
+}
+
+HWY_INLINE void StoreFlags(hn::Mask<Integers> flags, CellRow& row, int x) {
+  const hn::Rebind<std::uint8_t, Floats> bytes;
+  hn::StoreU(hn::DemoteTo(bytes, hn::IfThenElseZero(flags, Whole(1))), bytes, &row[x]);
+}
+
+struct Lights {
+  Vector gain, u_shift, v_shift, brightest_gain;
+};
+
+// DiffersFromStage() of shot_formulas.h. `stage` is the first of the cells, whose planes lie `plane` apart.
+HWY_INLINE hn::Mask<Floats> Differ(const YuvRow& frame, int x, const std::uint8_t* stage, std::size_t plane,
+                                   const Lights& light, const StageRule& rule) {
+  const Vector edge = LoadLevels(stage + StageCells::kEdgePlane * plane, 0);
+  const Vector luma = LoadLevels(&frame[0][x], rule.black_level);
+  const Vector unlit = hn::Max(LoadLevels(stage, rule.black_level), All(1));
+  const Vector lit = hn::Min(hn::Mul(unlit, light.gain), All(rule.white));
+  const Vector luma_tolerance = hn::MulAdd(edge, All(kEdgeLumaTolerance), All(rule.tolerances.luma));
+  const auto brighter = hn::Gt(luma, hn::MulAdd(hn::Mul(unlit, light.brightest_gain), All(1 + kGlow), luma_tolerance));
+  const auto darker = hn::Lt(luma, hn::Min(hn::Mul(lit, All(kDarkestShadow)), hn::Sub(lit, luma_tolerance)));
+
+  const Vector shade = hn::Min(hn::Max(hn::Div(luma, lit), All(kDarkestShadow)), All(1));
+  const Vector u = hn::Mul(hn::MulAdd(LoadLevels(stage + plane, 128), light.gain, light.u_shift), shade);
+  const Vector v = hn::Mul(hn::MulAdd(LoadLevels(stage + 2 * plane, 128), light.gain, light.v_shift), shade);
+  const Vector tint =
+      hn::Add(hn::AbsDiff(LoadLevels(&frame[1][x], 128), u), hn::AbsDiff(LoadLevels(&frame[2][x], 128), v));
+  const Vector chroma_tolerance = hn::MulAdd(hn::Add(hn::Abs(u), hn::Abs(v)), All(kChromaShareTolerance),
+                                             hn::MulAdd(edge, All(kEdgeChromaTolerance), All(rule.tolerances.chroma)));
+  return hn::Or(hn::Or(brighter, darker), hn::Gt(tint, chroma_tolerance));
+}
+
+HWY_INLINE hn::Vec<Integers> ChromaBins(const std::uint8_t* cells) {
+  const auto level = hn::Min(hn::Max(LoadWhole(cells), Whole(Palette::kLeastChroma)), Whole(Palette::kMostChroma));
+  return hn::ShiftRight<Palette::kChromaShift>(hn::Sub(level, Whole(Palette::kLeastChroma)));
+}
+
+// The rest of ShowsActor(). `hints` is null, or the row's.
+HWY_INLINE hn::Mask<Integers> Weigh(const YuvRow& frame, int x, hn::Mask<Floats> differs, const std::uint8_t* unseen,
+                                    const Palette* palette, const std::int8_t* hints) {
+  const auto clue =
+      hn::IfThenElse(hn::Gt(LoadWhole(unseen + x), Whole(0)), Whole(kStageUnseen * Palette::kColors),
+                     hn::IfThenElseZero(hn::RebindMask(Integers(), differs), Whole(kUnlikeStage * Palette::kColors)));
+  if (palette == nullptr) return hn::Eq(clue, Whole(kUnlikeStage * Palette::kColors));
+  const auto hue = hn::Add(hn::Mul(ChromaBins(&frame[1][x]), Whole(Palette::kChromaBins)), ChromaBins(&frame[2][x]));
+  const auto color =
+      hn::Add(hn::Mul(hue, Whole(Palette::kLumaBins)), hn::ShiftRight<Palette::kLumaShift>(LoadWhole(&frame[0][x])));
+  const auto four =
+      hn::GatherOffset(Integers(), reinterpret_cast<const std::int32_t*>(palette->odds), hn::Add(clue, color));
+  const auto odds = hn::ShiftRight<24>(hn::ShiftLeft<24>(four));
+  return hn::Gt(hints != nullptr ? hn::Add(odds, LoadWhole(hints + x)) : odds, Whole(0));
+}
+
+void CompareWithStage(const Shot& shot, int row, const YuvRow& frame, CellRow& is_actor) {
+  // Copies, which the stores of bytes cannot alias.
+  const StageRule rule = shot.stage_rule;
+  const Cutout cutout = shot.cutout;
+  const std::size_t plane = shot.stage->PlaneBytes();
+  const std::uint8_t* stage = shot.stage->levels.data() + shot.stage->StartOf(cutout) + row * shot.stage->width;
+  const int lanes = static_cast<int>(hn::Lanes(Floats()));
+  const Palette* palette = shot.palette;
+  const std::int8_t* hints = shot.hints != nullptr ? shot.hints + row * cutout.width : nullptr;
+  const auto classify = [&](int x, const Lights& light) HWY_ATTR {
+    const auto differs = Differ(frame, x, stage + x, plane, light, rule);
+    StoreFlags(Weigh(frame, x, differs, stage + StageCells::kUnseenPlane * plane, palette, hints), is_actor, x);
+  };
+  if (rule.lights.local == nullptr) {
+    const Light& even = rule.lights.overall;
+    const Lights light{All(even.gain), All(even.u_shift), All(even.v_shift), All(even.brightest_gain)};
+    for (int x = 0; x < cutout.width; x += lanes) classify(x, light);
+    return;
+  }
+  Light from, to = LightOfRun(rule.lights, cutout, 0, row);
+  for (int x = 0; x < cutout.width; x += lanes) {
+    if (x % kCellsPerLight == 0) from = std::exchange(to, LightOfRun(rule.lights, cutout, x / kCellsPerLight + 1, row));
+    const Vector along = hn::Mul(hn::Iota(Floats(), x % kCellsPerLight), All(1.0F / kCellsPerLight));
+    const auto mix = [&](float Light::* part)
+                         HWY_ATTR { return hn::MulAdd(along, All(to.*part - from.*part), All(from.*part)); };
+    classify(x, {mix(&Light::gain), mix(&Light::u_shift), mix(&Light::v_shift), mix(&Light::brightest_gain)});
+  }
+}
+
+// HasColor() of shot_formulas.h.
+void MatchColor(int width, const YuvRow& frame, const ColorRange& range, CellRow& is_actor) {
+  for (int x = 0; x < width; x += hn::Lanes(Floats())) {
+    const Vector luma = LoadLevels(&frame[0][x], range.black_level);
+    const Vector u = LoadLevels(&frame[1][x], 128);
+    const Vector v = LoadLevels(&frame[2][x], 128);
+    const Vector along = hn::MulAdd(u, All(range.hue_u), hn::Mul(v, All(range.hue_v)));
+    const Vector across = hn::Abs(hn::MulSub(u, All(range.hue_v), hn::Mul(v, All(range.hue_u))));
+    const auto has_luma = hn::And(hn::Ge(luma, All(range.min_luma)), hn::Le(luma, All(range.max_luma)));
+    const auto has_chroma = hn::And(hn::Ge(along, hn::MulAdd(luma, All(range.min_saturation), All(range.min_chroma))),
+                                    hn::Le(along, All(range.max_chroma)));
+    const auto has_hue = hn::Le(across, hn::MulAdd(along, All(range.hue_slope), All(range.hue_slack)));
+    StoreFlags(hn::RebindMask(Integers(), hn::And(has_luma, hn::And(has_chroma, has_hue))), is_actor, x);
+  }
+}
+
+// The majority of nine removes specks and pinholes without moving a straight outline.
+void VoteRow(int width, const CellRow& above, const CellRow& middle, const CellRow& below, CellRow& result) {
+  const Bytes d;
+  CellRow columns;  // Shifted by one, with the end cells repeated.
+  for (int x = 0; x < width + kMaxVectorBytes; x += hn::Lanes(d)) {
+    hn::StoreU(hn::Add(hn::LoadU(d, &above[x]), hn::Add(hn::LoadU(d, &middle[x]), hn::LoadU(d, &below[x]))), d,
+               &columns[x + 1]);
+  }
+  columns[0] = columns[1];
+  columns[width + 1] = columns[width];
+  for (int x = 0; x < width; x += hn::Lanes(d)) {
+    const auto votes =
+        hn::Add(hn::LoadU(d, &columns[x]), hn::Add(hn::LoadU(d, &columns[x + 1]), hn::LoadU(d, &columns[x + 2])));
+    hn::StoreU(hn::Min(hn::SaturatedSub(votes, hn::Set(d, 4)), hn::Set(d, 1)), d, &result[x]);
+  }
+}
+
+}  // namespace
+
+void SegmentRows(const Shot& shot, std::uint8_t* mask) {
+  const Cutout& cutout = shot.cutout;
+  YuvRow seen{};
+  std::array<CellRow, 3> rows{};
+  const auto classify = [&](int row) HWY_ATTR {
+    for (int plane = 0; plane < 3; ++plane) SampleRow(cutout, plane, row, seen[plane].data());
+    if (shot.stage != nullptr) {
+      CompareWithStage(shot, row, seen, rows[row % 3]);
+    } else {
+      MatchColor(cutout.width, seen, shot.suit_colors, rows[row % 3]);
+    }
+  };
+  CellRow cleaned;
+  classify(0);
+  for (int row = 0; row < cutout.height; ++row) {
+    const int above = std::max(row - 1, 0);
+    const int below = std::min(row + 1, cutout.height - 1);
+    if (below > row) classify(below);
+    VoteRow(cutout.width, rows[above % 3], rows[row % 3], rows[below % 3], cleaned);
+    std::copy_n(cleaned.begin(), cutout.width, mask + row * cutout.width);
+  }
+}
+
+}  // namespace driftless::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace driftless {
+
+HWY_EXPORT(SegmentRows);
+
+void SegmentShot(const Shot& shot, std::span<std::uint8_t> mask) {
+  HWY_DYNAMIC_DISPATCH(SegmentRows)(shot, mask.data());
+}
+
+}  // namespace driftless
+#endif

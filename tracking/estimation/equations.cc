@@ -1,0 +1,131 @@
+#include "tracking/estimation/equations.h"
+
+#include <Eigen/Cholesky>
+#include <algorithm>
+
+#include "tracking/estimation/rank_update.h"
+
+namespace driftless {
+namespace {
+
+// Holds an unknown of which nothing is said at zero.
+constexpr double kLeastInformation = 1e-9;
+
+Gaussian::Matrix InverseOfLower(const Gaussian::Matrix& lower) {
+  return Eigen::LLT<Gaussian::Matrix>(lower).solve(Gaussian::Matrix::Identity(lower.rows(), lower.cols()));
+}
+
+}  // namespace
+
+void Conditional::Recover(Eigen::VectorXd& values) const {
+  auto own = values.segment(first_, factor_.rows());
+  const auto others = values.segment(first_other_, coupling_.rows());
+  for (Eigen::Index index = 0; index < own.size(); ++index)
+    own[index] = right_[index] - coupling_.col(index).dot(others);
+  factor_.transpose().triangularView<Eigen::Upper>().solveInPlace(own);
+}
+
+void Conditional::Recover(Eigen::MatrixXd& covariance) const {
+  const Eigen::Index count = factor_.rows(), others = coupling_.rows();
+  const Eigen::MatrixXd root = factor_.triangularView<Eigen::Lower>().solve(Eigen::MatrixXd::Identity(count, count));
+  const Eigen::MatrixXd gain = -coupling_ * root.triangularView<Eigen::Lower>();
+  const Eigen::MatrixXd mixed = covariance.block(first_other_, first_other_, others, others) * gain;
+  covariance.block(first_other_, first_, others, count) = mixed;
+  covariance.block(first_, first_other_, count, others) = mixed.transpose();
+  covariance.block(first_, first_, count, count) = root.transpose() * root + gain.transpose() * mixed;
+}
+
+Equations::Equations(Eigen::Index size)
+    : values(Eigen::VectorXd::Zero(size)), hessian_(Eigen::MatrixXd::Zero(size, size)), right_(values) {}
+
+void Equations::Fade(double factor) {
+  hessian_.triangularView<Eigen::Lower>() *= factor;
+  right_ *= factor;
+}
+
+void Equations::Clear() {
+  hessian_.setZero();
+  right_.setZero();
+}
+
+void Equations::Accumulate(const Eigen::Ref<const Eigen::MatrixXd>& hessian,
+                           const Eigen::Ref<const Eigen::VectorXd>& right, const Slots& slots) {
+  for (int column = 0; column < std::ssize(slots); ++column) {
+    right_[slots[column]] += right[column];
+    for (int row = column; row < std::ssize(slots); ++row)
+      hessian_(std::max(slots[row], slots[column]), std::min(slots[row], slots[column])) += hessian(row, column);
+  }
+}
+
+void Equations::Add(double residual, SparseRow& row, double weight) {
+  std::vector<int>& slots = row.slots_;
+  std::ranges::sort(slots);
+  double target = -residual;
+  for (const int slot : slots) target += row.slopes_[slot] * values[slot];
+  for (auto column = slots.begin(); column != slots.end(); ++column) {
+    const double weighted = weight * row.slopes_[*column];
+    right_[*column] += weighted * target;
+    double* entries = hessian_.col(*column).data();
+    for (auto below = column; below != slots.end(); ++below) entries[*below] += weighted * row.slopes_[*below];
+    row.slopes_[*column] = 0;
+    row.is_used_[*column] = 0;
+  }
+  slots.clear();
+}
+
+void Equations::AddPrior(int slot, double mean, double sigma) {
+  hessian_(slot, slot) += 1 / (sigma * sigma);
+  right_[slot] += mean / (sigma * sigma);
+}
+
+void Equations::AddPrior(const Gaussian& belief, const Slots& slots) {
+  const Gaussian::Matrix information = InverseOfLower(belief.covariance);
+  Accumulate(information, Gaussian::Vector(information.selfadjointView<Eigen::Lower>() * belief.mean), slots);
+}
+
+void Equations::Include(const Equations& other, const Slots& its_slots, const Slots& slots) {
+  for (int column = 0; column < slots.size(); ++column) {
+    right_[slots[column]] += other.right_[its_slots[column]];
+    for (int row = column; row < slots.size(); ++row) {
+      hessian_(std::max(slots[row], slots[column]), std::min(slots[row], slots[column])) +=
+          other.Entry(its_slots[row], its_slots[column]);
+    }
+  }
+}
+
+void Equations::Eliminate(int first, int count, Conditional& conditional) {
+  const Eigen::Index after = size() - first - count;
+  const int first_other = first == 0 ? count : 0;
+  const Eigen::Index others = (after == 0 ? first : size()) - first_other;
+  conditional.first_ = first;
+  conditional.first_other_ = first_other;
+  conditional.factor_ = hessian_.block(first, first, count, count);
+  conditional.factor_.diagonal().array() += kLeastInformation;
+  conditional.right_ = right_.segment(first, count);
+  Eigen::MatrixXd& coupling = conditional.coupling_;
+  coupling.setZero(others, count);
+  coupling.topRows(first) = hessian_.block(first, 0, count, first).transpose();
+  coupling.bottomRows(after) = hessian_.block(first + count, first, after, count);
+  hessian_.middleRows(first, count).setZero();
+  hessian_.middleCols(first, count).setZero();
+  right_.segment(first, count).setZero();
+
+  const Eigen::LLT<Eigen::Ref<Eigen::MatrixXd>> cholesky(conditional.factor_);
+  cholesky.matrixU().solveInPlace<Eigen::OnTheRight>(coupling);
+  cholesky.matrixL().solveInPlace(conditional.right_);
+  SubtractSquare(coupling, hessian_.block(first_other, first_other, others, others));
+  right_.segment(first_other, others).noalias() -= coupling * conditional.right_;
+}
+
+void Equations::Solve(const Slots& slots, Gaussian& solution) const {
+  const auto count = std::ssize(slots);
+  Gaussian::Matrix information(count, count);
+  for (int column = 0; column < count; ++column) {
+    for (int row = 0; row < count; ++row) information(row, column) = Entry(slots[row], slots[column]);
+  }
+  const Eigen::LLT<Gaussian::Matrix> cholesky(information);
+  solution.mean = cholesky.solve(Gaussian::Vector(right_(FewSlots(slots))));
+  solution.covariance = cholesky.solve(Gaussian::Matrix::Identity(count, count));
+}
+
+}  // namespace driftless

@@ -1,0 +1,49 @@
+#include "tracking/estimation/terms/outline.h"
+
+#include <algorithm>
+
+namespace driftless {
+
+void OutlineTerm::Add(Linkage& linkage, double reach_m, Equations& equations) {
+  // Only to keep a step finite where the picture says nothing.
+  constexpr std::array kPlacementSigmas = {0.3, 0.3, 0.3, 0.1};
+  for (int index = 0; index < KeySlots::kPlacementSize; ++index) {
+    const int slot = linkage.slots().hips + index;
+    equations.AddPrior(slot, equations.values[slot], kPlacementSigmas[index]);
+  }
+
+  const View& view = linkage.view();
+  const OutlineMatches& matches =
+      matcher_.Match(linkage.posed(), linkage.stage_from_body(), *view.mask, view.others, reach_m);
+  weight_ += view.weight;
+  std::array<double, kPartCount> part_weights;
+  for (int part = 0; part < kPartCount; ++part) {
+    // Where a part that is mostly missing seems present, it has probably been fitted to something else.
+    constexpr double kSeldom = 0.2, kMostly = 0.5;
+    presence_[part] += view.weight * matches.presence[part];
+    part_weights[part] = view.weight * matches.presence[part] *
+                         std::clamp((presence_[part] / weight_ - kSeldom) / (kMostly - kSeldom), 0.0, 1.0);
+  }
+  for (const OutlineMatch& match : matches.points) {
+    if (part_weights[match.part] == 0) continue;
+    for (const int vertex : match.vertices) linkage.PullVertex(vertex, match.slope / 2);
+    linkage.row().Add(linkage.slots().Of(Corrections::kMaskBias), match.pixel_m);
+    const double speed = std::abs(linkage.VelocityOf(match.vertices[0]).dot(match.slope));
+    equations.Add(match.residual_m + kNoise.blur_s * speed, linkage.row(),
+                  part_weights[match.part] * match.information);
+  }
+}
+
+void OutlineTerm::Forget() {
+  weight_ = 0;
+  presence_ = {};
+}
+
+void AddViewDepth(Linkage& linkage, const Viewpoint& viewpoint, Equations& equations) {
+  const Eigen::Vector3d centre = linkage.stage_from_body().translation;
+  const auto miss = linkage.Linearise(ViewDepth{viewpoint, linkage.view().age_s, centre - viewpoint.position}, centre);
+  linkage.PullCentre(linkage.PullOnUnknowns(miss));
+  equations.Add(miss.residuals[0], linkage.row(), 1);
+}
+
+}  // namespace driftless

@@ -1,0 +1,139 @@
+#include "tracking/estimation/whole_take.h"
+
+#include <algorithm>
+
+#include "tracking/estimation/terms/fit.h"
+#include "tracking/estimation/unseen_drift.h"
+
+namespace driftless {
+
+WholeTake::WholeTake(Problem problem, std::span<const SuitSample> samples, std::span<const Fix> fixes,
+                     std::span<const Key> keys, const std::function<Corrections(VideoTime)>& corrections_at)
+    : problem_(std::move(problem)) {
+  // The first step doubts the suit everywhere (m/s).
+  constexpr double kFirstSlip = 0.5;
+  constexpr std::size_t kLongestStretch = 2000;
+  moments_.reserve(samples.size() + 1);
+  const Fix* near = &fixes.front();
+  for (const SuitSample& sample : samples) {
+    // A heading may leap where the suit is doubted, so from there on it is that of the fix to come.
+    while (near != &fixes.back() &&
+           (near[1].time <= sample.time || (sample.doubts_heading && near->time < sample.time)))
+      ++near;
+    Moment& moment =
+        moments_.emplace_back(Moment{.sample = sample, .roughness = 1, .slip_squared = Squared(kFirstSlip)});
+    moment.values.segment<3>(MomentAt::kCentre) = near->fit.placement.centre;
+    moment.values[MomentAt::kHeading] = near->fit.placement.heading_rad;
+  }
+  // A key's frames belong to the stretch after it, so the last sample is followed by a moment of its own.
+  Moment& beyond = moments_.emplace_back(moments_.back());
+  beyond.sample = {.time = beyond.sample.time, .dt_s = SuitSample::kShortestStepS};
+  Tie(fixes);
+
+  auto given = keys.begin();
+  for (std::size_t index = 0; index < moments_.size(); ++index) {
+    const SuitSample& sample = moments_[index].sample;
+    while (given != keys.end() && given->moment < index) ++given;
+    if (given != keys.end() && given->moment == index) {
+      keys_.push_back(*given);
+    } else if (index == 0 || index == samples.size() || sample.begins_epoch ||
+               index - keys_.back().moment >= kLongestStretch) {
+      keys_.push_back({index, corrections_at(sample.time)});
+    }
+  }
+}
+
+void WholeTake::Refresh(std::span<const SuitSample> samples, std::span<const Fix> fixes) {
+  for (std::size_t index = 0; index < samples.size(); ++index) {
+    moments_[index].sample = samples[index];
+    moments_[index].roughness = 0;
+    moments_[index].fixes.clear();
+  }
+  Tie(fixes);
+}
+
+void WholeTake::Tie(std::span<const Fix> fixes) {
+  const std::span sampled = std::span(moments_).first(moments_.size() - 1);
+  std::array<const Fix*, kMostCameras> last{};
+  for (const Fix& fix : fixes) {
+    Moment& moment = *std::ranges::lower_bound(sampled.begin(), sampled.end() - 1, fix.time, {},
+                                               [](const Moment& it) { return it.sample.time; });
+    const Fix* before = std::exchange(last[fix.camera], &fix);
+    moment.fixes.push_back(
+        FitTerm::Tie(fix, moment, before != nullptr ? ToSeconds(fix.time - before->time) : HUGE_VAL));
+  }
+  agreements_.clear();
+  for (Moment& moment : moments_) {
+    const Fix* latest = JustBefore(fixes, moment.sample.time);
+    moment.is_seen = latest != nullptr;
+    agreements_.push_back(latest != nullptr ? latest->fit.agreement : 0);
+  }
+}
+
+void WholeTake::Solve(const ViewSource& views, double reach_m, const Chain::OnMoment& on_moment) {
+  const auto stretch_to = [&](std::size_t key) {
+    return std::span(moments_).subspan(keys_[key - 1].moment, keys_[key].moment - keys_[key - 1].moment + 1);
+  };
+  std::vector<Problem::Step> steps;
+  View view;
+  problem_.Start(moments_.front(), keys_.front().corrections);
+  for (std::size_t key = 0; key < keys_.size(); ++key) {
+    if (key > 0) steps.push_back(problem_.Advance(stretch_to(key), keys_[key].corrections, 1));
+    if (!views || !keys_[key].view) continue;
+    views(keys_[key], view);
+    view.weight = keys_[key].weight;
+    view.hips = keys_[key].hips;
+    problem_.AddView(view, reach_m);
+  }
+
+  problem_.Solve(static_cast<bool>(on_moment));
+  for (std::size_t key = keys_.size(); key-- > 0;) {
+    if (views) keys_[key].corrections = problem_.corrections();
+    if (views) keys_[key].hips = problem_.hips();
+    if (key > 0) problem_.StepBack(steps[key - 1], stretch_to(key), on_moment);
+  }
+  Reweigh(problem_.setting(), problem_.estimate().shared(), moments_);
+}
+
+std::vector<Placed> WholeTake::Finish(const ViewSource& views, double reach_m) {
+  std::vector<Placed> placed(moments_.size());
+  Solve(views, reach_m, [&](const Moment& moment, const Gaussian& estimate) {
+    const std::size_t index = &moment - moments_.data();
+    const StagePlace place = PlaceOf(estimate);
+    PoseStatus status{TrackingState::kTracking, place.covariance, agreements_[index]};
+    if (!moment.is_seen || moment.sample.is_held) status = {TrackingState::kCoasting, place.covariance};
+    if (moment.sample.is_held) status.covariance.diagonal().array() += Squared(kNoise.held_pose_m);
+    placed[index] = {place.placement, status};
+  });
+  placed.pop_back();
+  AddUnseenDrift(placed);
+  return placed;
+}
+
+void WholeTake::AddUnseenDrift(std::span<Placed> placed) const {
+  UnseenDrift drift;
+  // The legwork since the actor was last seen, and until they are seen again.
+  std::vector<double> since_m(placed.size());
+  double legwork_m = HUGE_VAL;
+  for (std::size_t index = 0; index < placed.size(); ++index) {
+    const Moment& moment = moments_[index];
+    if (moment.is_seen) drift.Watch(moment);
+    since_m[index] = legwork_m = moment.is_seen ? 0 : legwork_m + moment.sample.legwork_m;
+  }
+  legwork_m = HUGE_VAL;
+  for (std::size_t index = placed.size(); index-- > 0;) {
+    legwork_m = moments_[index].is_seen ? 0 : legwork_m + moments_[index].sample.legwork_m;
+    // A steady drift between two sightings is made good from both ends.
+    if (const double nearer_m = std::min(since_m[index], legwork_m); nearer_m > 0 && std::isfinite(nearer_m))
+      placed[index].status.covariance += drift.Covariance(1 / (1 / since_m[index] + 1 / legwork_m));
+  }
+}
+
+std::vector<Placement> WholeTake::Expected(int camera) const {
+  std::vector<Placement> path;
+  for (const Moment& moment : std::span(moments_).first(moments_.size() - 1))
+    path.push_back(ExpectedPlacement(problem_.setting(), camera, problem_.estimate().shared(), moment));
+  return path;
+}
+
+}  // namespace driftless

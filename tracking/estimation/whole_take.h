@@ -1,0 +1,48 @@
+#pragma once
+
+#include "tracking/estimation/window.h"
+
+namespace driftless {
+
+// Solves the problem for every moment of a take, from its past and its future.
+class WholeTake {
+ public:
+  struct Key {
+    std::size_t moment;
+    Corrections corrections;
+    std::optional<std::size_t> view;  // The caller's name for it.
+    double weight = 0;
+    Placement hips;
+  };
+  // Fills in the view of a key that has one, but for its weight and hips.
+  using ViewSource = std::function<void(const Key&, View&)>;
+
+  // All lists are in order of time, and there is a sample and a fix. Keys are added where the problem needs more.
+  WholeTake(Problem problem, std::span<const SuitSample> samples, std::span<const Fix> fixes, std::span<const Key> keys,
+            const std::function<Corrections(VideoTime)>& corrections_at);
+
+  // Replaces the samples and fixes with ones that were made with the keys' corrections.
+  void Refresh(std::span<const SuitSample> samples, std::span<const Fix> fixes);
+  // One step of Gauss and Newton, and then new weights. Without a source, views are left out.
+  void Improve(const ViewSource& views, double reach_m) { Solve(views, reach_m, {}); }
+  // The same, and then the place of every sample.
+  std::vector<Placed> Finish(const ViewSource& views, double reach_m);
+
+  const Problem& problem() const { return problem_; }
+  std::span<const Key> keys() const { return keys_; }
+  std::span<const Moment> moments() const { return moments_; }
+  // Where a camera's frame would show the body, for each sample.
+  std::vector<Placement> Expected(int camera) const;
+
+ private:
+  void Tie(std::span<const Fix> fixes);
+  void Solve(const ViewSource& views, double reach_m, const Chain::OnMoment& on_moment);
+  void AddUnseenDrift(std::span<Placed> placed) const;
+
+  Problem problem_;
+  std::vector<Moment> moments_;
+  std::vector<double> agreements_;  // Of each moment's latest fix.
+  std::vector<Key> keys_;
+};
+
+}  // namespace driftless

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <list>
+
+#include "tracking/actor_tracker.h"
+
+namespace driftless {
+
+// Takes suits' poses and cameras' frames in the order in which they came, and places the poses. It has no clock, thread
+// or socket: `serve`, `process --causal` and the first pass of `process` all drive it.
+class Tracker {
+ public:
+  // Up to kMostCameras.
+  Tracker(std::vector<Camera> cameras, const Cues& cues, BackendMaker make_backend)
+      : cameras_(std::move(cameras)), cues_(cues), make_backend_(std::move(make_backend)) {}
+
+  // The result takes the actor's poses and gives them back placed, until it is dismissed.
+  ActorTracker& Enrol(Subject subject) {
+    return actors_.emplace_back(std::move(subject), cameras_, cues_, make_backend_);
+  }
+  void Dismiss(const ActorTracker& actor);
+
+  // `perception` is that camera's, and holds the frame. Each actor must have the poses around it by now.
+  void AddFrame(int camera, Perception& perception);
+
+  // For all actors, present and to come.
+  void UseBackend(BackendMaker make_backend);
+  std::span<const Camera> cameras() const { return cameras_; }
+
+ private:
+  std::vector<Camera> cameras_;
+  Cues cues_;
+  BackendMaker make_backend_;
+  std::list<ActorTracker> actors_;
+  std::vector<Sphere> others_;
+};
+
+}  // namespace driftless
