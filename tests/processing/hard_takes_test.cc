@@ -234,8 +234,10 @@ TEST_F(HardTakeTest, KeepsFourLookAlikesApart) {
                                      fmt::format("--time-offset={}", -delay_s)});
     }
     ASSERT_EQ(RunProgram(command).err, "");
+    // A mix-up is a metre or more. One of them is half hidden, which the past alone makes up for less well.
+    const double most_m = mode.empty() ? 0.06 : 0.11;
     for (const double delay_s : kDelaysS) {
-      EXPECT_LT(MeanErrorM(Moments(results_ / (std::to_string(delay_s) + ".csv")), 3.5, 5.9), 0.06) << delay_s;
+      EXPECT_LT(MeanErrorM(Moments(results_ / (std::to_string(delay_s) + ".csv")), 3.5, 5.9), most_m) << delay_s;
     }
     EXPECT_THAT(ReadBytes(results_ / "report.html"), AllOf(HasSubstr("<svg"), HasSubstr("Sensors")));
   }
