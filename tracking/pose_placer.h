@@ -14,6 +14,7 @@ struct Lesson {
 
 // Corrects each of the suit's poses by what has been learnt, and places it from the past alone. Without fixes it
 // follows the suit, and when they resume it glides to them. A copy goes on independently, as on the suit's own thread.
+// NOLINTNEXTLINE(bugprone-exception-escape): as for a Moment.
 class PosePlacer {
  public:
   PosePlacer(const TermSetting& setting, const Lesson& lesson)
@@ -69,6 +70,7 @@ struct PathPoint {
 };
 
 // All that the frames so far have shown of an actor, carried forward through the poses up to `time`.
+// NOLINTNEXTLINE(bugprone-exception-escape): as for a Moment.
 struct Placing {
   std::shared_ptr<const Body> body;
   PosePlacer placer;

@@ -26,9 +26,9 @@ std::optional<Value> ValueForFile(std::string_view flag, const std::vector<Value
 std::size_t RoomOf(const Protocol& protocol) { return protocol.has_one_actor ? 1 : kMostSenderActors; }
 
 // Gives each actor an id and a name of its own.
-class Troupe {
+class SourceList {
  public:
-  explicit Troupe(const ReplayOptions& options)
+  explicit SourceList(const ReplayOptions& options)
       : options_(options), unmet_(options.actors.begin(), options.actors.end()) {}
 
   void AddBvh(std::size_t index) {
@@ -114,17 +114,17 @@ PlaybackSummary Replay(const ReplayOptions& options, const std::stop_token& stop
   if (!options.joint_maps.empty() && std::ranges::all_of(options.files, IsTake)) {
     throw UsageError("--joint-map is for BVH files, as a take knows its joints' roles; leave it out.");
   }
-  Troupe troupe(options);
+  SourceList list(options);
   for (std::size_t index = 0; index < count; ++index) {
     if (IsTake(options.files[index])) {
-      troupe.AddTake(index);
+      list.AddTake(index);
     } else {
-      troupe.CheckRoom();
-      troupe.AddBvh(index);
+      list.CheckRoom();
+      list.AddBvh(index);
     }
   }
-  troupe.CheckAllWereMet();
-  return Play(troupe.sources(), options.playback, stop);
+  list.CheckAllWereMet();
+  return Play(list.sources(), options.playback, stop);
 }
 
 }  // namespace driftless

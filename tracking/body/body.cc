@@ -175,7 +175,7 @@ void Body::Correct(const Corrections& corrections, Pose& pose) const {
 
 Eigen::Vector3d Body::Skin(const PosedBody& posed, int vertex) const {
   const BodyVertex& skin = vertices_[vertex];
-  const Eigen::Vector3d first = posed.body_from_rest[skin.bones[0]] * skin.rest;
+  Eigen::Vector3d first = posed.body_from_rest[skin.bones[0]] * skin.rest;
   if (skin.first_weight == 1) return first;
   return skin.first_weight * first + (1 - skin.first_weight) * (posed.body_from_rest[skin.bones[1]] * skin.rest);
 }

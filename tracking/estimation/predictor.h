@@ -15,6 +15,7 @@ StagePlace PlaceOf(const Gaussian& estimate);
 
 // Carries an estimate forward through the suit's samples, by the problem's own terms. It is small enough to copy for
 // every frame.
+// NOLINTNEXTLINE(bugprone-exception-escape): as for a Moment.
 class Predictor {
  public:
   explicit Predictor(const TermSetting& setting) : chain_(setting, false) {}

@@ -110,6 +110,7 @@ struct TiedFix {
 };
 
 // One sample's unknowns, its evidence, and the weights that the terms have drawn from the estimate.
+// NOLINTNEXTLINE(bugprone-exception-escape): moving a small_vector cannot make it too long.
 struct Moment {
   Eigen::Vector3d centre() const { return values.segment<3>(MomentAt::kCentre); }
 
