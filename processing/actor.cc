@@ -85,7 +85,7 @@ SolvedActor Actor::FinishUnplaced(const std::string& why) const {
   std::ranges::move(DescribeSuitFaults(*this), std::back_inserter(solved.findings));
   PosedBody posed;
   for (const Contacts& contacts : FindContacts(suit.clip, suit)) {
-    performance.PoseAt(suit.clip.TimeOf(suit.first_motion_frame + static_cast<int>(solved.path.size())), posed);
+    performance.PoseAt(performance.TimeOfSample(solved.path.size()), posed);
     solved.path.push_back({posed.centre_in_suit});
     solved.statuses.push_back({.contacts = contacts});
   }

@@ -69,11 +69,14 @@ void CheckSensors(const Performance& performance, std::vector<Finding>& findings
   const Body& body = performance.body();
   std::vector<std::string> drifts;
   for (int sensor = 0; sensor < std::ssize(body.sensor_joints()); ++sensor) {
-    const auto yaw_deg = [&](const TimedCorrections& entry) {
-      return ToDegrees(entry.corrections.values[entry.corrections.WanderAt(sensor) + 1]);
-    };
-    const auto [least, most] = std::ranges::minmax_element(performance.history(), {}, yaw_deg);
-    if (const double range_deg = yaw_deg(*most) - yaw_deg(*least); range_deg > kNoteworthyDeg) {
+    // A new calibration of the suit starts its errors afresh.
+    std::vector<Eigen::AlignedBox1d> yaws_rad(performance.epochs().size());
+    double range_deg = 0;
+    for (const auto& [time, corrections] : performance.history()) {
+      const auto yaw_rad = corrections.values.segment<1>(corrections.WanderAt(sensor) + 1);
+      range_deg = std::max(range_deg, ToDegrees(yaws_rad[performance.EpochAt(time)].extend(yaw_rad).volume()));
+    }
+    if (range_deg > kNoteworthyDeg) {
       drifts.push_back(
           fmt::format("{} by {:.0f} degrees", body.skeleton().joints[body.sensor_joints()[sensor]].name, range_deg));
     }
@@ -99,12 +102,11 @@ void CheckCamera(const Solution& solution, std::vector<Finding>& findings) {
 void CheckSoles(const Solution& solution, std::vector<Finding>& findings) {
   constexpr double kOffFloorM = 0.05;
   constexpr std::size_t kStride = 5;
-  const SuitRecording& suit = solution.performance.suit();
   std::vector<double> heights;
   PosedBody posed;
   for (std::size_t index = 0; index < solution.motion.path.size(); index += kStride) {
     if (solution.motion.statuses[index].state != TrackingState::kTracking) continue;
-    solution.performance.PoseAt(suit.clip.TimeOf(suit.first_motion_frame + static_cast<int>(index)), posed);
+    solution.performance.PoseAt(solution.performance.TimeOfSample(index), posed);
     heights.push_back(solution.motion.path[index].centre.y() - posed.Drop());
   }
   std::ranges::sort(heights);

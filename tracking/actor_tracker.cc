@@ -133,7 +133,7 @@ void ActorTracker::Forget() {
 void ActorTracker::Reshape() {
   subject_.body.Reshape(placer_.applied());
   shared_body_.reset();
-  ++keys_;
+  ++lessons_;
   for (CameraState& camera : cameras_) camera.frames.fitter().SetBody(subject_.body, problem().slack());
 }
 

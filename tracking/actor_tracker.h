@@ -62,7 +62,7 @@ class ActorTracker {
   const PoseHistory& history() const { return history_; }
   const PosePlacer& placer() const { return placer_; }
   Problem& problem() { return window_.problem(); }
-  long keys() const { return keys_; }
+  long lessons() const { return lessons_; }
 
  private:
   struct CameraState {
@@ -85,7 +85,7 @@ class ActorTracker {
   PosePlacer placer_;
   std::function<void()> on_placed_;
   std::shared_ptr<const Body> shared_body_;  // A copy for other threads, unless the body has changed since.
-  long keys_ = 0;
+  long lessons_ = 0;
 
   VideoTime added_ = VideoTime::min();  // The time of the placer's newest pose.
   VideoTime epoch_start_ = VideoTime::min();

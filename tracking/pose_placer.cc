@@ -1,7 +1,5 @@
 #include "tracking/pose_placer.h"
 
-#include "tracking/estimation/noise.h"
-
 namespace driftless {
 namespace {
 
@@ -97,11 +95,9 @@ std::optional<Prediction> PosePlacer::Predict(int camera, VideoTime time) const 
 
 Placed PosePlacer::Place() const {
   if (!last_fix_) return {{posed().centre_in_suit}};
-  const auto [placement, covariance] = PlaceOf(predictor_.estimate());
+  auto [placement, status] = PlaceOf(predictor_.estimate(), moment_.sample.is_held);
   const Eigen::Vector3d lag_m = lag_.head<3>();
-  PoseStatus status{TrackingState::kCoasting,
-                    covariance + lag_m * lag_m.transpose() + drift_.Covariance(unseen_legwork_m_)};
-  if (moment_.sample.is_held) status.covariance.diagonal().array() += kNoise.held_pose_m * kNoise.held_pose_m;
+  status.covariance += lag_m * lag_m.transpose() + drift_.Covariance(unseen_legwork_m_);
   if (is_tentative_) status.covariance += kSomeoneElseM * kSomeoneElseM * Eigen::Vector3d(1, 0, 1).asDiagonal();
   if (!moment_.sample.is_held && IsSeen()) {
     status.state = is_recovering_ ? TrackingState::kRecovering : TrackingState::kTracking;

@@ -27,7 +27,7 @@ void TakeFeed::AddPosesUpTo(VideoTime time) {
 }
 
 void TakeFeed::KeepCorrections() {
-  if (std::exchange(keys_, tracker_.keys()) != tracker_.keys())
+  if (std::exchange(lessons_, tracker_.lessons()) != tracker_.lessons())
     history_.push_back({performance_.suit().clip.TimeOf(next_placed_), tracker_.problem().corrections()});
 }
 

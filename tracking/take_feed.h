@@ -42,7 +42,7 @@ class TakeFeed {
   std::vector<Fix> fixes_;
   std::vector<Sighting> sightings_;
   MaskPacker packer_;
-  long keys_ = 0;
+  long lessons_ = 0;
   std::vector<TimedCorrections> history_;
   std::optional<CorrectedClip> clip_;  // If it keeps poses.
   std::vector<Placed> placed_;

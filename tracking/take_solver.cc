@@ -81,10 +81,9 @@ std::vector<WholeTake::Key> TakeSolver::ChooseViews() const {
 }
 
 void TakeSolver::TakeEstimate() {
-  const SuitRecording& suit = performance_.suit();
   std::vector<TimedCorrections> history;
   for (const WholeTake::Key& key : take_->keys())
-    history.push_back({suit.clip.TimeOf(suit.first_motion_frame + static_cast<int>(key.moment)), key.corrections});
+    history.push_back({performance_.TimeOfSample(key.moment), key.corrections});
   performance_.Correct(std::move(history));
   expected_.clear();
   for (int camera = 0; camera < std::ssize(cameras_); ++camera) expected_.push_back(take_->Expected(camera));
@@ -157,14 +156,14 @@ void TakeSolver::Refine(const Others& others, const BackendMaker& make_backend,
   std::vector<Sphere> spheres;
   const auto views = [&](const WholeTake::Key& key, View& view) {
     const Sighting& sighting = sightings_[*key.view];
-    const SuitTime time = PoseTime(sighting.time), key_time = offset_.ToSuit(take_->moments()[key.moment].sample.time);
+    const SuitTime time = PoseTime(sighting.time), key_time = performance_.TimeOfSample(key.moment);
     sighting.mask.Unpack(mask);
     spheres.clear();
     others(sighting, spheres);
     view = {sighting.camera, ToSeconds(time.time_since_epoch()), ToSeconds(key_time - time)};
     view.mask = &mask;
     view.others = spheres;
-    const int epoch = performance_.EpochAt(key_time + std::chrono::microseconds(1));
+    const int epoch = performance_.EpochAt(key_time);
     performance_.ReportedAt(epoch, time, view.pose);
     performance_.ReportedAt(epoch, time - View::kEarlier, view.earlier);
   };

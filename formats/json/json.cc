@@ -2,17 +2,22 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/error.h"
 
 namespace driftless {
 
+bool IsDeeperThan(int depth, const Json& json) {
+  return json.is_structured() &&
+         std::ranges::any_of(json, [&](const Json& member) { return depth == 0 || IsDeeperThan(depth - 1, member); });
+}
+
 Json ParseJson(std::string_view text, std::string_view name, int deepest_nesting) {
-  const auto limit_depth = [&](int depth, Json::parse_event_t /*event*/, const Json& /*parsed*/) {
-    if (depth > deepest_nesting) throw InputError(fmt::format("{} is nested more than {} deep", name, deepest_nesting));
-    return true;
-  };
-  Json json = Json::parse(text, limit_depth, /*allow_exceptions=*/false);
+  Json json = Json::parse(text, nullptr, /*allow_exceptions=*/false);
   if (json.is_discarded()) throw InputError(fmt::format("{} is not valid JSON", name));
+  if (IsDeeperThan(deepest_nesting, json))
+    throw InputError(fmt::format("{} is nested more than {} deep", name, deepest_nesting));
   return json;
 }
 

@@ -8,6 +8,10 @@ namespace driftless {
 
 using Json = nlohmann::json;
 
+// Ask this before copying or writing what was parsed, which recurse. Parsing does not, and must have no callback: with
+// one, its time grows with the square of a list's length.
+bool IsDeeperThan(int depth, const Json& json);
+
 // Throws InputError with a clause, which calls the text `name`.
 Json ParseJson(std::string_view text, std::string_view name, int deepest_nesting);
 

@@ -2,5 +2,5 @@ add_subdirectory(export)
 add_subdirectory(takes)
 
 driftless_add_tests(formats_tests
-  SOURCES bvh_test.cc character_test.cc joint_map_test.cc recorded_files_test.cc
+  SOURCES bvh_test.cc character_test.cc joint_map_test.cc json_test.cc recorded_files_test.cc
   LINK driftless_sample_motions nlohmann_json::nlohmann_json)

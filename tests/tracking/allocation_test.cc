@@ -52,7 +52,7 @@ class AllocationTest : public testing::Test {
       Frame frame =
           Photograph(camera_, performance_.body(), posed_, {{0.2 * ToSeconds(time - VideoTime()), 1, 0}, 0.5});
       frame.set_time(time);
-      const long keys = actor.keys(), runs = perception_.finder().runs(), before = allocations;
+      const long keys = actor.lessons(), runs = perception_.finder().runs(), before = allocations;
       steadier.Steady(textured.view());
       perception_.SetFrame(frame.view(), 1);
       tracker_.AddFrame(0, perception_);
@@ -60,11 +60,11 @@ class AllocationTest : public testing::Test {
       perception_.EndFrame();
       const long made = allocations - before;
       if (time < VideoTime(std::chrono::milliseconds(2300))) continue;
-      const bool is_key_frame = actor.keys() != keys || perception_.finder().runs() != runs;
+      const bool is_key_frame = actor.lessons() != keys || perception_.finder().runs() != runs;
       EXPECT_TRUE(made == 0 || is_key_frame) << made << " at " << ToSeconds(time - VideoTime());
       ++(is_key_frame ? key_frames : plain_frames);
     }
-    EXPECT_GT(actor.keys(), 3);
+    EXPECT_GT(actor.lessons(), 3);
     EXPECT_GT(key_frames, 0);
     EXPECT_GT(plain_frames, 2 * key_frames);
   }

@@ -32,6 +32,9 @@ class Performance {
   int EpochAt(SuitTime time) const;
   // The nearest frame of motion, counted from the first.
   std::size_t SampleAt(SuitTime time) const;
+  SuitTime TimeOfSample(std::size_t sample) const {
+    return suit_->clip.TimeOf(suit_->first_motion_frame + static_cast<int>(sample));
+  }
 
   // In order of time, and at least one. The body takes the shape of the last. The clock is for the caller to apply.
   void Correct(std::vector<TimedCorrections> history);

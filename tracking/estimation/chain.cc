@@ -8,10 +8,7 @@ namespace {
 constexpr int kKeptSlot = MomentAt::kSize;
 
 auto AdderTo(Equations& equations) {
-  return [&equations](const auto& term, auto... blocks) {
-    const auto linearised = Linearise(term, equations.values, blocks...);
-    equations.Add(linearised.residuals, linearised.jacobian, linearised.slots);
-  };
+  return [&equations](const auto& term, auto... blocks) { AddTerm(equations, term, blocks...); };
 }
 
 Eigen::Vector3d ExpectedCentre(const ExpectedFit& expected, int camera, const SharedValues& shared,

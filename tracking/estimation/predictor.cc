@@ -16,10 +16,11 @@ struct InMetres {
 
 }  // namespace
 
-StagePlace PlaceOf(const Gaussian& estimate) {
+Placed PlaceOf(const Gaussian& estimate, bool is_held) {
   const auto centre = Linearise(InMetres(), estimate.mean, Block<3>{MomentAt::kCentre}, ActorBlock{Gaussian::kActor});
+  const double added = Squared(kNoise.hips_m) + (is_held ? Squared(kNoise.held_pose_m) : 0);
   return {{centre.residuals, estimate.mean[MomentAt::kHeading]},
-          centre.Covariance(estimate.covariance) + Squared(kNoise.hips_m) * Eigen::Matrix3d::Identity()};
+          {TrackingState::kCoasting, centre.Covariance(estimate.covariance) + added * Eigen::Matrix3d::Identity()}};
 }
 
 void Predictor::Reset(const Chain& chain, const Moment& newest, const Gaussian& estimate) {

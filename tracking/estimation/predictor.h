@@ -5,13 +5,8 @@
 
 namespace driftless {
 
-struct StagePlace {
-  Placement placement;
-  Eigen::Matrix3d covariance;  // Of the hips.
-};
-
-// In metres on the stage.
-StagePlace PlaceOf(const Gaussian& estimate);
+// In metres on the stage, and coasting. The covariance is that of the hips.
+Placed PlaceOf(const Gaussian& estimate, bool is_held = false);
 
 // Carries an estimate forward through the suit's samples, by the problem's own terms. It is small enough to copy for
 // every frame.

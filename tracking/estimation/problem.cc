@@ -27,6 +27,7 @@ Problem::Problem(Body body, std::span<const Camera> cameras, const Cues& cues, B
   Forget();
 }
 
+// Keys take the slots at the two ends in turn.
 KeySlots Problem::SlotsOfKey(bool is_at_end) const {
   const int moment = is_at_end ? static_cast<int>(equations_.size()) - key_size() : 0;
   return {.moment = moment,
@@ -101,9 +102,7 @@ void Problem::AddSensorWander(const KeySlots* before, double dt_s) {
     }
     const int slot_before = before->wander + index;
     const double estimate_rad = std::max(std::abs(equations_.values[slot_before]), std::abs(equations_.values[slot]));
-    const auto step = Linearise(SensorWander(index % 3, dt_s, estimate_rad), equations_.values, Block<1>{slot_before},
-                                Block<1>{slot});
-    equations_.Add(step.residuals, step.jacobian, step.slots);
+    AddTerm(equations_, SensorWander(index % 3, dt_s, estimate_rad), Block<1>{slot_before}, Block<1>{slot});
   }
 }
 
@@ -116,8 +115,7 @@ Problem::Step Problem::Advance(std::span<const Moment> stretch, const Correction
   if (kept < 1) equations_.Fade(kept);
   views_ *= kept;
   epoch_views_ *= kept;
-  is_at_end_ = !is_at_end_;
-  const KeySlots before = std::exchange(slots_, SlotsOfKey(is_at_end_));
+  const KeySlots before = std::exchange(slots_, SlotsOfKey(slots_.moment == 0));
   SetKey(stretch.back(), corrections);
   chain_.Start(stretch.front(), equations_.values.segment(slots_.shared, setting().shared_size()));
   chain_.Sweep(stretch, chain_steps_);
@@ -207,8 +205,7 @@ void Problem::StepBack(const Step& step, std::span<Moment> stretch, const Chain:
     if (conditional != nullptr) conditional->Recover(equations_.values);
     if (conditional != nullptr && covariance_.size() > 0) conditional->Recover(covariance_);
   }
-  is_at_end_ = !is_at_end_;
-  const KeySlots after = std::exchange(slots_, SlotsOfKey(is_at_end_));
+  const KeySlots after = std::exchange(slots_, SlotsOfKey(slots_.moment == 0));
   const FewSlots open = SlotsBetween(slots_, after);
   // Sweeping again costs less than keeping every moment's conditional.
   chain_.Start(stretch.front(), estimate_.shared());

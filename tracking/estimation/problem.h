@@ -70,7 +70,6 @@ class Problem {
   Chain chain_;
   std::vector<Conditional> chain_steps_;
   Equations equations_;
-  bool is_at_end_ = false;  // Keys take the slots at the two ends in turn.
   KeySlots slots_;
   double views_ = 0, epoch_views_ = 0;  // Sums of their weights.
   Gaussian estimate_;

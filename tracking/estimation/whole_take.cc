@@ -99,11 +99,9 @@ std::vector<Placed> WholeTake::Finish(const ViewSource& views, double reach_m) {
   std::vector<Placed> placed(moments_.size());
   Solve(views, reach_m, [&](const Moment& moment, const Gaussian& estimate) {
     const std::size_t index = &moment - moments_.data();
-    const StagePlace place = PlaceOf(estimate);
-    PoseStatus status{TrackingState::kTracking, place.covariance, agreements_[index]};
-    if (!moment.is_seen || moment.sample.is_held) status = {TrackingState::kCoasting, place.covariance};
-    if (moment.sample.is_held) status.covariance.diagonal().array() += Squared(kNoise.held_pose_m);
-    placed[index] = {place.placement, status};
+    placed[index] = PlaceOf(estimate, moment.sample.is_held);
+    if (moment.is_seen && !moment.sample.is_held)
+      placed[index].status = {TrackingState::kTracking, placed[index].status.covariance, agreements_[index]};
   });
   placed.pop_back();
   AddUnseenDrift(placed);

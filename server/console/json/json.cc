@@ -13,11 +13,9 @@ namespace driftless::console {
 Json ParseBody(const http::Request& request, std::initializer_list<std::string_view> keys) {
   static constexpr int kDeepest = 8;
   if (Trim(request.body).empty()) return Json::object();
-  const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, const Json& /*parsed*/) {
-    if (depth > kDeepest) throw UsageError(fmt::format("The body is nested more than {} deep; flatten it.", kDeepest));
-    return true;
-  };
-  const Json body = Json::parse(request.body, limit_depth, false);
+  Json body = Json::parse(request.body, nullptr, false);
+  if (IsDeeperThan(kDeepest, body))
+    throw UsageError(fmt::format("The body is nested more than {} deep; flatten it.", kDeepest));
   if (!body.is_object()) throw UsageError(R"(The body is no JSON object; write it in UTF-8, as {"key": "text"}.)");
   if (keys.size() > 0) AllowOnly(body, keys);
   return body;

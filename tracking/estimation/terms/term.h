@@ -56,6 +56,11 @@ auto Linearise(const Term& term, const auto& values, Block<Sizes>... blocks) {
   return linearised;
 }
 
+void AddTerm(Equations& equations, const auto& term, auto... blocks) {
+  const auto linearised = Linearise(term, equations.values, blocks...);
+  equations.Add(linearised.residuals, linearised.jacobian, linearised.slots);
+}
+
 constexpr double Squared(double value) { return value * value; }
 
 // An error that fades over `memory_s`: what is left of it after a step, and what it gains as a share of its level.
