@@ -12,11 +12,19 @@
 
 namespace driftless {
 
+inline constexpr int kMostCameras = 4;
+
 struct ImageSize {
   int width = 0;
   int height = 0;
 
   bool operator==(const ImageSize&) const = default;
+};
+
+// What a video's file says of its camera.
+struct StatedOptics {
+  std::optional<double> pixel_width;  // Over a pixel's height.
+  std::optional<double> focal_35mm;
 };
 
 struct PlaneView {

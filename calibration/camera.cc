@@ -87,6 +87,32 @@ double Camera::MaxRadiusSquared() const {
   return radius * radius;
 }
 
+Camera Camera::Changed(const CameraChange& change) const {
+  Camera changed = *this;
+  const Eigen::Quaterniond turned =
+      RotationBy(change.segment<3>(CameraAt::kTurn)) * camera_from_stage.Inverse().rotation;
+  changed.camera_from_stage = Rigid3d{turned, PositionOnStage() + change.segment<3>(CameraAt::kShift)}.Inverse();
+  // A bulge in the denominator folds the picture much later than one in k1.
+  changed.distortion[5] -= change[CameraAt::kBulge];
+  const double zoom = std::exp(change[CameraAt::kZoom]);
+  changed.fx *= zoom;
+  changed.fy *= zoom;
+  constexpr std::array kPowersOfRadius = {2, 4, 1, 1, 6, 2, 4, 6};
+  for (std::size_t index = 0; index < distortion.size(); ++index)
+    changed.distortion[index] *= std::pow(zoom, kPowersOfRadius[index]);
+  return changed;
+}
+
+Camera Camera::OnMovedStage(const Rigid3d& new_from_old) const {
+  Camera moved = *this;
+  moved.camera_from_stage = camera_from_stage * new_from_old.Inverse();
+  CameraCovariance turn = CameraCovariance::Identity();
+  for (const int first : {CameraAt::kShift, CameraAt::kTurn})
+    turn.block<3, 3>(first, first) = new_from_old.rotation.toRotationMatrix();
+  if (covariance) moved.covariance = turn * *covariance * turn.transpose();
+  return moved;
+}
+
 std::optional<Camera> Camera::ScaledTo(ImageSize other) const {
   if (other == size) return *this;
   if (other.width <= 0 || other.height <= 0) return std::nullopt;

@@ -2,130 +2,130 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <charconv>
 #include <cmath>
 #include <cstring>
-#include <opencv2/core.hpp>
-#include <sstream>
+#include <optional>
 #include <utility>
 
-#include "base/error.h"
 #include "base/files.h"
+#include "base/line_reader.h"
 
 namespace driftless {
 namespace {
 
-constexpr std::size_t kMaxBytes = 1 << 20;
-constexpr int kMaxStructureMarks = 4000;
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-
-// OpenCV's parser recurses once for each level, without limit. A level needs one of these marks, so their count bounds
-// the depth wherever quotes and comments lie.
-int CountStructureMarks(std::string_view text) {
-  int count = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const bool before_digit = i + 1 < text.size() && text[i + 1] >= '0' && text[i + 1] <= '9';
-    count += text[i] == '[' || text[i] == '{' || text[i] == ':' || (text[i] == '-' && !before_digit);
-  }
-  return count;
+std::string ReadStorageText(const std::filesystem::path& path) {
+  std::optional<std::string> text = ReadSmallFile(path, kMaxStorageBytes);
+  if (!text) RefuseStorage(path.string(), 0, fmt::format("cannot be read ({}); check the path", std::strerror(errno)));
+  return std::move(*text);
 }
 
-// The parser can loop for ever on what follows the end of a document, so it is given one map that lasts to the end of
-// the text. This also joins the documents that FileStorage::APPEND writes.
-constexpr std::string_view kPreamble = "%YAML:1.0\n_: 0\n";
-constexpr int kPreambleLines = 2;
-
-std::string AsOneDocument(const std::string& text) {
-  std::string document(kPreamble);
-  std::istringstream lines(text);
-  for (std::string line; std::getline(lines, line);) {
-    if (!line.starts_with('%') && !line.starts_with("---") && !line.starts_with("...")) document += line;
-    document += '\n';
-  }
-  return document;
+std::optional<double> FiniteNumberOf(const StorageNode& node) {
+  std::string_view text = Trim(node.text);
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(number)) return std::nullopt;
+  return number;
 }
 
-// OpenCV 4.6 puts "(line): cause" where the function's name belongs.
-std::string DescribePlace(const cv::Exception& error) {
-  const std::string report = error.func + error.err;
-  const std::size_t end = report.find("): ");
-  const std::size_t start = report.rfind('(', end);
-  int line = 0;
-  if (end != std::string::npos && start != std::string::npos) std::from_chars(&report[start + 1], &report[end], line);
-  return line > kPreambleLines ? fmt::format(" at line {}", line - kPreambleLines) : "";
+// Rows of one length are joined.
+std::vector<const StorageNode*> ElementsOf(const StorageNode& node) {
+  if (node.kind != StorageNode::Kind::kList) return {&node};
+  const bool has_rows = std::ranges::all_of(node.children, [&](const StorageNode& row) {
+    return row.kind == StorageNode::Kind::kList && row.children.size() == node.children[0].children.size();
+  });
+  std::vector<const StorageNode*> elements;
+  for (const StorageNode& child : node.children) {
+    if (!has_rows) {
+      elements.push_back(&child);
+      continue;
+    }
+    for (const StorageNode& element : child.children) elements.push_back(&element);
+  }
+  return elements;
 }
 
 }  // namespace
 
-StorageFile::StorageFile(std::filesystem::path path) : path_(std::move(path)) {
-  std::optional<std::string> text = ReadSmallFile(path_, kMaxBytes);
-  if (!text) Refuse(fmt::format("cannot be read ({}); check the path", std::strerror(errno)));
-  Parse(std::move(*text));
+StorageFile::StorageFile(const std::filesystem::path& path) : StorageFile(ReadStorageText(path), path.string()) {}
+
+StorageFile::StorageFile(std::string_view text, std::string name)
+    : name_(std::move(name)), tree_(std::make_shared<StorageTree>(ParseStorage(text, name_))), node_(&tree_->root) {}
+
+std::vector<StorageFile> StorageFile::Sections() const {
+  std::vector<StorageFile> sections;
+  for (const StorageNode& child : node_->children) {
+    if (child.kind == StorageNode::Kind::kMap) sections.push_back(At(child));
+  }
+  return sections;
 }
 
-StorageFile::StorageFile(std::string text, std::filesystem::path name) : path_(std::move(name)) {
-  Parse(std::move(text));
-}
-
-void StorageFile::Parse(std::string text) {
-  if (text.size() > kMaxBytes) Refuse("is larger than 1 MiB, so it is no calibration; check the path");
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
-  CheckSafeToParse(text);
-  std::string place;
-  try {
-    if (storage_.open(AsOneDocument(text), cv::FileStorage::READ | cv::FileStorage::MEMORY)) return;
-  } catch (const cv::Exception& error) {
-    place = DescribePlace(error);
-  } catch (const std::length_error&) {  // The parser's answer to an empty key.
-    place = " where a key is empty";
-  }
-  Refuse(fmt::format("is not valid OpenCV YAML{}; correct it, or write it again with cv::FileStorage", place));
-}
-
-void StorageFile::CheckSafeToParse(std::string_view text) const {
-  if (text.find('\0') != std::string_view::npos) Refuse("is not UTF-8 text; give the calibration as a YAML file");
-  if (text.starts_with('<') || text.starts_with('{')) Refuse("is XML or JSON; have OpenCV write it as a .yml file");
-  // A damaged base64 header makes the parser read for ever.
-  for (const std::string_view tag : {"!binary", "^binary", ":binary>"}) {
-    if (text.find(tag) != std::string_view::npos) Refuse("holds base64 data; write it without FileStorage::BASE64");
-  }
-  if (text.find('\n') == std::string_view::npos && text.find('\r') != std::string_view::npos) {
-    Refuse("ends its lines with a bare CR; save it with Unix or Windows line ends");
-  }
-  if (CountStructureMarks(text) > kMaxStructureMarks) {
-    Refuse(fmt::format("has more than {} keys and levels of nesting; keep only the calibration", kMaxStructureMarks));
-  }
-}
-
-bool StorageFile::Has(const std::string& key) const { return !storage_[key].empty(); }
-
-std::vector<double> StorageFile::Numbers(const std::string& key) const {
+std::vector<double> StorageFile::Numbers(std::string_view key) const {
   if (!Has(key)) Refuse(fmt::format("has no {}; add it, or calibrate the camera again", key));
-  const cv::FileNode root = storage_.root();
-  int times_given = 0;
-  for (const cv::FileNode& entry : root) times_given += entry.name() == key;
-  if (times_given > 1) Refuse(fmt::format("gives {} more than once; keep the right one", key));
-
-  // Not read as a cv::Mat, which would allocate whatever `rows` and `cols` claim.
-  const cv::FileNode node = storage_[key];
+  const StorageFile value = At(*Find(key));
   std::vector<double> numbers;
-  for (const cv::FileNode& element : node.isMap() ? node["data"] : node) {
-    if (!(element.isInt() || element.isReal()) || !std::isfinite(element.real())) {
-      Refuse(fmt::format("has NaN, infinity or text in {}; give finite numbers", key));
+  for (const StorageNode* element : ElementsOf(value.Has("data") ? *value.Find("data") : *value.node_)) {
+    const std::optional<double> number = FiniteNumberOf(*element);
+    if (!number) {
+      At(*element).Refuse(fmt::format("has NaN, infinity or text in {}{}; give finite numbers, with a decimal point",
+                                      key, element->text.empty() ? "" : fmt::format(" ({})", Quote(element->text))));
     }
-    numbers.push_back(element.real());
+    numbers.push_back(*number);
   }
-  if (node.isMap() && node["rows"].isInt() && node["cols"].isInt() &&
-      node["rows"].real() * node["cols"].real() != static_cast<double>(numbers.size())) {
-    Refuse(fmt::format("has {} numbers in {}, which is declared {}x{}; correct its data", numbers.size(), key,
-                       node["rows"].real(), node["cols"].real()));
+  if (value.Has("rows") && value.Has("cols")) {
+    const double rows = value.Numbers("rows", 1)[0], columns = value.Numbers("cols", 1)[0];
+    if (rows * columns != static_cast<double>(numbers.size())) {
+      value.Refuse(fmt::format("has {} numbers in {}, which is declared {}x{}; correct its data", numbers.size(), key,
+                               rows, columns));
+    }
   }
   return numbers;
 }
 
-void StorageFile::Refuse(std::string_view problem) const {
-  throw InputError(fmt::format("The camera file {} {}.", path_.string(), problem));
+std::vector<double> StorageFile::Numbers(std::string_view key, std::size_t count) const {
+  std::vector<double> numbers = Numbers(key);
+  if (numbers.size() != count) Refuse(fmt::format("has {} numbers in {}; give {}", numbers.size(), key, count), key);
+  return numbers;
+}
+
+bool StorageFile::HasNonZero(std::string_view key) const {
+  const auto is_non_zero = [](const StorageNode* element) { return FiniteNumberOf(*element).value_or(0) != 0; };
+  return Has(key) && std::ranges::any_of(ElementsOf(*Find(key)), is_non_zero);
+}
+
+std::string StorageFile::Text(std::string_view key) const { return Has(key) ? std::string(Trim(Find(key)->text)) : ""; }
+
+bool StorageFile::Switch(std::string_view key) const {
+  if (!Has(key)) return false;
+  const std::optional<double> number = FiniteNumberOf(*Find(key));
+  const auto says = [&](std::string_view word) { return EqualsIgnoringCase(Text(key), word); };
+  if (number == 1 || says("true") || says("yes")) return true;
+  if (number == 0 || says("false") || says("no")) return false;
+  Refuse(fmt::format("has an unknown value in {}; give 0 or 1", key), key);
+}
+
+void StorageFile::Refuse(std::string_view problem, std::string_view key) const {
+  RefuseStorage(name_, !key.empty() && Has(key) ? Find(key)->line : node_->line, problem);
+}
+
+const StorageNode* StorageFile::Find(std::string_view key) const {
+  const StorageNode* found = nullptr;
+  for (const StorageNode& child : node_->children) {
+    if (child.key != key) continue;
+    if (found != nullptr)
+      RefuseStorage(name_, child.line, fmt::format("gives {} more than once; keep the right one", key));
+    found = &child;
+  }
+  return found;
+}
+
+StorageFile StorageFile::At(const StorageNode& node) const {
+  StorageFile part = *this;
+  part.node_ = &node;
+  return part;
 }
 
 }  // namespace driftless

@@ -17,6 +17,7 @@ namespace {
 struct ProcessFlags {
   ProcessRequest request;
   std::vector<std::string> without, key_colors;
+  Paths videos, cameras, backgrounds, saved_cameras;
 };
 
 Cues CuesWithout(const std::vector<std::string>& names) {
@@ -39,7 +40,7 @@ Cues CuesWithout(const std::vector<std::string>& names) {
 // Which flags are needed depends on whether there are recorded takes, so the parser cannot tell.
 void RequireProcessFlags(const CLI::App& command, const ProcessRequest& request) {
   if (request.takes.empty() || command.count("--video") > 0) {
-    for (const char* flag : {"--video", "--suit", "--camera", "--out"}) {
+    for (const char* flag : {"--video", "--suit", "--out"}) {
       if (command.count(flag) == 0) throw CLI::RequiredError(flag);
     }
     if (!request.takes.empty()) throw CLI::ExtrasError({request.takes.begin(), request.takes.end()});
@@ -53,19 +54,19 @@ void RequireProcessFlags(const CLI::App& command, const ProcessRequest& request)
 void AddProcess(CLI::App& app) {
   const auto kept = std::make_shared<ProcessFlags>();
   ProcessRequest& request = kept->request;
-  CLI::App& command = *app.add_subcommand("process", "Place a suit's recording on the stage, from one video");
+  CLI::App& command = *app.add_subcommand("process", "Place a suit's recording on the stage, from video");
   ProcessOptions& shared = request.shared;
   const auto add = [&](const std::string& flag, auto& value, const std::string& type, const std::string& help) {
     return AddValue(command, flag, value, type, help);
   };
-  command
-      .add_option("takes", request.takes, "Recorded takes, or folders of them; else give --video, --suit and --camera")
+  command.add_option("takes", request.takes, "Recorded takes, or folders of them; else give --video and --suit")
       ->type_name("TAKE.mcap");
-  add("--video", shared.video, "FILE", "The take or the day's shoot, from a fixed camera");
+  add("--video", kept->videos, "FILE", "The take, from up to four cameras; or the day's shoot");
   add("--suit", request.suits, "FILE",
       "The suit's BVH, one for each actor; or a folder of takes to locate in the video");
   add("--actor", request.actor_names, "NAME", "Of a recorded take, solve only this actor; may be repeated");
-  add("--camera", shared.camera, "FILE", "The calibration, camera.yml (default: a recorded take's own)");
+  add("--camera", kept->cameras, "FILE", "Each video's calibration or lens (default: a recorded take's own, or found)");
+  add("--save-camera", kept->saved_cameras, "FILE", "Where to write the calibration that was found, for each video");
   add("--out", request.outs, "FILE", "The file to write, one for each actor; or a folder for many takes");
   std::map<std::string, std::string> formats;
   for (const std::string_view extension : ResultExtensions()) formats.emplace(extension.substr(1), extension);
@@ -73,7 +74,7 @@ void AddProcess(CLI::App& app) {
   add("--jobs", request.jobs, "N", "How many takes to solve at once (default: by the cores and the memory)")
       ->check(NumberBetween(1, 1024));
   command.add_flag("--force", request.force, "Solve again the takes whose results are in the folder already");
-  CLI::Option* background = add("--background", shared.background, "FILE",
+  CLI::Option* background = add("--background", kept->backgrounds, "FILE",
                                 "An image or video of the empty stage (default: learnt from the video)");
   add("--key-color", kept->key_colors, "'#rrggbb'", "Find the actor by the suit's colour")->excludes(background);
   add("--time-offset", request.time_offsets_s, "SECONDS",
@@ -100,9 +101,10 @@ void AddProcess(CLI::App& app) {
   add("--status", request.statuses, "FILE", "A CSV to write, with each frame's state, uncertainty and contacts");
   command.footer(
       "Examples:\n  driftless process jump.mcap --out jump.glb\n"
-      "  driftless process --video take.mp4 --suit suit.bvh --camera camera.yml --out fused.bvh");
+      "  driftless process --video phone.mp4 --suit suit.bvh --out fused.bvh");
   command.callback([kept, &request, &command] {
     RequireProcessFlags(command, request);
+    request.shared.videos = PairVideos(kept->videos, kept->cameras, kept->backgrounds, kept->saved_cameras);
     request.shared.cues = CuesWithout(kept->without);
     for (const std::string& color : kept->key_colors) request.key_colors.push_back(ParseColor("--key-color", color));
     if (IsBatch(request)) return RunBatch(request, std::cout);

@@ -33,6 +33,8 @@ void AddSimulate(CLI::App& app) {
   command.add_option("--frame-rate", options.frame_rate, "Of the video")->capture_default_str();
   command.add_option("--time-offset", options.time_offset_s,
                      "The video time of the suit's first frame (default: by the seed)");
+  command.add_option("--cameras", options.cameras, "How many film the take, up to 4")->capture_default_str();
+  command.add_flag("--hand-held", options.hand_held, "Have the first camera pan after the actor, and sway");
   command.add_flag("--monochrome", options.monochrome, "Film without colour");
   command
       .add_option_function<std::string>(

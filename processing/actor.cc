@@ -71,7 +71,7 @@ SolvedActor Actor::Finish(const ProcessOptions& shared) {
           std::move(findings),
           {},
           std::move(solution->sightings),
-          solution->camera_shifts.front()};
+          solution->cameras};
 }
 
 SolvedActor Actor::FinishUnplaced(const std::string& why) const {
@@ -92,8 +92,8 @@ SolvedActor Actor::FinishUnplaced(const std::string& why) const {
   return solved;
 }
 
-void Actor::Write(const SolvedActor& solved, const std::optional<Camera>& camera) {
-  Export(solved, camera, out);
+void Actor::Write(const SolvedActor& solved) {
+  Export(solved, out);
   if (status_file) status_file->Write([&](std::ostream& text) { WriteStatus(solved, text); });
   if (!solution) profile_file.reset();  // Nothing was learnt.
   if (!profile_file) return;

@@ -5,7 +5,6 @@
 #include "processing/actor_input.h"
 #include "tracking/acquisition/survey.h"
 #include "tracking/take_feed.h"
-#include "tracking/take_solver.h"
 
 namespace driftless {
 
@@ -19,7 +18,7 @@ struct Actor : ActorInput {
   SolvedActor Finish(const ProcessOptions& shared);
   // As the suit gave it, for want of a camera that shows the actor.
   SolvedActor FinishUnplaced(const std::string& why) const;
-  void Write(const SolvedActor& solved, const std::optional<Camera>& camera);
+  void Write(const SolvedActor& solved);
   void Commit();
 
   std::size_t index;
@@ -28,10 +27,8 @@ struct Actor : ActorInput {
   OutputFile out;
   std::optional<OutputFile> status_file, profile_file;
 
-  std::optional<Survey> survey;
   std::optional<AlignmentResult> aligned;
   std::optional<TakeFeed> feed;
-  std::optional<TakeSolver> solver;
   std::optional<Solution> solution;
 };
 

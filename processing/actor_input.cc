@@ -38,7 +38,7 @@ ActorInput ReadBvhInput(const ActorOptions& options, bool causal) {
 
 ActorInput ReadRecordedInput(ActorOptions options, const ProcessOptions& shared, const TakeReader& take,
                              const TakeActor& actor) {
-  options.suit = fmt::format("the suit of {} in {}", actor.name, shared.video.string());
+  options.suit = fmt::format("the suit of {} in {}", actor.name, shared.video().string());
   RecordedSuit recorded = ResampleSuit(take.SuitRecords(), take.SuitRecords(), actor.number, options.suit);
   const TimeOffset live_offset{recorded.start + actor.camera_delay.value_or(Duration())};
   if (!options.searched_offsets) options.searched_offsets = {recorded.start + kLeastDelay, recorded.start + kMostDelay};
@@ -53,12 +53,12 @@ void AddRecordedTraits(const ProcessOptions& shared, const TakeSummary& take, co
   if (!options.height_m && !options.profile) {
     options.height_m = actor.height_m;
     if (!actor.profile.empty())
-      input.profile = ParseProfile(actor.profile, fmt::format("of {} in {}", actor.name, shared.video.string()));
+      input.profile = ParseProfile(actor.profile, fmt::format("of {} in {}", actor.name, shared.video().string()));
   }
   const auto is_keyed = [&](const ActorOptions& other) {
     return take.actors.at(*other.take_actor).actor.key_color.has_value();
   };
-  if (!options.key_color && !shared.background && std::ranges::all_of(shared.actors, is_keyed))
+  if (!options.key_color && !shared.videos.front().background && std::ranges::all_of(shared.actors, is_keyed))
     options.key_color = actor.key_color;
 }
 

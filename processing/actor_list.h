@@ -16,9 +16,9 @@ struct ActorList {
     summary.offsets.resize(actors.size());
   }
 
-  void Write(Actor& actor, const SolvedActor& solved, const std::optional<Camera>& camera) {
-    actor.Write(solved, camera);
-    if (options.on_solved) options.on_solved(actor.index, solved, camera);
+  void Write(Actor& actor, const SolvedActor& solved) {
+    actor.Write(solved);
+    if (options.on_solved) options.on_solved(actor.index, solved);
     summary.actors[actor.index] = solved.findings;
     summary.offsets[actor.index] = solved.offset;
   }

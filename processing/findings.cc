@@ -88,16 +88,6 @@ void CheckSensors(const Performance& performance, std::vector<Finding>& findings
                                     fmt::join(drifts, ", ")));
 }
 
-void CheckCamera(const Solution& solution, std::vector<Finding>& findings) {
-  constexpr double kNoteworthyM = 0.03;
-  const double rise_m = solution.camera_shifts.front().y();
-  if (std::abs(rise_m) < kNoteworthyM) return;
-  findings.emplace_back("Warning",
-                        fmt::format("the camera seems to stand {:.0f} cm {} than its calibration says; that is "
-                                    "corrected by the actor's size, but calibrate the stage again",
-                                    100 * std::abs(rise_m), rise_m > 0 ? "higher" : "lower"));
-}
-
 // A wrong size, or a wrong calibration, fits the picture as well as the right one. Only the floor gives it away.
 void CheckSoles(const Solution& solution, std::vector<Finding>& findings) {
   constexpr double kOffFloorM = 0.05;
@@ -137,7 +127,6 @@ std::vector<Finding> DescribeActor(const ActorOptions& options, const AlignmentR
                                                    100 * std::ranges::max(radii)));
 
   CheckSensors(solution.performance, findings);
-  CheckCamera(solution, findings);
   CheckSoles(solution, findings);
   if (tracking.longest_gap_s > kNoteworthyGapS) {
     findings.emplace_back(
@@ -155,28 +144,6 @@ std::vector<Finding> DescribeActor(const ActorOptions& options, const AlignmentR
         fmt::format("an offset of {:.3f} s fits {}; check with --overlay, {} --time-offset", Seconds(*aligned.rival),
                     options.offset ? "better" : "almost as well", options.offset ? "and correct" : "or give"));
   }
-  return findings;
-}
-
-std::vector<Finding> DescribeFootage(const Footage& footage) {
-  std::vector<Finding> findings;
-  for (const Knock& knock : std::span(footage.knocks()).first(std::min(footage.knocks().size(), kMostListed))) {
-    const double time_s = ToSeconds(knock.time.time_since_epoch());
-    findings.emplace_back("Warning",
-                          knock.is_corrected
-                              ? fmt::format("the camera was knocked by {:.1f} degrees at {:.1f} s of the video; that "
-                                            "is corrected, but calibrate the stage again",
-                                            knock.angle_deg.value_or(0), time_s)
-                              : fmt::format("the camera was knocked at {:.1f} s of the video, in a way that cannot be "
-                                            "corrected; distrust what follows, and calibrate the stage again",
-                                            time_s));
-  }
-  if (footage.damaged_packets() > 0) {
-    findings.emplace_back("Warning", fmt::format("{} is damaged; {} of its packets were passed over",
-                                                 footage.path().string(), footage.damaged_packets()));
-  }
-  if (footage.ends_early())
-    findings.emplace_back("Warning", fmt::format("{} ends before its stated length", footage.path().string()));
   return findings;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/solved/solved_actor.h"
-#include "processing/footage.h"
+#include "processing/process.h"
 #include "tracking/acquisition/alignment.h"
 #include "tracking/solution.h"
 
@@ -10,8 +10,5 @@ namespace driftless {
 
 std::vector<Finding> DescribeActor(const ActorOptions& options, const AlignmentResult& aligned,
                                    const Solution& solution);
-
-// Warnings about footage that has been streamed.
-std::vector<Finding> DescribeFootage(const Footage& footage);
 
 }  // namespace driftless

@@ -1,7 +1,9 @@
 #include "processing/footage.h"
 
+#include <list>
+
 #include "drivers/cameras/read_ahead.h"
-#include "tracking/perception/segmentation/knocks/steadier.h"
+#include "tracking/self_calibration/find_camera.h"
 
 namespace driftless {
 
@@ -12,25 +14,79 @@ Footage::Footage(FootageSource source, ProgressCallback on_progress)
   const VideoTime end(source_.duration.value_or(reader->nominal_duration()));
   nominal_duration_ = std::min(end, source_.end.value_or(end)) - source_.start;
   nominal_frame_rate_ = reader->nominal_frame_rate();
-  camera_ = FitCalibration(source_.calibrated, source_.calibration_name, format_.size, path().string());
+  if (source_.calibration) {
+    camera_ = FitCalibration(source_.calibration->camera, source_.calibration_name, format_.size, path().string());
+    if (!source_.calibration->has_pose) guess_ = GuessPose(camera_);
+  } else {
+    guess_ = GuessCamera(format_.size, reader->optics());
+  }
+  if (guess_) camera_ = guess_->camera;
+  if (source_.open_background)
+    background_ = ReadBackground(source_.open_background, source_.background_name, camera_, format_, path().string());
   if (!camera_.mirrored && source_.start == VideoTime()) unread_ = std::move(reader);
 }
 
-void Footage::Stream(std::string_view task, const std::function<bool(const FrameView&)>& take) {
-  ReadAhead reader(unread_ ? std::move(unread_) : source_.open({.mirrored = camera_.mirrored, .start = source_.start}));
-  Steadier steadier(camera_, calibrated_view_);
-  Duration time{};
-  std::optional<FrameView> frame;
-  while ((frame = reader.Next()) && frame->time <= source_.end.value_or(frame->time)) {
-    time = frame->time - source_.start;
-    streamed_ = std::max(streamed_, time);
-    if (!take(steadier.Steady(*frame))) break;
-    on_progress_(task, std::min(ToSeconds(time) / std::max(ToSeconds(nominal_duration_), 1e-3), 1.0));
+// One reading of the video.
+class Footage::Pass {
+ public:
+  Pass(Footage& video, int video_index)
+      : footage(video),
+        index(video_index),
+        reader_(video.unread_ ? std::move(video.unread_)
+                              : video.source_.open({.mirrored = video.camera_.mirrored, .start = video.source_.start}),
+                Following(video)) {}
+
+  bool Advance() {
+    const std::optional<FrameView> next = reader_.Next();
+    footage.damaged_packets_ = std::max(footage.damaged_packets_, reader_.damaged_packet_count());
+    // Some containers lose their end without a damaged packet. The slack allows for sound that runs on.
+    if (!next) footage.ends_early_ = footage.nominal_duration_ - footage.streamed_ > std::chrono::seconds(1);
+    if (!next || next->time > footage.source_.end.value_or(next->time)) return false;
+    footage.streamed_ = std::max(footage.streamed_, next->time - footage.start());
+    frame = *next;
+    frame.time += footage.offset_;
+    if (reader_.note().has_value()) footage.followed_ = std::any_cast<const Followed&>(reader_.note());
+    return true;
   }
-  if (time == streamed_) knocks_ = steadier.knocks();  // Those of the pass that got furthest.
-  // Some containers lose their end without a damaged packet. The slack allows for sound that runs on.
-  if (!frame) ends_early_ = nominal_duration_ - streamed_ > std::chrono::seconds(1);
-  damaged_packets_ = std::max(damaged_packets_, reader.damaged_packet_count());
+
+  Footage& footage;
+  int index;
+  FrameView frame;
+
+ private:
+  static ReadAhead::Inspector Following(Footage& video) {
+    if (!video.follower_) return nullptr;
+    return [follower = *std::exchange(video.follower_, std::nullopt), offset = video.offset_](FrameView seen) mutable {
+      Followed followed;
+      seen.time += offset;
+      follower.Follow(seen, followed);
+      return followed;
+    };
+  }
+
+  ReadAhead reader_;
+};
+
+void Footage::Stream(std::string_view task, const std::function<bool(const FrameView&)>& take) {
+  StreamTogether(std::array{this}, task, [&](int /*index*/, const FrameView& frame) { return take(frame); });
+}
+
+void Footage::StreamTogether(std::span<Footage* const> videos, std::string_view task,
+                             const std::function<bool(int, const FrameView&)>& take) {
+  std::list<Pass> passes;
+  VideoTime start = VideoTime::max(), end = VideoTime::min();
+  for (int index = 0; index < std::ssize(videos); ++index) {
+    Footage& video = *videos[index];
+    if (!passes.emplace_back(video, index).Advance()) passes.pop_back();
+    start = std::min(start, video.start() + video.offset_);
+    end = std::max(end, video.start() + video.offset_ + video.nominal_duration_);
+  }
+  while (!passes.empty()) {
+    const auto pass = std::ranges::min_element(passes, {}, [](const Pass& it) { return it.frame.time; });
+    const double done = ToSeconds(pass->frame.time - start) / std::max(ToSeconds(end - start), 1e-3);
+    if (!take(pass->index, pass->frame) || !pass->Advance()) passes.erase(pass);
+    videos.front()->on_progress_(task, std::min(done, 1.0));
+  }
 }
 
 }  // namespace driftless

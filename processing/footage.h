@@ -1,19 +1,25 @@
 #pragma once
 
+#include <span>
+
 #include "processing/footage_source.h"
-#include "tracking/perception/segmentation/knocks/knock.h"
+#include "tracking/self_calibration/room_fit.h"
 
 namespace driftless {
 
-// A video with its calibration, to be streamed as often as needed.
+// A video with what is known of its camera, to be streamed as often as needed.
 class Footage {
  public:
-  // Throws InputError if the video is bad, or the calibration is for pictures of another shape.
+  // Throws InputError if the video or the background is bad, or the calibration is for pictures of another shape.
   Footage(FootageSource source, ProgressCallback on_progress);
 
   const std::filesystem::path& path() const { return source_.path; }
   VideoTime start() const { return source_.start; }
-  const Camera& camera() const { return camera_; }  // At the video's resolution.
+  const Camera& camera() const { return camera_; }  // As given or guessed, at the video's resolution.
+  const std::optional<Calibration>& calibration() const { return source_.calibration; }
+  const std::string& calibration_name() const { return source_.calibration_name; }
+  const std::optional<LensGuess>& guess() const { return guess_; }  // If the camera's pose is not given.
+  const std::optional<Frame>& background() const { return background_; }
   PictureFormat format() const { return format_; }
   Duration nominal_duration() const { return nominal_duration_; }  // From the start.
   double nominal_frame_rate() const { return nominal_frame_rate_; }
@@ -22,25 +28,36 @@ class Footage {
   Duration streamed() const { return streamed_; }  // From the start.
   int damaged_packets() const { return damaged_packets_; }
   bool ends_early() const { return ends_early_; }  // Well before the file says it does.
-  const std::vector<Knock>& knocks() const { return knocks_; }
 
-  // Knocks are measured against this picture, in the video's format, rather than against the first frame.
-  void SetCalibratedView(Frame stage) { calibrated_view_ = std::move(stage); }
+  // The first video's time at this one's zero. It is added to the times of frames.
+  Duration offset() const { return offset_; }
+  void SetOffset(Duration offset) { offset_ = offset; }
 
-  // Hands over the frames in order, with the camera's mirror and small turns undone, until `take` returns false.
+  // Has the next pass run this ahead of the frames, on the reader's thread.
+  void Follow(CameraFollower follower) { follower_ = std::move(follower); }
+  const Followed& followed() const { return followed_; }  // Of the frame that such a pass is handing over.
+
+  // Hands over the frames in order, with the camera's mirror undone, until `take` returns false.
   void Stream(std::string_view task, const std::function<bool(const FrameView&)>& take);
+  // The same for several videos at once. Each ends when `take` returns false for its index.
+  static void StreamTogether(std::span<Footage* const> videos, std::string_view task,
+                             const std::function<bool(int, const FrameView&)>& take);
 
  private:
+  class Pass;
+
   FootageSource source_;
   ProgressCallback on_progress_;
   std::unique_ptr<VideoReader> unread_;  // That which told the format, if it serves for the first pass.
   Camera camera_;
+  std::optional<LensGuess> guess_;
+  std::optional<Frame> background_;
+  std::optional<CameraFollower> follower_;
+  Followed followed_;
   PictureFormat format_;
   Duration nominal_duration_;
   double nominal_frame_rate_;
-  std::optional<Frame> calibrated_view_;
-  std::vector<Knock> knocks_;
-  Duration streamed_{};
+  Duration offset_{}, streamed_{};
   int damaged_packets_ = 0;
   bool ends_early_ = false;
 };

@@ -2,36 +2,64 @@
 
 #include <fmt/core.h>
 
-#include "calibration/camera_file.h"
+#include "base/error.h"
 
 namespace driftless {
 namespace {
 
-FootageSource TakeSource(const ProcessOptions& options, const TakeReader& take) {
-  const std::string name =
-      options.camera.empty() ? fmt::format("the calibration in {}", options.video.string()) : options.camera.string();
-  const auto open = [&take, subject = "The take " + options.video.string()](const VideoReaderOptions& reading) {
-    return std::make_unique<VideoReader>(subject, take.Packets(), reading);
+void UseTake(const TakeReader& take, int index, FootageSource& source) {
+  const CameraSummary& camera = take.summary().cameras[index];
+  const std::string& calibration = take.summary().header.calibrations[index];
+  if (camera.frames != take.summary().CountFrames()) source.path += fmt::format(" (camera {})", index + 1);
+  const std::string name = source.path.string();
+  source.open = [&take, index, name](const VideoReaderOptions& reading) {
+    return std::make_unique<VideoReader>("The take " + name, take.Packets(index), reading);
   };
-  return {.path = options.video,
-          .open = open,
-          .duration = take.summary().last_frame.time_since_epoch(),
-          .calibrated = options.camera.empty() ? ParseCamera(take.summary().header.calibration, name)
-                                               : ReadCamera(options.camera),
-          .calibration_name = name};
+  source.duration = camera.last.time_since_epoch();
+  if (!source.calibration && !calibration.empty()) {
+    source.calibration_name = fmt::format("the calibration in {}", name);
+    source.calibration = ParseCalibration(calibration, source.calibration_name);
+  }
+  if (!source.open_background && !camera.background.empty()) {
+    source.background_name = "the take's background";
+    source.open_background = [&camera, name](const VideoReaderOptions& reading) {
+      return std::make_unique<VideoReader>("The background in " + name, std::string_view(camera.background), reading);
+    };
+  }
 }
 
 }  // namespace
 
-FootageSource VideoSource(const std::filesystem::path& video, const std::filesystem::path& camera_file) {
-  return {
-      .path = video, .open = FileOpener(video), .calibrated = ReadCamera(camera_file), .calibration_name = camera_file};
+std::vector<VideoOptions> VideosOfTake(std::span<const VideoOptions> given, const TakeSummary& take) {
+  const VideoOptions& first = given.front();
+  std::vector<VideoOptions> videos;
+  for (int camera = 0; camera < kMostCameras; ++camera) {
+    if (take.cameras[camera].frames == 0) continue;
+    VideoOptions& video = videos.emplace_back(given[videos.size() % given.size()]);
+    video.path = first.path;
+    video.take_camera = camera;
+  }
+  if ((first.camera || first.background || first.saved_camera) && given.size() != videos.size()) {
+    throw UsageError(fmt::format(
+        "{} has the frames of {} camera{}; give --camera, --background or --save-camera once for each, or not at all.",
+        first.path.string(), videos.size(), videos.size() == 1 ? "" : "s"));
+  }
+  return videos;
 }
 
-FootageSource SourceFor(const ProcessOptions& options, const TakeReader* take) {
-  FootageSource source = take != nullptr ? TakeSource(options, *take) : VideoSource(options.video, options.camera);
-  source.start = options.video_start;
-  source.end = options.video_end;
+FootageSource SourceFor(const ProcessOptions& options, std::size_t index, const TakeReader* take) {
+  const VideoOptions& video = options.videos[index];
+  FootageSource source{
+      .path = video.path, .open = FileOpener(video.path), .start = options.video_start, .end = options.video_end};
+  if (video.camera) {
+    source.calibration = ReadCalibration(*video.camera, {index, options.videos.size(), video.path.stem().string()});
+    source.calibration_name = video.camera->string();
+  }
+  if (video.background) {
+    source.open_background = FileOpener(*video.background);
+    source.background_name = video.background->string();
+  }
+  if (take != nullptr) UseTake(*take, video.take_camera, source);
   return source;
 }
 

@@ -1,26 +1,29 @@
 #pragma once
 
-#include "calibration/camera.h"
+#include "calibration/camera_file.h"
 #include "formats/takes/take_reader.h"
 #include "processing/pictures/background_file.h"
 #include "processing/process.h"
 
 namespace driftless {
 
-// A video file or a take's frames, with their calibration.
+// A video file or a take's frames, with their calibration and their empty stage, as far as there are any.
 struct FootageSource {
-  std::filesystem::path path;
+  std::filesystem::path path;  // For messages.
   PictureOpener open;
   std::optional<Duration> duration;  // If the reader does not know it.
   VideoTime start;
   std::optional<VideoTime> end;
-  Camera calibrated;
+  std::optional<Calibration> calibration;
   std::string calibration_name;
+  PictureOpener open_background;
+  std::string background_name;
 };
 
-// These throw InputError.
-FootageSource VideoSource(const std::filesystem::path& video, const std::filesystem::path& camera_file);
-// `take` is that of `options.video`, or null. It must outlive the result.
-FootageSource SourceFor(const ProcessOptions& options, const TakeReader* take);
+// One for each camera that has filmed. `given` names the take, and any files for each of those. Throws UsageError.
+std::vector<VideoOptions> VideosOfTake(std::span<const VideoOptions> given, const TakeSummary& take);
+
+// Of one of the options' videos. If they are a take's, `take` must outlive the result. Throws InputError.
+FootageSource SourceFor(const ProcessOptions& options, std::size_t index = 0, const TakeReader* take = nullptr);
 
 }  // namespace driftless

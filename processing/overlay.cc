@@ -1,5 +1,7 @@
 #include "processing/overlay.h"
 
+#include <deque>
+
 #include "processing/pictures/drawing.h"
 
 namespace driftless {
@@ -16,6 +18,13 @@ void TintMask(const Mask& mask, Rgb color, Frame& picture) {
       color, picture);
 }
 
+ImageSize TileSize(std::span<Footage* const> videos) {
+  constexpr double kLongestSide = 1280;
+  const auto [width, height] = videos.front()->format().size;
+  const double half = std::min(kLongestSide / std::max(width, height), 1.0) / 2;
+  return {2 * std::max(static_cast<int>(half * width), 1), 2 * std::max(static_cast<int>(half * height), 1)};
+}
+
 }  // namespace
 
 Rgb OutlineColor(std::size_t actor_index) {
@@ -23,42 +32,68 @@ Rgb OutlineColor(std::size_t actor_index) {
   return kColors[actor_index % kColors.size()];
 }
 
-OutlinePainter::OutlinePainter(const Camera& camera, std::span<const SolvedActor> actors,
-                               const BackendMaker& make_backend)
-    : actors_(actors) {
-  for (const SolvedActor& actor : actors) renderers_.emplace_back(camera, actor.performance->body(), make_backend());
+OutlinePainter::OutlinePainter(int camera, std::span<const SolvedActor> actors, const BackendMaker& make_backend)
+    : camera_(camera), actors_(actors) {
+  for (const SolvedActor& actor : actors)
+    renderers_.emplace_back(actor.cameras[camera].camera, actor.performance->body(), make_backend());
 }
 
 std::vector<Eigen::AlignedBox2d> OutlinePainter::Paint(Frame& picture) {
   std::vector<Eigen::AlignedBox2d> spans(actors_.size());
   for (std::size_t index = 0; index < actors_.size(); ++index) {
     const SolvedActor& actor = actors_[index];
-    const SuitTime time = actor.offset.ToSuit(picture.view().time);
+    const CameraPath& camera = actor.cameras[camera_];
+    const VideoTime now = picture.view().time;
+    const SuitTime time = actor.offset.ToSuit(now + camera.delay);
     if (!actor.performance->Covers(time)) continue;
     // A frame that was skipped shows the mask before it, so that the overlay does not flicker.
-    const VideoTime now = picture.view().time;
-    const auto after = std::ranges::upper_bound(actor.sightings, now, {}, &Sighting::time);
-    if (after != actor.sightings.begin() && now - std::prev(after)->time < kLostAfter) {
-      std::prev(after)->mask.Unpack(mask_);
+    auto sighting = std::make_reverse_iterator(std::ranges::upper_bound(actor.sightings, now, {}, &Sighting::time));
+    for (; sighting != actor.sightings.rend() && now - sighting->time < kLostAfter; ++sighting) {
+      if (sighting->camera != camera_) continue;
+      sighting->mask.Unpack(mask_);
       TintMask(mask_, OutlineColor(index), picture);
+      break;
     }
     actor.performance->PoseAt(time, posed_);
-    Placement placement = actor.performance->PlacementAt(time, actor.path);
-    placement.centre -= actor.camera_shift;
-    const std::vector<Segment> outline = renderers_[index].Outline(posed_, placement);
+    renderers_[index].Aim(camera.At(now));
+    const std::vector<Segment> outline =
+        renderers_[index].Outline(posed_, actor.performance->PlacementAt(time, actor.path));
     DrawSegments(outline, OutlineColor(index), 1, picture);
     for (const auto& [from, to] : outline) spans[index].extend(from).extend(to);
   }
   return spans;
 }
 
-void WriteOverlay(Footage& footage, std::span<const SolvedActor> actors, const BackendMaker& make_backend,
-                  VideoWriter& writer) {
-  OutlinePainter painter(footage.camera(), actors, make_backend);
-  footage.Stream("Drawing the overlay", [&](const FrameView& frame) {
+PictureFormat OverlayFormat(std::span<Footage* const> videos) {
+  PictureFormat format = videos.front()->format();
+  if (videos.size() > 1)
+    format.size = {2 * TileSize(videos).width, (videos.size() > 2 ? 2 : 1) * TileSize(videos).height};
+  return format;
+}
+
+void WriteOverlay(std::span<Footage* const> videos, std::span<const SolvedActor> actors,
+                  const BackendMaker& make_backend, VideoWriter& writer) {
+  std::deque<OutlinePainter> painters;
+  for (int index = 0; index < std::ssize(videos); ++index) painters.emplace_back(index, actors, make_backend);
+  const PictureFormat format = OverlayFormat(videos);
+  const ImageSize tile = TileSize(videos);
+  Frame tiles(format.size, format.encoding);
+  // The first video gives the times, and another only once that has ended.
+  VideoTime written;
+  const Duration patience = FromSeconds(2.5 / std::max(videos.front()->nominal_frame_rate(), 1.0));
+  const VideoTime first_end(videos.front()->nominal_duration());
+  Footage::StreamTogether(videos, "Drawing the overlay", [&](int index, const FrameView& frame) {
     Frame picture(frame);
-    painter.Paint(picture);
-    writer.Write(picture.view());
+    painters[index].Paint(picture);
+    if (videos.size() == 1) {
+      writer.Write(picture.view());
+      return true;
+    }
+    DrawPicture(picture.view(), {index % 2 * tile.width, index / 2 * tile.height}, tile, tiles);
+    if (frame.time < written || (index > 0 && frame.time < first_end + patience)) return true;
+    tiles.set_time(frame.time);
+    writer.Write(tiles.view());
+    written = frame.time + (index == 0 ? Duration(1) : patience / 3);
     return true;
   });
   writer.Finish();

@@ -17,20 +17,23 @@ Rgb OutlineColor(std::size_t actor_index);
 // outlive it.
 class OutlinePainter {
  public:
-  OutlinePainter(const Camera& camera, std::span<const SolvedActor> actors, const BackendMaker& make_backend);
+  OutlinePainter(int camera, std::span<const SolvedActor> actors, const BackendMaker& make_backend);
 
   // Returns the pixels that each actor's outline spans: an empty box if it is not drawn.
   std::vector<Eigen::AlignedBox2d> Paint(Frame& picture);
 
  private:
+  int camera_;
   std::span<const SolvedActor> actors_;
   std::vector<OutlineFitter> renderers_;
   PosedBody posed_;
   Mask mask_;
 };
 
+// Several videos stand two abreast, each in a tile of the first one's shape.
+PictureFormat OverlayFormat(std::span<Footage* const> videos);
 // The footage with the masks and outlines on it.
-void WriteOverlay(Footage& footage, std::span<const SolvedActor> actors, const BackendMaker& make_backend,
-                  VideoWriter& writer);
+void WriteOverlay(std::span<Footage* const> videos, std::span<const SolvedActor> actors,
+                  const BackendMaker& make_backend, VideoWriter& writer);
 
 }  // namespace driftless

@@ -33,26 +33,34 @@ struct ActorOptions {
   std::optional<std::filesystem::path> status;
 };
 
-struct Camera;
+struct VideoOptions {
+  std::filesystem::path path;  // Or a recorded take, which may also have a calibration and a background.
+  std::optional<std::filesystem::path> camera;  // What it does not say is found.
+  std::optional<std::filesystem::path> background;
+  std::optional<std::filesystem::path> saved_camera;
+  int take_camera = 0;
+};
+
 struct SolvedActor;
 
 struct ProcessOptions {
-  std::filesystem::path video;   // Or a recorded take, which also has a calibration and a background.
-  std::filesystem::path camera;  // With a take, empty for its own.
-  VideoTime video_start;         // Earlier frames are not read. The others keep their times.
+  const std::filesystem::path& video() const { return videos.front().path; }
+
+  // Times are the first one's. A take alone stands for all its cameras.
+  std::vector<VideoOptions> videos{1};
+  VideoTime video_start;  // Earlier frames are not read. The others keep their times.
   std::optional<VideoTime> video_end;
   std::vector<ActorOptions> actors;
-  std::optional<std::filesystem::path> background;
   std::optional<std::filesystem::path> overlay;
   std::optional<std::filesystem::path> report;
+  bool is_report_optional = false;  // A take with no useful video then goes without.
   bool causal = false;
   bool locks_feet = true;
   std::optional<double> smoothing_s;  // The Gaussian's sigma. By default, none if causal.
   Cues cues;
   BackendRequest backend = BackendRequest::kAuto;
-  bool ignores_video = false;  // Of a take. Its actors then keep their suits' own motion.
   // If given, it gets each actor's result, with the index in `actors`, before any file is committed.
-  std::function<void(std::size_t, const SolvedActor&, const std::optional<Camera>&)> on_solved;
+  std::function<void(std::size_t, const SolvedActor&)> on_solved;
 };
 
 struct ProcessSummary {

@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "base/frame_view.h"
+#include "calibration/camera_file.h"
 #include "formats/takes/take_reader.h"
 
 namespace driftless {
@@ -38,11 +39,15 @@ std::optional<fs::path> OutputForActor(std::string_view flag, const std::vector<
 }
 
 void CheckFileNames(const ProcessRequest& request) {
-  std::vector<fs::path> taken = {request.shared.video, request.shared.camera};
+  std::vector<fs::path> taken;
   taken.insert(taken.end(), request.takes.begin(), request.takes.end());
   taken.insert(taken.end(), request.suits.begin(), request.suits.end());
   taken.insert(taken.end(), request.joint_maps.begin(), request.joint_maps.end());
-  if (request.shared.background) taken.push_back(*request.shared.background);
+  for (const VideoOptions& video : request.shared.videos) {
+    for (const std::optional<fs::path>& path : {std::optional(video.path), video.camera, video.background}) {
+      if (path) taken.push_back(CalibrationFileOf(*path));
+    }
+  }
 
   // A profile may be saved over itself, as it is read first.
   std::ranges::copy_if(request.profiles, std::back_inserter(taken), [&](const fs::path& profile) {
@@ -54,6 +59,9 @@ void CheckFileNames(const ProcessRequest& request) {
   std::vector<fs::path> outputs = request.outs;
   outputs.insert(outputs.end(), request.statuses.begin(), request.statuses.end());
   outputs.insert(outputs.end(), request.saved_profiles.begin(), request.saved_profiles.end());
+  for (const VideoOptions& video : request.shared.videos) {
+    if (video.saved_camera) outputs.push_back(*video.saved_camera);
+  }
   if (request.shared.report) outputs.push_back(*request.shared.report);
   if (request.shared.overlay) outputs.push_back(*request.shared.overlay);
   RefuseOverwriting(std::move(taken), outputs);
@@ -65,6 +73,29 @@ void CheckFileNames(const ProcessRequest& request) {
 }
 
 }  // namespace
+
+std::vector<VideoOptions> PairVideos(const Paths& videos, const Paths& cameras, const Paths& backgrounds,
+                                     const Paths& saved_cameras) {
+  if (videos.size() > kMostCameras)
+    throw UsageError(fmt::format("There are {} --video; give at most {}.", videos.size(), kMostCameras));
+  if (videos.size() > 1 && std::ranges::any_of(videos, [](const fs::path& it) { return IsTake(it); }))
+    throw UsageError("--video names a recorded take beside another video; process the take alone.");
+  // A take may have several cameras.
+  const bool is_take = videos.empty() || IsTake(videos.front());
+  std::vector<VideoOptions> paired(
+      is_take ? std::max<std::size_t>({cameras.size(), backgrounds.size(), saved_cameras.size(), 1}) : videos.size());
+  for (std::size_t index = 0; index < paired.size(); ++index) {
+    const auto own = [&](std::string_view flag, const Paths& paths) -> std::optional<fs::path> {
+      if (paths.empty()) return std::nullopt;
+      if (paths.size() == paired.size()) return paths[index];
+      throw UsageError(fmt::format("There are {} {} for {} {}; give one for each, or none.", paths.size(), flag,
+                                   paired.size(), is_take ? "cameras" : "--video"));
+    };
+    paired[index] = {videos.empty() ? "" : videos[index % videos.size()], own("--camera", cameras),
+                     own("--background", backgrounds), own("--save-camera", saved_cameras)};
+  }
+  return paired;
+}
 
 ProcessOptions ToOptions(const ProcessRequest& request) {
   const std::size_t count = request.suits.size();

@@ -5,6 +5,8 @@
 
 namespace driftless {
 
+using Paths = std::vector<std::filesystem::path>;
+
 // What `process` is asked for, before any take is read. A list about actors has one entry for all, or one for each.
 struct ProcessRequest {
   ProcessOptions shared;                     // With no actors.
@@ -22,6 +24,9 @@ struct ProcessRequest {
 };
 
 // These throw UsageError.
+// Each list but the videos has one entry for each video, or none. A recorded take is one video that is not listed.
+std::vector<VideoOptions> PairVideos(const Paths& videos, const Paths& cameras, const Paths& backgrounds,
+                                     const Paths& saved_cameras);
 ProcessOptions ToOptions(const ProcessRequest& request);
 // Its parts: one of `count` actors, without suit or outputs, and the files that each one writes.
 // `counted` is what messages call the actors.

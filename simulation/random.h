@@ -24,14 +24,15 @@ enum class Stream {
   kVideo,
   kBackground,
   kWavedBoard,
-  kLaidBoard
+  kLaidBoard,
+  kHands
 };
 
 // The standard library's distributions differ between implementations; these do not.
 class Random {
  public:
-  Random(std::uint32_t seed, Stream stream) {
-    std::seed_seq seeds{seed, static_cast<std::uint32_t>(stream)};
+  Random(std::uint32_t seed, Stream stream, int camera = 0) {
+    std::seed_seq seeds{seed, static_cast<std::uint32_t>(stream) + (static_cast<std::uint32_t>(camera) << 8)};
     engine_.seed(seeds);
   }
 

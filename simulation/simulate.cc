@@ -8,11 +8,13 @@
 #include <ostream>
 
 #include "base/error.h"
+#include "base/video_packet.h"
 #include "calibration/camera_file.h"
 #include "calibration/stage/board_placement.h"
 #include "drivers/cameras/video_writer.h"
 #include "formats/bvh/bvh.h"
 #include "simulation/board_renderer.h"
+#include "simulation/camera_operator.h"
 #include "simulation/image_sensor.h"
 #include "simulation/suit.h"
 #include "simulation/take_folder.h"
@@ -34,6 +36,7 @@ void CheckOptions(const SimulationOptions& options) {
   CheckRange("--seconds", options.seconds, 0.5, 600);
   CheckRange("--frame-rate", options.frame_rate, 5, 240);
   CheckRange("--time-offset", options.time_offset_s.value_or(0), -30, 30);
+  CheckRange("--cameras", options.cameras, 1, kMostCameras);
   CheckRange("--square-size", options.square_m, 0.1, 0.6);
   const auto [shorter, longer] = std::minmax(options.size.width, options.size.height);
   if (shorter < 64 || longer > 8192 || longer > 3 * shorter || shorter % 2 != 0 || longer % 2 != 0) {
@@ -100,6 +103,13 @@ void WriteTruth(const Performance& performance, const Schedule& schedule, std::o
   }
 }
 
+// After the first camera's.
+double StartOfCamera(const SimulationOptions& options, int camera) {
+  return camera == 0
+             ? 0
+             : std::min(Random(options.seed, Stream::kTimeOffset, camera).Uniform(0.1, 0.7), options.seconds / 4);
+}
+
 void WriteFacts(const SimulationOptions& options, const Schedule& schedule, const Actor& actor, const Suit& suit,
                 std::ostream& text) {
   nlohmann::ordered_json facts;
@@ -109,6 +119,8 @@ void WriteFacts(const SimulationOptions& options, const Schedule& schedule, cons
   }
   auto& truth = facts["truth"];
   truth["time_offset_s"] = schedule.offset_s;
+  for (int camera = 1; camera < options.cameras; ++camera)
+    truth["video_starts_s"].push_back(StartOfCamera(options, camera));
   truth["hz"] = kSuitRateHz;
   truth["mount_deg"] = Suit::kMountingErrorDeg;
   truth["drift_deg_per_min"] = Suit::kDriftDegPerMinute;
@@ -117,13 +129,15 @@ void WriteFacts(const SimulationOptions& options, const Schedule& schedule, cons
   truth["suit"]["height_m"] = actor.height_m();
   truth["suit"]["heading_error_deg"] = suit.HeadingErrorDeg(schedule.SuitFrameTime(schedule.first_filmed_frame));
   facts[TakeFolder::kSimulationKey]["seed"] = options.seed;
+  for (int camera = 1; camera < options.cameras; ++camera)
+    facts[TakeFolder::kSimulationKey]["camera" + CameraSuffix(camera)] = true;
   if (options.boards) facts[TakeFolder::kSimulationKey][TakeFolder::kBoardKey] = ScaledBoard(options.square_m).Flags();
   text << facts.dump(1) << '\n';
 }
 
-void Film(const SimulationOptions& options, const Studio& studio, Stream stream, int frame_count,
+void Film(const SimulationOptions& options, const Studio& studio, const Random& noise, int frame_count,
           const std::function<Patch(double video_time_s)>& render, const OutputFile& file) {
-  ImageSensor sensor(studio.backdrop, options.monochrome, frame_count / options.frame_rate, {options.seed, stream});
+  ImageSensor sensor(studio.backdrop, options.monochrome, frame_count / options.frame_rate, noise);
   VideoWriter writer(file, {options.size, ImageSensor::kEncoding}, options.frame_rate);
   for (int frame = 0; frame < frame_count; ++frame) {
     const double time_s = frame / options.frame_rate;
@@ -139,36 +153,60 @@ void FilmBoards(SimulationOptions options, const Studio& studio, TakeFolder& fol
   const Board board = ScaledBoard(options.square_m);
   const Patch laid = RenderBoard(studio, board, studio.camera.camera_from_stage * BoardPlacement().stage_from_board());
   const auto lay = [&](double) { return Patch(laid); };
-  Film(options, studio, Stream::kLaidBoard, kStillFrameCount, lay, folder.Add("stage.mp4"));
+  Film(options, studio, {options.seed, Stream::kLaidBoard}, kStillFrameCount, lay, folder.Add("stage.mp4"));
   const auto wave = [&](double time_s) {
     return RenderBoard(studio, board, WavedBoardPose(studio.camera, board, time_s / kWavingSeconds));
   };
-  Film(options, studio, Stream::kWavedBoard, kWavingRate * kWavingSeconds, wave, folder.Add("lens.mp4"));
+  Film(options, studio, {options.seed, Stream::kWavedBoard}, kWavingRate * kWavingSeconds, wave,
+       folder.Add("lens.mp4"));
+}
+
+void FilmActor(SimulationOptions options, int camera, const Schedule& schedule, const Performance& performance,
+               TakeFolder& folder, const std::function<void(double)>& on_progress) {
+  const double start_s = schedule.video_start_s + StartOfCamera(options, camera);
+  if (camera % 2 == 1) {
+    options.frame_rate *= 5.0 / 6;
+    options.size = {options.size.width / 16 * 14, options.size.height / 16 * 14};
+  }
+  const int frame_count = static_cast<int>(std::lround((schedule.end_s - start_s) * options.frame_rate));
+  Studio studio = MakeStudio(options.size, options.seed, camera);
+  std::optional<CameraOperator> hands;
+  if (options.hand_held && camera == 0)
+    hands.emplace(studio, performance, schedule.end_s, options.seed).Aim(start_s, studio);
+
+  const std::string suffix = CameraSuffix(camera);
+  folder.Add("camera" + suffix + ".yml").Write([&](std::ostream& text) { text << CalibrationText({studio.camera}); });
+  if (options.boards && camera == 0) FilmBoards(options, studio, folder);
+  if (!options.suit_color) {
+    const auto nobody = [](double) { return Patch{}; };
+    Film(options, studio, {options.seed, Stream::kBackground, camera}, kStillFrameCount, nobody,
+         folder.Add("background" + suffix + ".mp4"));
+  }
+  const std::vector<BodyPart> figure = MakeFigure(performance.actor(), options.suit_color, options.seed);
+  const auto render = [&](double video_time_s) {
+    if (on_progress) on_progress((camera + video_time_s * options.frame_rate / frame_count) / options.cameras);
+    if (hands) hands->Aim(start_s + video_time_s, studio);
+    Patch actor = RenderFigure(studio, figure, performance.At(start_s + video_time_s));
+    if (!hands) return actor;
+    actor.rgb.copyTo(studio.backdrop(actor.area));
+    return Patch{{{}, studio.backdrop.size()}, studio.backdrop};
+  };
+  Film(options, studio, {options.seed, Stream::kVideo, camera}, frame_count, render,
+       folder.Add("video" + suffix + ".mp4"));
 }
 
 void WriteTake(const SimulationOptions& options, TakeFolder& folder, const std::function<void(double)>& on_progress) {
   const Schedule schedule(options);
   const Actor actor = MakeActor(options.seed);
   const Performance performance(actor, options.motion, schedule.end_s, options.seed);
-  const Studio studio = MakeStudio(options.size, options.seed);
   Suit suit(actor, schedule.end_s, options.seed);
 
   // First, because it marks the other files as ours to replace.
   folder.Add("take.json").Write([&](std::ostream& text) { WriteFacts(options, schedule, actor, suit, text); });
-  folder.Add("camera.yml").Write([&](std::ostream& text) { WriteCamera(studio.camera, text); });
   folder.Add("suit.bvh").Write([&](std::ostream& text) { WriteBvh(RecordSuit(suit, performance, schedule), text); });
   folder.Add("suit.truth.csv").Write([&](std::ostream& text) { WriteTruth(performance, schedule, text); });
-  if (options.boards) FilmBoards(options, studio, folder);
-  if (!options.suit_color) {
-    const auto nobody = [](double) { return Patch{}; };
-    Film(options, studio, Stream::kBackground, kStillFrameCount, nobody, folder.Add("background.mp4"));
-  }
-  const std::vector<BodyPart> figure = MakeFigure(actor, options.suit_color, options.seed);
-  const auto render_actor = [&](double video_time_s) {
-    if (on_progress) on_progress(video_time_s * options.frame_rate / schedule.video_frame_count);
-    return RenderFigure(studio, figure, performance.At(schedule.video_start_s + video_time_s));
-  };
-  Film(options, studio, Stream::kVideo, schedule.video_frame_count, render_actor, folder.Add("video.mp4"));
+  for (int camera = 0; camera < options.cameras; ++camera)
+    FilmActor(options, camera, schedule, performance, folder, on_progress);
 }
 
 }  // namespace

@@ -18,6 +18,8 @@ struct SimulationOptions {
   ImageSize size{1280, 720};
   double frame_rate = 30;
   std::optional<double> time_offset_s;  // The video time of the BVH's frame 0, up to 30 s either way. Seeded if absent.
+  int cameras = 1;                      // The further ones stand around the stage, and differ in size, rate and start.
+  bool hand_held = false;               // The first camera pans after the actor, and sways.
   bool monochrome = false;
   std::optional<Rgb> suit_color;  // A keyed suit with bare head and hands. Such a take has no background video.
   bool rest_frame = false;        // Frame 0 of the BVH is a T-pose.

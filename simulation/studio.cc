@@ -22,9 +22,9 @@ Rigid3d LookAt(const Vector3d& position, const Vector3d& target, double roll) {
   return Rigid3d{Eigen::Quaterniond(axes) * Eigen::AngleAxisd(roll, Vector3d::UnitZ()), position}.Inverse();
 }
 
-Camera PlaceCamera(ImageSize size, Random& random) {
+Camera PlaceCamera(ImageSize size, Random& random, std::optional<double> given_bearing) {
   Camera camera{.size = size, .fx = 1, .fy = 1};
-  const double bearing = random.Uniform(-kPi, kPi), distance_m = random.Uniform(5.2, 5.8);
+  const double bearing = given_bearing.value_or(random.Uniform(-kPi, kPi)), distance_m = random.Uniform(5.2, 5.8);
   const Vector3d position(distance_m * std::sin(bearing), random.Uniform(1.4, 2.1), distance_m * std::cos(bearing));
   camera.camera_from_stage = LookAt(position, {0, 1.0, 0}, random.Uniform(-1.5, 1.5) * kDegree);
   camera.distortion = {random.Uniform(-0.12, -0.05), random.Uniform(0.005, 0.02), random.Normal(4e-4),
@@ -134,17 +134,27 @@ cv::Mat3b PaintBackdrop(const Camera& camera, const cv::Mat2f& rays, const Surfa
 
 }  // namespace
 
-Studio MakeStudio(ImageSize size, std::uint32_t seed) {
-  Random camera_random(seed, Stream::kCamera), room_random(seed, Stream::kRoom);
-  Studio studio{.camera = PlaceCamera(size, camera_random)};
+Studio MakeStudio(ImageSize size, std::uint32_t seed, int camera) {
+  constexpr double kApartRad = 80 * kDegree;
+  Random first_random(seed, Stream::kCamera), own_random(seed, Stream::kCamera, camera),
+      room_random(seed, Stream::kRoom);
+  const Vector3d eye = PlaceCamera(size, first_random, std::nullopt).PositionOnStage();
+  const double first_bearing = std::atan2(eye.x(), eye.z());
+  Studio studio{.camera = PlaceCamera(size, own_random,
+                                      camera == 0 ? std::nullopt : std::optional(first_bearing + camera * kApartRad))};
   studio.rays = TraceRays(studio.camera);
   studio.backdrop = PaintBackdrop(studio.camera, studio.rays, Surfaces(room_random));
-  // High up and to one side of the camera, which puts the shadow in view beside the feet.
-  const Vector3d eye = studio.camera.PositionOnStage();
+  // High up and to one side of the first camera, which puts the shadow in view beside the feet.
   const double side = room_random.Sign();
-  const double bearing = std::atan2(eye.x(), eye.z()) + side * room_random.Uniform(0.6, 1.3);
+  const double bearing = first_bearing + side * room_random.Uniform(0.6, 1.3);
   studio.to_light = HeadingRotation(bearing) * Vector3d(0, 0.8, 0.6);
   return studio;
+}
+
+void AimCamera(const Vector3d& position, const Vector3d& target, double roll, std::uint32_t seed, Studio& studio) {
+  Random room_random(seed, Stream::kRoom);
+  studio.camera.camera_from_stage = LookAt(position, target, roll);
+  studio.backdrop = PaintBackdrop(studio.camera, studio.rays, Surfaces(room_random));
 }
 
 }  // namespace driftless::simulation

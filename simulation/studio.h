@@ -16,6 +16,9 @@ struct Studio {
 };
 
 // The lens is as long as keeps the whole floor path, and an actor jumping on it, in the picture.
-Studio MakeStudio(ImageSize size, std::uint32_t seed);
+Studio MakeStudio(ImageSize size, std::uint32_t seed, int camera = 0);
+// Moves the camera, and paints the room of that seed again.
+void AimCamera(const Eigen::Vector3d& position, const Eigen::Vector3d& target, double roll, std::uint32_t seed,
+               Studio& studio);
 
 }  // namespace driftless::simulation

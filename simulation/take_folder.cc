@@ -10,6 +10,8 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/frame_view.h"
+#include "base/video_packet.h"
 
 namespace driftless::simulation {
 namespace {
@@ -35,7 +37,14 @@ TakeFolder::TakeFolder(std::filesystem::path path) : path_(std::move(path)) {
   }
   if (HasFact(path_, kSimulationKey)) {
     earlier_names_.assign(kFileNames.begin(), kFileNames.end());
-    if (HasFact(path_, kBoardKey)) std::ranges::copy(kBoardFileNames, std::back_inserter(earlier_names_));
+    if (HasFact(path_, kBoardKey))
+      earlier_names_.insert(earlier_names_.end(), kBoardFileNames.begin(), kBoardFileNames.end());
+    for (int camera = 1; camera < kMostCameras; ++camera) {
+      const std::string suffix = CameraSuffix(camera);
+      if (HasFact(path_, "camera" + suffix))
+        earlier_names_.insert(earlier_names_.end(),
+                              {"video" + suffix + ".mp4", "background" + suffix + ".mp4", "camera" + suffix + ".yml"});
+    }
   }
   for (const char* name : kFileNames) RefuseToReplace(name);
 }
@@ -61,7 +70,7 @@ TakeFolder::~TakeFolder() {
 
 void TakeFolder::Commit() {
   for (OutputFile& file : files_) file.Commit();
-  for (const std::string_view name : earlier_names_) {
+  for (const std::string& name : earlier_names_) {
     std::error_code ignored;
     if (std::ranges::find(files_, path_ / name, &OutputFile::path) == files_.end()) {
       std::filesystem::remove(path_ / name, ignored);

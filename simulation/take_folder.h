@@ -2,7 +2,7 @@
 
 #include <filesystem>
 #include <list>
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include "base/output_file.h"
@@ -33,7 +33,7 @@ class TakeFolder {
 
   std::filesystem::path path_;
   bool created_ = false;
-  std::vector<std::string_view> earlier_names_;
+  std::vector<std::string> earlier_names_;
   std::list<OutputFile> files_;
 };
 

@@ -6,6 +6,7 @@ add_library(driftless_tracking
   acquisition/delay_search.cc
   acquisition/likeness.cc
   acquisition/offset_votes.cc
+  acquisition/recent_motion.cc
   acquisition/survey.cc
   acquisition/video_index.cc
   actor_tracker.cc
@@ -42,28 +43,35 @@ add_library(driftless_tracking
   estimation/terms/floor.cc
   estimation/terms/outline.cc
   estimation/terms/priors.cc
+  estimation/terms/shared_priors.cc
   estimation/unseen_drift.cc
   estimation/whole_take.cc
   estimation/window.cc
   frame_tracker.cc
   perception/actor_segmenter.cc
   perception/changed_places.cc
+  perception/following/camera_follower.cc
+  perception/following/landmark.cc
+  perception/following/landmark_map.cc
+  perception/following/rough_turn.cc
   perception/people_finder.cc
   perception/perception.cc
   perception/person_cells.cc
   perception/segmentation/background.cc
   perception/segmentation/background_estimator.cc
   perception/segmentation/key_color.cc
-  perception/segmentation/knocks/landmarks.cc
-  perception/segmentation/knocks/steadier.cc
-  perception/segmentation/knocks/turn_search.cc
-  perception/segmentation/knocks/view_turner.cc
   perception/segmentation/learnt_stage.cc
   perception/segmentation/lighting.cc
   perception/segmentation/mask.cc
   perception/segmentation/packed_mask.cc
   perception/segmentation/palette_learner.cc
   pose_placer.cc
+  self_calibration/actor_fit.cc
+  self_calibration/camera_search.cc
+  self_calibration/find_camera.cc
+  self_calibration/glimpses.cc
+  self_calibration/room_fit.cc
+  self_calibration/rough_path.cc
   solution.cc
   take_feed.cc
   take_solver.cc
@@ -71,4 +79,4 @@ add_library(driftless_tracking
 )
 target_link_libraries(driftless_tracking
   PUBLIC Boost::headers Ceres::ceres driftless_calibration driftless_cuda driftless_motion driftless_network
-  PRIVATE fmt::fmt hwy::hwy opencv::core opencv::imgproc)
+  PRIVATE fmt::fmt hwy::hwy opencv::core opencv::imgproc opencv::video)

@@ -50,18 +50,45 @@ void ActorTracker::Flush() {
   if (std::exchange(is_unreported_, false) && on_placed_) on_placed_();
 }
 
-void ActorTracker::Expect(int camera, VideoTime frame_time) {
+void ActorTracker::Expect(int camera, const Perception& perception) {
   camera_ = camera;
-  frame_time_ = frame_time;
+  frame_time_ = perception.frame().time - cameras_[camera].lateness.value_or(Duration());
+  cameras_[camera].frames.fitter().Aim(perception.camera());
   fix_.reset();
-  const VideoTime pose_time = PoseTime(frame_time);
-  covers_frame_ = history_.Covers(pose_time) && pose_time > cameras_[camera].pose_time;
+  const VideoTime pose_time = PoseTime(frame_time_);
+  covers_frame_ = cameras_[camera].lateness && history_.Covers(pose_time) && !IsOvertaken(pose_time);
   if (!covers_frame_) return;
   cameras_[camera].pose_time = pose_time;
   AddPosesUpTo(pose_time);
   history_.PoseAt(pose_time, posed_.parent_from_joint);
   subject_.body.CorrectAndApply(placer_.applied(), posed_);
   prediction_ = placer_.Predict(camera, pose_time);
+  cameras_[camera].frames.SetRelieved(IsSeenElsewhere());
+  covers_frame_ = !IsSeenElsewhere() || !IsOutOfView();
+}
+
+bool ActorTracker::IsOvertaken(VideoTime pose_time) const {
+  return pose_time <= cameras_[camera_].pose_time ||
+         std::ranges::any_of(cameras_, [&](const CameraState& it) { return it.pose_time > pose_time + kMostDisorder; });
+}
+
+bool ActorTracker::IsSeenElsewhere() const {
+  return std::ranges::any_of(cameras_, [&](const CameraState& other) {
+    return &other != &cameras_[camera_] && other.sure_time + 2 * kLostAfter > added_ && other.frames.knows_heading();
+  });
+}
+
+const std::deque<Person>& ActorTracker::FindCandidates(Perception& perception) const {
+  if (!IsSeenElsewhere()) return perception.FindPeople();
+  const std::optional<Crop> crop = CropOf(placer_.posed(), placer_.Predict(camera_, added_)->placement,
+                                          perception.camera(), frame_tracker().fitter().grids().max_radius_squared());
+  if (crop && perception.camera().Shows(crop->centre) && !perception.finder().has_looked()) perception.Look(*crop);
+  return perception.finder().seen();
+}
+
+bool ActorTracker::IsOutOfView() const {
+  const SearchRange doubt{.across_m = 2 * std::sqrt(prediction_->covariance.trace())};
+  return cameras_[camera_].frames.fitter().WindowAround(posed_, prediction_->placement, doubt).empty();
 }
 
 void ActorTracker::AddSpheres(std::vector<Sphere>& on_stage) const {
@@ -84,26 +111,35 @@ void ActorTracker::Conclude(Perception& perception) {
   CameraState& camera = cameras_[camera_];
   fix_ = placer_.moment().sample.is_held ? camera.frames.FollowHips(perception, camera.pose_time, posed_, prediction_)
                                          : camera.frames.Conclude(perception, posed_);
+  // Where another camera holds the actor, a find is one more fix, or else somebody else.
+  if (fix_ && fix_->is_fresh_start && IsSeenElsewhere()) {
+    constexpr double kNearM = 0.5;
+    fix_->is_fresh_start = fix_->is_other_person = false;
+    const double apart_m = (fix_->fit.placement.centre - prediction_->placement.centre).norm();
+    if (apart_m > kNearM + 2 * std::sqrt(prediction_->covariance.trace())) fix_.reset();
+  }
   if (has_looked()) camera.fitted = fix_ ? std::optional(fix_->fit.placement) : std::nullopt;
   if (!fix_) return;
   fix_->camera = camera_;
+  if (!fix_->is_tentative) camera.sure_time = fix_->time;
   fix_->heading_doubts = heading_doubts_;
   if (fix_->is_other_person) Forget();
   window_.AddFix(*fix_, fix_->is_fresh_start ? std::nullopt : prediction_);
   placer_.Revise(window_.predictor(), *fix_);
   if (!fix_->is_fresh_start && fix_->time >= epoch_start_ && camera.frames.knows_heading() && CanTeach(*fix_) &&
       window_.WantsView()) {
-    Learn(*fix_);
+    Learn(*fix_, perception.move());
   }
 }
 
-void ActorTracker::Learn(const Fix& fix) {
+void ActorTracker::Learn(const Fix& fix, const CameraMove& move) {
   FrameTracker& frames = cameras_[camera_].frames;
   View view{.camera = camera_,
             .clock_s = ToSeconds(subject_.offset.ToSuit(fix.time).time_since_epoch()),
             .mask = &frames.mask(),
             .others = frames.fitter().others(),
-            .hips = HipsOf(subject_.body, posed_, fix.fit.placement)};
+            .hips = HipsOf(subject_.body, posed_, fix.fit.placement),
+            .move = move};
   // The clock that is applied to frames lags behind the problem's.
   const SuitTime told = subject_.offset.ToSuit(frame_time_ - subject_.delay);
   const VideoTime time = subject_.offset.ToVideo(CorrectedTime(told, problem().corrections()));
@@ -165,7 +201,10 @@ void ActorTracker::CarryForward(Placing& placing) {
 
 void ActorTracker::StartOver(Duration delay, double heading_rad) {
   subject_.delay = delay;
-  for (CameraState& camera : cameras_) camera.frames.StartOver(heading_rad);
+  for (CameraState& camera : cameras_) {
+    camera.frames.StartOver(heading_rad);
+    camera.sure_time = VideoTime::min();
+  }
   Forget();
 }
 

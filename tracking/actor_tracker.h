@@ -34,7 +34,7 @@ class ActorTracker {
   void Flush();
 
   // For each frame, these four in turn. Only a key and the network allocate.
-  void Expect(int camera, VideoTime frame_time);
+  void Expect(int camera, const Perception& perception);
   // Appends where the frame will show the actor, if that is sure.
   void AddSpheres(std::vector<Sphere>& on_stage) const;
   // `perception` holds the frame. The batch must run between these two.
@@ -46,12 +46,16 @@ class ActorTracker {
   const std::optional<Fix>& fix() const { return fix_; }
   const FrameTracker& frame_tracker() const { return cameras_[camera_].frames; }
   std::optional<Sight> Show();
+  // Those who may be the actor. If another camera holds them, the network looks only at their place.
+  const std::deque<Person>& FindCandidates(Perception& perception) const;
   // Carries that frame's result through the poses that have come since.
   void CarryForward(Placing& placing);
   std::size_t waiting_poses() const { return history_.poses().size() - history_.FirstAfter(added_); }
 
   // Of the pose that a frame shows.
   VideoTime PoseTime(VideoTime frame_time) const;
+  // By how much more than the subject's delay a camera's frames lag. Without it they are passed over.
+  void SetLateness(int camera, std::optional<Duration> lateness) { cameras_[camera].lateness = lateness; }
   // The frames so far were matched with the wrong poses. Forgets what they taught, and finds the actor anew.
   void StartOver(Duration delay, double heading_rad);
   // Finds the heading anew if it is not about this.
@@ -69,10 +73,15 @@ class ActorTracker {
     FrameTracker frames;
     VideoTime pose_time = VideoTime::min();  // Of its last frame.
     std::optional<Placement> fitted;         // In the last that was not skipped.
+    VideoTime sure_time = VideoTime::min();  // Of its last fix that was not tentative.
+    std::optional<Duration> lateness = Duration();
   };
 
   void AddPosesUpTo(VideoTime time);
-  void Learn(const Fix& fix);
+  void Learn(const Fix& fix, const CameraMove& move);
+  bool IsOvertaken(VideoTime pose_time) const;
+  bool IsSeenElsewhere() const;
+  bool IsOutOfView() const;
   void TakeLesson();
   void Forget();
   void Reshape();

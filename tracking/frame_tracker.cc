@@ -33,7 +33,7 @@ constexpr double kNegligibleError = 0.02, kSmallError = 0.08, kBearableError = 0
 constexpr double kAlarmingDrop = 0.12;  // Of the agreement, since the last look.
 constexpr double kLikenessToTeach = 0.45;
 constexpr double kFurthestLook = 0.3;  // From the crop's centre, as a share of its reach.
-constexpr int kFailedLooksToDoubt = 4;
+constexpr int kFailedLooksToDoubt = 4, kLooksOnAnotherToDoubt = 4;
 // A symmetric pose may have settled the heading back to front. The lead is more than confusing left and right gives.
 constexpr float kLookShare = 0.25F, kLeadToDoubtHeading = 0.2F;
 // A bystander who hides the actor is also more like the suit at some other heading, but not this much.
@@ -61,7 +61,8 @@ FrameTracker::FrameTracker(OutlineFitter fitter, std::optional<Rgb> key_color, s
     : fitter_(std::move(fitter)),
       segmenter_(key_color),
       initial_heading_rad_(heading_rad.value_or(0)),
-      knows_heading_(heading_rad.has_value()) {
+      knows_heading_(heading_rad.has_value()),
+      may_be_mistaken_(!knows_heading_) {
   following_.mask.cells.reserve(kMaxGridSide * kMaxGridSide);
 }
 
@@ -172,9 +173,10 @@ bool FrameTracker::IsSure(VideoTime time) const {
   return last_fix_ && (recent_agreement_ >= kPlainAgreement || (knows_heading_ && time >= probation_end_));
 }
 
-bool FrameTracker::IsLost() const { return !last_fix_ || time_ - *last_fix_ > kLostAfter; }
+bool FrameTracker::IsLost() const { return !last_fix_ || time_ - *last_fix_ > (is_relieved_ ? 2 : 1) * kLostAfter; }
 
 bool FrameTracker::IsSearchDue() const {
+  if (is_relieved_) return IsLost() && (!last_search_ || time_ - *last_search_ >= kPatientSearchInterval);
   if (last_search_ && searches_since_fix_ == kEagerSearches && !fitter_.others().empty()) {
     // On a grid, so that one look at a frame serves all who are away.
     const auto slot = [](VideoTime time) { return time.time_since_epoch() / kPatientSearchInterval; };
@@ -189,7 +191,7 @@ bool FrameTracker::IsSearchDue() const {
 bool FrameTracker::IsLookDue() const {
   if (!last_look_ || IsSearchDue()) return true;
   if (IsLost()) return false;
-  const Duration since = time_ - *last_look_;
+  const Duration since = (time_ - *last_look_) / (is_relieved_ ? 2 : 1);
   const double error = segmenter_.error();
   if (error > kBearableError) return since >= kFastestLooks;
   if (error > kSmallError || recent_agreement_ < agreement_at_look_ - kAlarmingDrop) return since >= kBriskLooks;
@@ -214,6 +216,11 @@ const Person* FrameTracker::Look(Perception& perception, const PosedBody& posed)
   person_ = person->id;
   const PerHeading likeness = SightLines(person->keypoints, fitter_.camera()).Likeness(posed.key_joints);
   const int believed = NearestHeading(prediction_->placement.heading_rad);
+  // One who has only ever fitted poorly, and on another actor, has taken its heading from that one too.
+  const bool is_on_another = recent_agreement_ < kPlainAgreement && IsAnotherActor(*person);
+  looks_on_another_ = is_on_another ? looks_on_another_ + 1 : 0;
+  if (looks_on_another_ == kLooksOnAnotherToDoubt && may_be_mistaken_) DoubtHeading();
+  may_be_mistaken_ &= is_on_another || recent_agreement_ < kPlainAgreement || time_ < probation_end_;
   recent_likeness_ += kLookShare * (likeness - recent_likeness_);
   const float best = recent_likeness_.maxCoeff();
   if (knows_heading_ && best >= kLikenessToDoubtHeading && recent_likeness_[believed] < best - kLeadToDoubtHeading)

@@ -27,12 +27,18 @@ class FrameTracker {
   std::optional<Fix> FollowHips(Perception& perception, VideoTime time, const PosedBody& posed,
                                 const std::optional<Prediction>& prediction);
 
+  // While another camera holds the actor, and knows their heading, this one spares the network.
+  void SetRelieved(bool is_relieved) {
+    is_relieved_ = is_relieved;
+    knows_heading_ |= is_relieved;
+  }
   // The suit may have been turned any way.
   void DoubtHeading();
   // The fixes so far were wrong. Predictions are ignored until the actor has been found again, at this heading.
   void StartOver(double heading_rad);
 
   OutlineFitter& fitter() { return fitter_; }
+  const OutlineFitter& fitter() const { return fitter_; }
   // Whether the frame was left alone, as only the network's masks are good enough, and it has just given one.
   bool skips_frame() const { return skips_frame_; }
   // Of the last frame that was not. Its window is empty if the actor was neither expected nor found in the picture.
@@ -65,6 +71,7 @@ class FrameTracker {
 
   double initial_heading_rad_;
   bool knows_heading_;
+  bool may_be_mistaken_;  // The heading is its own find, which no plain fit has borne out.
   ActorVote vote_;
   std::optional<int> person_;                        // Whom the network saw at the prediction, at the last look.
   PerHeading recent_likeness_ = PerHeading::Zero();  // Of those people.
@@ -74,8 +81,8 @@ class FrameTracker {
   int searches_since_fix_ = 0;
   VideoTime probation_end_;
   double recent_agreement_ = 0, agreement_at_look_ = 0;
-  int failed_looks_ = 0;  // In a row.
-  bool starts_over_ = false, is_away_ = false;
+  int failed_looks_ = 0, looks_on_another_ = 0;  // In a row.
+  bool starts_over_ = false, is_away_ = false, is_relieved_ = false;
 };
 
 }  // namespace driftless

@@ -5,11 +5,23 @@
 #include "motion/gaussian.h"
 
 namespace driftless {
+namespace {
 
-CorrectedClip::CorrectedClip(const SuitRecording& suit) : clip_(suit.clip), first_frame_(suit.first_motion_frame) {
-  // Under a fixed reference node, it is the hips that carry the motion.
+// Under a fixed reference node, it is the hips that carry the motion.
+int MovedJoint(const SuitRecording& suit) {
   const int hips = suit.humanoid[Role::kHips];
-  moved_joint_ = clip_.skeleton().joints[hips].channels.size() == 6 ? hips : 0;
+  return suit.clip.skeleton().joints[hips].channels.size() == 6 ? hips : 0;
+}
+
+Rigid3d StageFromJoint(const Clip& clip, int frame, int joint) {
+  return joint < 0 ? Rigid3d()
+                   : StageFromJoint(clip, frame, clip.skeleton().joints[joint].parent) * clip.GetJoint(frame, joint);
+}
+
+}  // namespace
+
+CorrectedClip::CorrectedClip(const SuitRecording& suit)
+    : clip_(suit.clip), first_frame_(suit.first_motion_frame), moved_joint_(MovedJoint(suit)) {
   if (moved_joint_ == 0) clip_.CompleteRootChannels();
   body_from_joint_and_parent_from_suit_.reserve(clip_.frame_count());
 }
@@ -47,6 +59,34 @@ StagedMotion CorrectedClip::PlaceOnStage(std::span<const Placed> placed, double 
                          parent_from_suit * placement.StageFromBody() * body_from_joint);
   }
   return motion;
+}
+
+Placement FirstPlace(const Solution& solution) {
+  const SuitRecording& suit = solution.performance.suit();
+  const std::vector<PoseStatus>& statuses = solution.motion.statuses;
+  const auto first =
+      std::ranges::find_if(statuses, [](const PoseStatus& it) { return it.state != TrackingState::kSearching; });
+  const auto place_of = [&](Role role) {
+    const int frame = suit.first_motion_frame + static_cast<int>(first - statuses.begin());
+    return StageFromJoint(solution.motion.clip, frame, suit.humanoid[role]).translation;
+  };
+  return Placement::Under(place_of(Role::kHips), place_of(Role::kLeftUpperLeg) - place_of(Role::kRightUpperLeg));
+}
+
+void MoveStage(const Placement& new_from_old, Solution& solution) {
+  const Rigid3d move = new_from_old.StageFromBody();
+  const SuitRecording& suit = solution.performance.suit();
+  StagedMotion& motion = solution.motion;
+  const int joint = MovedJoint(suit);
+  for (int index = 0; index < std::ssize(motion.path); ++index) {
+    const int frame = suit.first_motion_frame + index;
+    const Rigid3d stage_from_parent = StageFromJoint(motion.clip, frame, motion.clip.skeleton().joints[joint].parent);
+    motion.clip.SetJoint(frame, joint, stage_from_parent.Inverse() * move * StageFromJoint(motion.clip, frame, joint));
+    motion.path[index] = {move * motion.path[index].centre, motion.path[index].heading_rad + new_from_old.heading_rad};
+    motion.statuses[index].covariance = move.rotation * motion.statuses[index].covariance * move.rotation.conjugate();
+  }
+  solution.summary.heading_rad += new_from_old.heading_rad;
+  for (CameraPath& path : solution.cameras) path.camera = path.camera.OnMovedStage(move);
 }
 
 void ApplyScale(double scale, Performance& performance) {

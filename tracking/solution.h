@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "calibration/camera_path.h"
 #include "tracking/body/performance.h"
 #include "tracking/estimation/fix.h"
 
@@ -40,9 +41,9 @@ struct FirstPass {
 
 // One actor's take, placed on the stage.
 struct Solution {
-  Performance performance;                     // With all that was learnt, the scale included.
-  Eigen::VectorXd sigmas;                      // Of the corrections, but for the sensors' wander.
-  std::vector<Eigen::Vector3d> camera_shifts;  // From where each was calibrated.
+  Performance performance;          // With all that was learnt, the scale included.
+  Eigen::VectorXd sigmas;           // Of the corrections, but for the sensors' wander.
+  std::vector<CameraPath> cameras;  // Likewise corrected.
   TimeOffset offset;
   StagedMotion motion;
   TrackingSummary summary;
@@ -67,6 +68,11 @@ class CorrectedClip {
   // For each frame added: the moved joint in the body frame, and its parent's frame.
   std::vector<std::pair<Rigid3d, Rigid3d>> body_from_joint_and_parent_from_suit_;
 };
+
+// Under the hips when they are first placed, and facing as they then do.
+Placement FirstPlace(const Solution& solution);
+// Turns and shifts the motion and the cameras along the floor.
+void MoveStage(const Placement& new_from_old, Solution& solution);
 
 void ApplyScale(double scale, Performance& performance);
 TimeOffset CorrectedOffset(TimeOffset offset, const Corrections& corrections);

@@ -62,15 +62,17 @@ FirstPass TakeFeed::FinishFirstPass() {
   return {std::move(performance_), offset(), std::move(sightings_)};
 }
 
-Solution TakeFeed::Finish(double smoothing_s) {
+Solution TakeFeed::Finish(std::vector<CameraPath> cameras, double smoothing_s) {
   FirstPass pass = FinishFirstPass();
   Problem& problem = tracker_.problem();
   problem.Solve(true);
   ApplyScale(problem.scale(), pass.performance);
+  for (int camera = 0; camera < std::ssize(cameras); ++camera)
+    cameras[camera] = problem.Estimated(camera, cameras[camera]);
   const TrackingSummary summary = Summarise(pass.performance, pass.offset, fixes_, frames_);
   return {std::move(pass.performance),
           problem.Sigmas(),
-          problem.CameraShifts(),
+          std::move(cameras),
           CorrectedOffset(pass.offset, problem.corrections()),
           std::move(*clip_).PlaceOnStage(placed_, smoothing_s, 0),
           summary,

@@ -25,7 +25,7 @@ class TakeFeed {
   // After the last frame, either of these. The first pass has the corrections as they were learnt, at the body's size.
   FirstPass FinishFirstPass();
   // Every frame from the past alone, with the suit's own lengths. `smoothing_s` is the Gaussian's sigma.
-  Solution Finish(double smoothing_s);
+  Solution Finish(std::vector<CameraPath> cameras, double smoothing_s);
 
  private:
   TimeOffset offset() const { return tracker_.subject().offset; }

@@ -9,29 +9,35 @@ namespace driftless {
 // Solves one actor's take as a whole, from what the tracker saw of it.
 class TakeSolver {
  public:
-  // Appends the other actors' spheres in a frame.
-  using Others = std::function<void(const Sighting&, std::vector<Sphere>&)>;
+  // The first pass must have a fix. The path is solved at once, roughly. With `sets_origin`, the cameras' places along
+  // the floor follow from where this actor starts.
+  TakeSolver(FirstPass pass, std::vector<CameraPath> cameras, const Cues& cues, const Belief& belief, bool sets_origin);
 
-  // The first pass must have a fix. The path is solved at once, roughly.
-  TakeSolver(FirstPass pass, std::span<const Camera> cameras, const Cues& cues, const Belief& belief);
-
-  // Appends where a frame shows the actor, by the path so far.
-  void AddSpheres(const Sighting& frame, std::vector<Sphere>& on_stage) const;
-  // Learns from the views, fits every frame again with what they teach, and solves once more.
-  void Refine(const Others& others, const BackendMaker& make_backend, const std::function<void(double)>& on_progress);
+  // For all actors of a take, who hide each other and share the cameras: learns from the views, fits every frame again
+  // with what they teach, and solves once more.
+  static void Refine(std::span<TakeSolver> solvers, const BackendMaker& make_backend,
+                     const std::function<void(double)>& on_progress);
   Solution Finish(double smoothing_s) &&;
 
  private:
-  SuitTime PoseTime(VideoTime time) const;
+  using Solvers = std::span<const TakeSolver>;
+
+  SuitTime PoseTime(const Sighting& sighting) const;
   std::vector<SuitSample> Samples(const Cues& cues) const;
   std::vector<WholeTake::Key> ChooseViews() const;
   void TakeEstimate();
-  void Refit(const Others& others, const BackendMaker& make_backend, const std::function<void(double)>& on_progress);
+  // Where a frame shows the others, by their paths so far.
+  void FindOthers(Solvers all, const Sighting& frame, std::vector<Sphere>& on_stage) const;
+  void AddSpheres(const Sighting& frame, std::vector<Sphere>& on_stage) const;
+  void Learn(Solvers all, double reach_m, bool is_last);
+  void Recalibrate(const Eigen::VectorXd& changes);
+  bool IsRefitted(const Sighting& sighting) const;
+  void Refit(Solvers all, const BackendMaker& make_backend, const std::function<void(double)>& on_progress);
 
   Performance performance_;
   TimeOffset offset_;
   std::vector<Sighting> sightings_;
-  std::vector<Camera> cameras_;
+  std::vector<CameraPath> cameras_;
   std::vector<Fix> fixes_;
   std::optional<WholeTake> take_;
   std::vector<Placed> placed_;

@@ -4,7 +4,7 @@ namespace driftless {
 
 void Tracker::AddFrame(int camera, Perception& perception) {
   // Predict: pose each body as the suit had it at the frame's time, and carry its place forward to then.
-  for (ActorTracker& actor : actors_) actor.Expect(camera, perception.frame().time);
+  for (ActorTracker& actor : actors_) actor.Expect(camera, perception);
 
   // Measure: segment around each prediction, where no other actor is, and fit the outline there.
   FitBatch batch;

@@ -187,6 +187,7 @@ FeedStatus CameraFeed::status() const {
   const FrameQueue::Counts counts = state_->queue.counts();  // Second, so that they are final if the file has ended.
   status.frames = counts.pushed;
   status.dropped_frames = counts.dropped;
+  status.newest_frame = counts.newest;
   status.damaged_packets = state_->damaged_packets;
   return status;
 }

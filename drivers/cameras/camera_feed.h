@@ -17,6 +17,7 @@ struct FeedStatus {
   long frames = 0;
   long dropped_frames = 0;  // Never taken.
   long damaged_packets = 0;
+  VideoTime newest_frame = VideoTime::min();
 };
 
 // A camera that may be absent, disappear and return, or a file that is played in real time. It is opened, decoded and

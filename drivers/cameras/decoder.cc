@@ -197,6 +197,17 @@ Duration Decoder::nominal_duration() const {
   return Duration(std::max<std::int64_t>(nanoseconds, 0));
 }
 
+std::optional<double> Decoder::focal_35mm() const {
+  constexpr double kWidestMm = 10, kLongestMm = 300;
+  for (const AVDictionary* tags : {stream_->metadata, input_.container->metadata}) {
+    const AVDictionaryEntry* tag =
+        av_dict_get(tags, "com.apple.quicktime.camera.focal_length.35mm_equivalent", nullptr, 0);
+    const double focal_mm = tag != nullptr ? std::strtod(tag->value, nullptr) : 0;
+    if (focal_mm >= kWidestMm && focal_mm <= kLongestMm) return focal_mm;
+  }
+  return std::nullopt;
+}
+
 double Decoder::nominal_frame_rate() const {
   constexpr double kUsualRate = 30;
   for (const AVRational rate :

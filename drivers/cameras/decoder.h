@@ -34,6 +34,7 @@ class Decoder {
   const AVStream& stream() const { return *stream_; }
   Duration nominal_duration() const;
   double nominal_frame_rate() const;
+  std::optional<double> focal_35mm() const;
   int damaged_packet_count() const { return damaged_packet_count_; }
   // None if the frame has none, or if FFmpeg made it up.
   std::optional<Duration> TimestampOf(const AVFrame& frame) const;

@@ -46,6 +46,7 @@ class FileSource : public PictureSource {
   }
 
   Orientation orientation() const override { return *orientation_; }
+  std::optional<double> focal_35mm() const override { return decoder_->focal_35mm(); }
   Duration nominal_duration() const override { return decoder_->nominal_duration(); }
   double nominal_frame_rate() const override { return decoder_->nominal_frame_rate(); }
   int damaged_packet_count() const override { return decoder_->damaged_packet_count(); }

@@ -25,9 +25,9 @@ VideoTime FrameQueue::Push(HeldFrame frame) {
   std::vector<HeldFrame> released;  // Once the lock is.
   const std::lock_guard lock(mutex_);
   released.swap(spent_);
-  newest_time_ = frame.view.time = std::max(frame.view.time, newest_time_ + std::chrono::microseconds(1));
+  counts_.newest = frame.view.time = std::max(frame.view.time, counts_.newest + std::chrono::microseconds(1));
   waiting_bytes_ += BytesOf(frame.view);
-  while (!waiting_.empty() && (newest_time_ - waiting_.front().view.time > longest_wait_ ||
+  while (!waiting_.empty() && (counts_.newest - waiting_.front().view.time > longest_wait_ ||
                                waiting_bytes_ > kMostHeldBytes || waiting_.size() == kMostHeldFrames)) {
     released.push_back(PopOldest());
     ++counts_.dropped;
@@ -35,7 +35,7 @@ VideoTime FrameQueue::Push(HeldFrame frame) {
   waiting_.push_back(std::move(frame));
   ++counts_.pushed;
   changed_.notify_one();
-  return newest_time_;
+  return counts_.newest;
 }
 
 void FrameQueue::Close() {

@@ -26,6 +26,7 @@ class FrameQueue {
   struct Counts {
     long pushed = 0;
     long dropped = 0;
+    VideoTime newest = VideoTime::min();
   };
 
   explicit FrameQueue(Duration longest_wait) : longest_wait_(longest_wait) {}
@@ -52,7 +53,6 @@ class FrameQueue {
   std::size_t waiting_bytes_ = 0;
   HeldFrame taken_;
   std::vector<HeldFrame> spent_;  // For the pushing thread to release, which spares the other one the work.
-  VideoTime newest_time_ = VideoTime::min();
   Counts counts_;
   bool is_closed_ = false;
 };

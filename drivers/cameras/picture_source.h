@@ -20,6 +20,7 @@ class PictureSource {
   virtual void SkipTowards(VideoTime time) = 0;
 
   virtual Orientation orientation() const = 0;  // Of the frame that was decoded last.
+  virtual std::optional<double> focal_35mm() const { return std::nullopt; }
   virtual Duration nominal_duration() const = 0;
   virtual double nominal_frame_rate() const = 0;
   virtual int damaged_packet_count() const = 0;

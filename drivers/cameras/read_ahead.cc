@@ -13,14 +13,16 @@ std::size_t FramesAhead(ImageSize size) {
 
 }  // namespace
 
-ReadAhead::ReadAhead(std::unique_ptr<VideoReader> reader)
+ReadAhead::ReadAhead(std::unique_ptr<VideoReader> reader, Inspector inspector)
     : reader_(std::move(reader)),
+      inspector_(std::move(inspector)),
       waiting_(FramesAhead(reader_->format().size)),
       thread_([this](const std::stop_token& stop) { Run(stop); }) {}
 
 ReadAhead::Reading ReadAhead::Read() try {
   const std::optional<FrameView> frame = reader_->Next();
-  return {frame, frame ? reader_->KeepPixels() : nullptr, reader_->damaged_packet_count()};
+  return {frame, frame ? reader_->KeepPixels() : nullptr, reader_->damaged_packet_count(), nullptr,
+          frame && inspector_ ? inspector_(*frame) : std::any()};
 } catch (...) {
   return {.damaged_packet_count = reader_->damaged_packet_count(), .failure = std::current_exception()};
 }

@@ -17,6 +17,9 @@ struct VideoReader::State {
     orientation = source->orientation();
     const Orientation shown = orientation.MirroredIf(mirrored);
     converter.emplace(shown, options.convert_to.value_or(UprightFormatOf(*frame, shown)));
+    constexpr double kMostPixelWidth = 3;
+    const double width = av_q2d(frame->sample_aspect_ratio);
+    if (width > 1 / kMostPixelWidth && width < kMostPixelWidth) pixel_width = orientation.transpose ? 1 / width : width;
     if (*first < start) source->SkipTowards(start);
   }
 
@@ -30,6 +33,7 @@ struct VideoReader::State {
   OwnedFrame frame{Allocated(av_frame_alloc())};
   std::optional<VideoTime> first;  // While that frame waits.
   Orientation orientation;
+  std::optional<double> pixel_width;
   std::optional<FrameConverter> converter;
 };
 
@@ -49,6 +53,8 @@ VideoReader::VideoReader(std::string subject, std::string_view image_bytes, cons
 VideoReader::~VideoReader() = default;
 
 PictureFormat VideoReader::format() const { return state_->converter->target(); }
+
+StatedOptics VideoReader::optics() const { return {state_->pixel_width, state_->source->focal_35mm()}; }
 
 Duration VideoReader::nominal_duration() const { return state_->source->nominal_duration(); }
 

@@ -43,6 +43,7 @@ class VideoReader {
 
   // Of every frame that Next() returns.
   PictureFormat format() const;
+  StatedOptics optics() const;
   // The container's claims. They serve progress bars and encoders, never the timing of frames.
   // Packets claim no duration, and the rate of their first few.
   Duration nominal_duration() const;

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/error.h"
 #include "base/line_reader.h"
 #include "drivers/suits/vmc.h"
 #include "formats/gltf/gltf_nodes.h"

@@ -36,11 +36,11 @@ void CheckExportName(const std::filesystem::path& path) {
       fmt::format("Cannot write {}, as Driftless has no {} export; {}.", path.string(), extension, remedy));
 }
 
-void Export(const SolvedActor& actor, const std::optional<Camera>& camera, OutputFile& file) {
+void Export(const SolvedActor& actor, OutputFile& file) {
   const std::string extension = LowerCaseExtension(file.path());
   if (extension == ".glb") {
     CheckGlbSize(actor.clip, file.path());
-    file.Write([&](std::ostream& bytes) { WriteGlb(actor, camera, bytes); });
+    file.Write([&](std::ostream& bytes) { WriteGlb(actor, bytes); });
   } else if (extension == ".csv") {
     file.Write([&](std::ostream& text) { WriteJointCsv(actor, text); });
   } else {

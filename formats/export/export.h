@@ -13,6 +13,6 @@ inline constexpr std::array<std::string_view, 3> kExportExtensions = {".bvh", ".
 void CheckExportName(const std::filesystem::path& path);
 
 // Fills `file` in the format that its extension names. The caller commits it. Throws InputError.
-void Export(const SolvedActor& actor, const std::optional<Camera>& camera, OutputFile& file);
+void Export(const SolvedActor& actor, OutputFile& file);
 
 }  // namespace driftless

@@ -26,8 +26,8 @@ struct SolvedActor {
   Clip clip;                      // As it is written: on the stage, in metres, with any leading rest pose.
   std::vector<Finding> findings;  // What was calibrated, and warnings.
   std::vector<Squash> squashes;
-  std::vector<Sighting> sightings;                         // In order of time, to draw.
-  Eigen::Vector3d camera_shift = Eigen::Vector3d::Zero();  // From where it was calibrated.
+  std::vector<Sighting> sightings;  // In order of time, to draw.
+  std::vector<CameraPath> cameras;
 };
 
 }  // namespace driftless

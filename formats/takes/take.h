@@ -14,10 +14,10 @@ inline constexpr int kMostTakeActors = 4096;
 
 struct TakeHeader {
   std::string name, notes;
-  std::chrono::system_clock::time_point started;  // At time zero.
-  Duration pre_roll{};                            // When the operator started it.
-  std::string configuration;                      // TOML, without a camera's URL.
-  std::string calibration;                        // The text of camera.yml, or empty if there was no camera.
+  std::chrono::system_clock::time_point started;       // At time zero.
+  Duration pre_roll{};                                 // When the operator started it.
+  std::string configuration;                           // TOML, without a camera's URL.
+  std::array<std::string, kMostCameras> calibrations;  // The text of each camera's camera.yml, or empty.
 };
 
 // Someone who streams with one set of joints. A later record with the same number replaces the earlier one.
@@ -28,7 +28,7 @@ struct TakeActor {
   std::optional<double> height_m;
   std::string profile;  // The text of the file, or empty.
   std::optional<Rgb> key_color;
-  std::optional<Duration> camera_delay;  // Behind the suit, as the server last believed.
+  std::optional<Duration> camera_delay;  // Of the first camera behind the suit, as the server last believed.
 };
 
 // A pose as the suit gave it, with the suit's own stamp.

@@ -18,7 +18,7 @@ constexpr Duration kEarlyEnd = std::chrono::seconds(2);
 
 void Losses::AddSample(int source, VideoTime time) {
   VideoTime& last = last_samples_.try_emplace(source, time).first->second;
-  if (time - last > (source == kCamera ? kLongestCameraWait : kLongestSuitWait)) {
+  if (time - last > (source < 0 ? kLongestCameraWait : kLongestSuitWait)) {
     if (silences_.size() < kMostListed) {
       silences_.push_back({source, last, time});
     } else {
@@ -57,15 +57,21 @@ std::string Losses::Clause(const Damage& damage, const TakeSummary& summary) {
 
 void Losses::AddSilences(const TakeSummary& summary, bool is_closed, std::vector<std::string>& clauses) const {
   const auto seconds = [](VideoTime time) { return ToSeconds(time.time_since_epoch()); };
+  const auto name_of = [&](int camera) {
+    return summary.CountFrames() == summary.cameras.front().frames ? "the camera"
+                                                                   : fmt::format("camera {}", camera + 1);
+  };
   for (const auto& [source, from, to] : silences_) {
-    const std::string subject = source == kCamera
-                                    ? "the camera"
-                                    : fmt::format("the suit of {}", Printable(summary.actors.at(source).actor.name));
+    const std::string subject =
+        source < 0 ? name_of(~source) : fmt::format("the suit of {}", Printable(summary.actors.at(source).actor.name));
     clauses.push_back(fmt::format("{} is silent from {:.1f} to {:.1f} s", subject, seconds(from), seconds(to)));
   }
   if (further_silences_ > 0) clauses.push_back(fmt::format("it has further silences ({} more)", further_silences_));
-  if (is_closed && last_samples_.contains(kCamera) && VideoTime(summary.duration) - summary.last_frame > kEarlyEnd)
-    clauses.push_back(fmt::format("the camera stops early, at {:.1f} s", seconds(summary.last_frame)));
+  for (int camera = 0; camera < kMostCameras; ++camera) {
+    const VideoTime last = summary.cameras[camera].last;
+    if (is_closed && last_samples_.contains(SourceOf(camera)) && VideoTime(summary.duration) - last > kEarlyEnd)
+      clauses.push_back(fmt::format("{} stops early, at {:.1f} s", name_of(camera), seconds(last)));
+  }
 }
 
 std::vector<std::string> Losses::Clauses(const TakeSummary& summary, bool is_closed, bool has_header) const {

@@ -13,10 +13,10 @@ class Losses {
   // `reached` is the latest time that was read before it.
   void AddDamage(const mcap::Piece& piece, Duration reached);
   void AddRefusal(std::string_view clause);
-  // Of an actor's suit, by number, or of the camera. A long wait since the one before is a loss, unless damage explains
+  // Of an actor's suit, by number, or of a camera. A long wait since the one before is a loss, unless damage explains
   // it.
   void AddSample(int source, VideoTime time);
-  static constexpr int kCamera = -1;
+  static int SourceOf(int camera) { return ~camera; }
 
   // For TakeSummary::losses. The rest of the summary is complete.
   std::vector<std::string> Clauses(const TakeSummary& summary, bool is_closed, bool has_header) const;

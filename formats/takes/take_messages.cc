@@ -7,6 +7,7 @@
 
 #include <boost/locale/encoding_utf.hpp>
 #include <charconv>
+#include <span>
 
 #include "base/error.h"
 #include "foxglove/CompressedImage.pb.h"
@@ -45,10 +46,24 @@ std::int64_t NumberIn(const mcap::Channel& channel, const char* key, std::int64_
 
 }  // namespace
 
-std::optional<Topic> FindTopic(std::string_view name) {
-  const auto* const found = std::ranges::find(kTopicNames, name);
-  if (found == kTopicNames.end()) return std::nullopt;
-  return static_cast<Topic>(found - kTopicNames.begin());
+std::string TopicName(Topic topic, int camera) {
+  constexpr std::array<std::string_view, kTopicCount> kNames{
+      "/take", "/actors", "/suit/skeletons", "/suit/samples", "/live/skeletons", "/live/poses", "/images", "/video"};
+  return fmt::format("{}{}", topic < Topic::kImages ? "" : "/camera" + CameraSuffix(camera),
+                     kNames[static_cast<int>(topic)]);
+}
+
+std::optional<std::pair<Topic, int>> FindTopic(std::string_view name) {
+  static const auto known = [] {
+    std::map<std::string, std::pair<Topic, int>, std::less<>> topics;
+    for (int index = 0; index < kTopicCount * kMostCameras; ++index) {
+      const std::pair topic(static_cast<Topic>(index % kTopicCount), index / kTopicCount);
+      topics.try_emplace(TopicName(topic.first, topic.second), topic);
+    }
+    return topics;
+  }();
+  const auto found = known.find(name);
+  return found == known.end() ? std::nullopt : std::optional(found->second);
 }
 
 const google::protobuf::Descriptor& TypeOf(Topic topic) {
@@ -101,18 +116,24 @@ v1::TakeInfo WriteHeader(const TakeHeader& header) {
       std::clamp<std::int64_t>(Duration(header.started.time_since_epoch()).count(), 0, kLatestDateS * kNsInSecond));
   message.set_pre_roll_ns(header.pre_roll.count());
   message.set_configuration(Utf8(header.configuration));
-  message.set_calibration(header.calibration);
+  message.set_calibration(header.calibrations.front());
+  std::span further = std::span<const std::string>(header.calibrations).subspan(1);
+  while (!further.empty() && further.back().empty()) further = further.first(further.size() - 1);
+  message.mutable_further_calibrations()->Add(further.begin(), further.end());
   return message;
 }
 
 TakeHeader ReadHeader(const v1::TakeInfo& message) {
   const Duration started(Within(message.started_ns(), 0, kLatestDateS * kNsInSecond, "the date"));
-  return {.name = message.name(),
-          .notes = message.notes(),
-          .started = std::chrono::system_clock::time_point(started),
-          .pre_roll = ReadTime(message.pre_roll_ns()).time_since_epoch(),
-          .configuration = message.configuration(),
-          .calibration = message.calibration()};
+  TakeHeader header{.name = message.name(),
+                    .notes = message.notes(),
+                    .started = std::chrono::system_clock::time_point(started),
+                    .pre_roll = ReadTime(message.pre_roll_ns()).time_since_epoch(),
+                    .configuration = message.configuration(),
+                    .calibrations = {message.calibration()}};
+  std::copy_n(message.further_calibrations().begin(), std::min(message.further_calibrations_size(), kMostCameras - 1),
+              header.calibrations.begin() + 1);
+  return header;
 }
 
 v1::TakeActor WriteActor(const TakeActor& actor) {
@@ -162,7 +183,7 @@ std::string WriteImage(const VideoPacket& packet, std::int64_t started_ns) {
   foxglove::CompressedImage message;
   message.mutable_timestamp()->set_seconds(seconds.count());
   message.mutable_timestamp()->set_nanos((date - seconds).count());
-  message.set_frame_id("camera");
+  message.set_frame_id("camera" + CameraSuffix(packet.camera));
   message.set_format("jpeg");
   message.set_data(packet.bytes);
   return message.SerializeAsString();

@@ -10,15 +10,15 @@
 namespace driftless::take_format {
 
 inline constexpr std::string_view kProfile = "driftless.take";
-inline constexpr std::string_view kBackgroundName = "background.png";
+inline std::string BackgroundName(int camera) { return "background" + CameraSuffix(camera) + ".png"; }
 
 enum class Topic { kTake, kActors, kSuitSkeletons, kSuitSamples, kLiveSkeletons, kLivePoses, kImages, kVideo };
-inline constexpr std::array<std::string_view, 8> kTopicNames{"/take",          "/actors",         "/suit/skeletons",
-                                                             "/suit/samples",  "/live/skeletons", "/live/poses",
-                                                             "/camera/images", "/camera/video"};
+inline constexpr int kTopicCount = 8;
 
-// Empty for a topic of a later release.
-std::optional<Topic> FindTopic(std::string_view name);
+// Each camera has its own of the last two.
+std::string TopicName(Topic topic, int camera);
+// With its camera. Empty for a topic of a later release.
+std::optional<std::pair<Topic, int>> FindTopic(std::string_view name);
 const google::protobuf::Descriptor& TypeOf(Topic topic);
 // A FileDescriptorSet with all that the type needs.
 std::string DescriptorSet(const google::protobuf::Descriptor& type);

@@ -22,10 +22,11 @@ struct Contents {
   mcap::File file;
   TakeSummary summary;
   std::map<std::uint16_t, mcap::Channel> channels;
-  std::vector<std::uint64_t> suit_chunks, live_chunks, frame_chunks;  // Offsets.
+  std::vector<std::uint64_t> suit_chunks, live_chunks;  // Offsets.
+  std::array<std::vector<std::uint64_t>, kMostCameras> frame_chunks;
 };
 
-// Calls `take` with each message's topic, channel and self, and `refuse` with the clause of each that is bad.
+// Calls `take` with each message's topic, camera, channel and self, and `refuse` with the clause of each that is bad.
 template <typename Take, typename Refuse>
 void ForEachMessage(const mcap::Piece& chunk, std::map<std::uint16_t, mcap::Channel>& channels, Take take,
                     Refuse refuse) {
@@ -42,8 +43,8 @@ void ForEachMessage(const mcap::Piece& chunk, std::map<std::uint16_t, mcap::Chan
     const auto channel = channels.find(message.channel);
     if (channel == channels.end() || channel->second.first_chunk > chunk.offset) {
       refuse("a message has no channel");
-    } else if (const std::optional<Topic> topic = FindTopic(channel->second.topic)) {
-      attempt([&] { take(*topic, channel->second, message); });
+    } else if (const auto topic = FindTopic(channel->second.topic)) {
+      attempt([&] { take(topic->first, topic->second, channel->second, message); });
     }
   }
 }
@@ -94,18 +95,18 @@ class Survey {
     if (!piece.is_whole) {
       losses_.AddDamage(piece, summary_.duration);
     } else if (piece.kind == mcap::Piece::Kind::kChunk) {
-      ForEachMessage(
-          piece, contents_.channels,
-          [&](Topic topic, const mcap::Channel& channel, const mcap::Message& message) {
-            TakeMessage(piece.offset, topic, channel, message);
-          },
-          [&](std::string_view clause) { losses_.AddRefusal(clause); });
-    } else if (piece.name == kBackgroundName && summary_.background.empty()) {
-      summary_.background = std::move(piece.content);
+      ForEachMessage(piece, contents_.channels, std::bind_front(&Survey::TakeMessage, this, piece.offset),
+                     [&](std::string_view clause) { losses_.AddRefusal(clause); });
+    } else {
+      for (int camera = 0; camera < kMostCameras; ++camera) {
+        std::string& background = summary_.cameras[camera].background;
+        if (piece.name == BackgroundName(camera) && background.empty()) background.swap(piece.content);
+      }
     }
   }
 
-  void TakeMessage(std::uint64_t chunk, Topic topic, const mcap::Channel& channel, const mcap::Message& message) {
+  void TakeMessage(std::uint64_t chunk, Topic topic, int camera, const mcap::Channel& channel,
+                   const mcap::Message& message) {
     const auto list_in = [&](std::vector<std::uint64_t>& chunks) {
       if (chunks.empty() || chunks.back() != chunk) chunks.push_back(chunk);
     };
@@ -130,11 +131,12 @@ class Survey {
         Reach(record->time);
       }
     } else {
-      list_in(contents_.frame_chunks);
-      if (const std::optional<VideoPacket> packet = packets_.Decode(topic, channel, message)) {
-        if (!summary_.codec) summary_.codec = packet->codec;
-        Count(packet->time, summary_.camera_frames, summary_.first_frame, summary_.last_frame);
-        losses_.AddSample(Losses::kCamera, packet->time);
+      list_in(contents_.frame_chunks[camera]);
+      if (const std::optional<VideoPacket> packet = packets_[camera].Decode(topic, channel, message)) {
+        CameraSummary& filmed = summary_.cameras[camera];
+        if (!filmed.codec) filmed.codec = packet->codec;
+        Count(packet->time, filmed.frames, filmed.first, filmed.last);
+        losses_.AddSample(Losses::SourceOf(camera), packet->time);
       }
     }
   }
@@ -168,7 +170,7 @@ class Survey {
   TakeSummary& summary_;
   SuitDecoder suits_;
   LiveDecoder live_;
-  PacketDecoder packets_;
+  std::array<PacketDecoder, kMostCameras> packets_;
   Losses losses_;
   bool has_header_ = false;
 };
@@ -176,8 +178,8 @@ class Survey {
 template <typename Record, typename Decoder>
 class Cursor {
  public:
-  Cursor(std::shared_ptr<const Contents> contents, const std::vector<std::uint64_t>& chunks)
-      : contents_(std::move(contents)), chunks_(chunks), channels_(contents_->channels) {}
+  Cursor(std::shared_ptr<const Contents> contents, const std::vector<std::uint64_t>& chunks, int camera = 0)
+      : contents_(std::move(contents)), chunks_(chunks), camera_(camera), channels_(contents_->channels) {}
 
   std::optional<Record> operator()() {
     while (next_record_ == records_.size()) {
@@ -196,11 +198,13 @@ class Cursor {
     }
     records_.clear();
     next_record_ = 0;
-    const auto take = [&](Topic topic, const mcap::Channel& channel, const mcap::Message& message) {
-      std::optional<Record> record = decoder_.Decode(topic, channel, message);
+    const auto take = [&](Topic topic, int camera, const mcap::Channel& channel, const mcap::Message& message) {
+      std::optional<Record> record = camera == camera_ ? decoder_.Decode(topic, channel, message) : std::nullopt;
       if (!record) return;
       if constexpr (requires { record->actor; }) {
         record->actor.name = contents_->summary.actors.at(record->actor.id).actor.name;
+      } else {
+        record->camera = camera;
       }
       records_.push_back(std::move(*record));
     };
@@ -209,6 +213,7 @@ class Cursor {
 
   std::shared_ptr<const Contents> contents_;
   std::span<const std::uint64_t> chunks_;  // Those to come.
+  int camera_;
   std::map<std::uint16_t, mcap::Channel> channels_;
   Decoder decoder_;
   std::vector<Record> records_;
@@ -221,6 +226,12 @@ class Cursor {
 struct TakeReader::State : take_format::Contents {
   explicit State(const std::filesystem::path& path) : Contents(path) { take_format::Survey(*this).Run(); }
 };
+
+long TakeSummary::CountFrames() const {
+  long count = 0;
+  for (const CameraSummary& camera : cameras) count += camera.frames;
+  return count;
+}
 
 bool IsTake(const std::filesystem::path& path) {
   std::string first_bytes(mcap::kMagic.size(), '\0');
@@ -245,8 +256,8 @@ TakeCursor<LiveRecord> TakeReader::LiveRecords() const {
   return take_format::Cursor<LiveRecord, take_format::LiveDecoder>(state_, state_->live_chunks);
 }
 
-TakeCursor<VideoPacket> TakeReader::Packets() const {
-  return take_format::Cursor<VideoPacket, take_format::PacketDecoder>(state_, state_->frame_chunks);
+TakeCursor<VideoPacket> TakeReader::Packets(int camera) const {
+  return take_format::Cursor<VideoPacket, take_format::PacketDecoder>(state_, state_->frame_chunks[camera], camera);
 }
 
 }  // namespace driftless

@@ -14,14 +14,20 @@ struct ActorSummary {
   VideoTime first, last;  // Of the suit's samples.
 };
 
+struct CameraSummary {
+  std::string background;  // A PNG, or empty.
+  long frames = 0;
+  std::optional<VideoCodec> codec;
+  VideoTime first, last;
+};
+
 struct TakeSummary {
+  long CountFrames() const;
+
   int format_version = 0;
   TakeHeader header;
-  std::string background;            // A PNG, or empty.
   std::vector<ActorSummary> actors;  // Indexed by number. One whose records were all lost has no name.
-  long camera_frames = 0;
-  std::optional<VideoCodec> codec;
-  VideoTime first_frame, last_frame;
+  std::array<CameraSummary, kMostCameras> cameras;
   Duration duration{};
   // A clause for each loss: "it was not closed, and ends at 12.5 s", "3.0 to 3.5 s is damaged, and left out".
   std::vector<std::string> losses;
@@ -47,7 +53,7 @@ class TakeReader {
   // loss, packets resume at a keyframe.
   TakeCursor<SuitRecord> SuitRecords() const;
   TakeCursor<LiveRecord> LiveRecords() const;
-  TakeCursor<VideoPacket> Packets() const;
+  TakeCursor<VideoPacket> Packets(int camera) const;
 
  private:
   struct State;

@@ -21,6 +21,11 @@ struct TakeWriter::State {
     std::uint64_t sequence = 0;
   };
 
+  struct Camera {
+    mcap::OpenChunk frames;
+    bool has_background = false, has_keyframe = false;
+  };
+
   // What one damaged byte can cost.
   static constexpr std::size_t kFullChunkBytes = 1 << 20;
 
@@ -38,17 +43,17 @@ struct TakeWriter::State {
     return std::max<std::int64_t>(0, started_ns + time.time_since_epoch().count());
   }
 
-  // Frames go apart: they would not shrink, and a reader of poses need not touch them.
-  void Add(Topic topic, VideoTime time, std::string_view payload, int quarter_turns = 0) {
-    const int index = static_cast<int>(topic);
-    std::uint16_t& channel = channels[{topic, quarter_turns}];
+  // Each camera's frames go apart: they would not shrink, and a reader of anything else need not touch them.
+  void Add(Topic topic, VideoTime time, std::string_view payload, int camera = 0, int quarter_turns = 0) {
+    std::uint16_t& channel = channels[{topic, camera, quarter_turns}];
     if (channel == 0) {
-      mcap::Channel record{std::string(take_format::kTopicNames[index])};
+      mcap::Channel record{take_format::TopicName(topic, camera)};
       if (topic == Topic::kImages) record.metadata = take_format::ImageMetadata(started_ns, quarter_turns);
-      channel = file.AddChannel(schemas[index], record);
+      channel = file.AddChannel(schemas[static_cast<int>(topic)], record);
     }
     const bool is_frame = topic == Topic::kImages || topic == Topic::kVideo;
-    file.Add({channel, ++sequences[index], LogTime(time), payload}, is_frame ? frames : poses);
+    file.Add({channel, ++sequences[{topic, camera}], LogTime(time), payload},
+             is_frame ? cameras[camera].frames : poses);
     if (!is_frame) latest = std::max(latest, time);
   }
 
@@ -84,21 +89,23 @@ struct TakeWriter::State {
       file.Write(poses, /*compresses=*/true);
       in_chunk.clear();
     }
-    if (frames.records.size() >= least_bytes) file.Write(frames, /*compresses=*/false);
+    for (Camera& camera : cameras) {
+      if (camera.frames.records.size() >= least_bytes) file.Write(camera.frames, /*compresses=*/false);
+    }
   }
 
   mcap::Writer file;
-  mcap::OpenChunk poses, frames;
+  mcap::OpenChunk poses;
+  std::array<Camera, kMostCameras> cameras;
   TakeHeader header;
   std::int64_t started_ns;
   VideoTime latest;  // Of the poses. It dates what has no time of its own.
-  std::array<std::uint16_t, take_format::kTopicNames.size()> schemas{};
-  std::array<std::uint32_t, take_format::kTopicNames.size()> sequences{};
-  std::map<std::pair<Topic, int>, std::uint16_t> channels;  // By topic and quarter turns.
-  std::map<int, std::string> actors;                        // Serialised.
-  std::map<std::pair<Topic, int>, Stream> streams;          // By the skeleton's topic and the actor.
-  std::set<std::pair<Topic, int>> in_chunk;                 // The actors and skeletons that `poses` holds.
-  bool has_background = false, has_keyframe = false;
+  std::array<std::uint16_t, take_format::kTopicCount> schemas{};
+  std::map<std::pair<Topic, int>, std::uint32_t> sequences;       // By topic and camera.
+  std::map<std::tuple<Topic, int, int>, std::uint16_t> channels;  // By those and the quarter turns.
+  std::map<int, std::string> actors;                              // Serialised.
+  std::map<std::pair<Topic, int>, Stream> streams;                // By the skeleton's topic and the actor.
+  std::set<std::pair<Topic, int>> in_chunk;                       // The actors and skeletons that `poses` holds.
 };
 
 TakeWriter::TakeWriter(const TakeHeader& header, TakeSink& sink) : state_(std::make_unique<State>(header, sink)) {
@@ -109,9 +116,9 @@ TakeWriter::TakeWriter(const TakeHeader& header, TakeSink& sink) : state_(std::m
 
 TakeWriter::~TakeWriter() = default;
 
-void TakeWriter::WriteBackground(std::string_view png) {
-  if (png.empty() || std::exchange(state_->has_background, true)) return;
-  state_->file.Attach(take_format::kBackgroundName, "image/png", state_->LogTime(state_->latest), png);
+void TakeWriter::WriteBackground(int camera, std::string_view png) {
+  if (png.empty() || std::exchange(state_->cameras[camera].has_background, true)) return;
+  state_->file.Attach(take_format::BackgroundName(camera), "image/png", state_->LogTime(state_->latest), png);
 }
 
 void TakeWriter::Write(const TakeActor& actor) {
@@ -144,12 +151,13 @@ void TakeWriter::Write(const LiveRecord& record) {
 }
 
 void TakeWriter::Write(const VideoPacket& packet) {
+  bool& has_keyframe = state_->cameras[packet.camera].has_keyframe;
   if (packet.codec == VideoCodec::kJpeg) {
-    state_->Add(Topic::kImages, packet.time, take_format::WriteImage(packet, state_->started_ns),
+    state_->Add(Topic::kImages, packet.time, take_format::WriteImage(packet, state_->started_ns), packet.camera,
                 packet.quarter_turns & 3);
-  } else if (packet.is_keyframe || state_->has_keyframe) {
-    state_->has_keyframe = true;
-    state_->Add(Topic::kVideo, packet.time, take_format::WriteVideo(packet));
+  } else if (packet.is_keyframe || has_keyframe) {
+    has_keyframe = true;
+    state_->Add(Topic::kVideo, packet.time, take_format::WriteVideo(packet), packet.camera);
   }
   state_->WriteChunks(State::kFullChunkBytes);
 }

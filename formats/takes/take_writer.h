@@ -25,8 +25,8 @@ class TakeWriter {
   TakeWriter(const TakeHeader& header, TakeSink& sink);
   ~TakeWriter();
 
-  // The empty stage as the camera gives it. The first one counts.
-  void WriteBackground(std::string_view png);
+  // The empty stage as a camera gives it. Its first one counts.
+  void WriteBackground(int camera, std::string_view png);
   // Before that actor's poses.
   void Write(const TakeActor& actor);
   // Each kind in the order of its times, which are not negative. Skeletons are written as they are needed.

@@ -9,8 +9,6 @@
 #include "formats/profiles/profile_file.h"
 #include "motion/frame_time.h"
 #include "tracking/acquisition/video_index.h"
-#include "tracking/perception/network/blaze_pose.h"
-#include "tracking/perception/perception.h"
 
 namespace driftless {
 namespace {
@@ -26,15 +24,16 @@ SuitRecording LoadSought(const ActorOptions& actor) {
   return suit;
 }
 
-VideoIndex IndexVideo(Footage& footage, std::optional<Frame> background) {
+// A guessed camera is near enough to tell poses apart.
+VideoIndex IndexVideo(CameraInput& camera) {
   VideoIndex index;
-  Perception perception(footage.camera(), MakeBlazePose(), std::move(background));
-  footage.Stream("Indexing the video", [&](const FrameView& frame) {
-    if (!index.WantsFrameAt(frame.time)) return true;
-    perception.SetFrame(frame, 1);
-    index.Add(frame.time, SightLinesOf(perception.FindPeople(), footage.camera()));
-    perception.EndFrame();
-    return true;
+  Perception& perception = camera.perception;
+  camera.footage.Stream("Indexing the video", [&](const FrameView& frame) {
+    return camera.Show(frame, 1, [&] {
+      if (index.WantsFrameAt(frame.time))
+        index.Add(frame.time, SightLinesOf(perception.FindPeople(), perception.camera()));
+      return true;
+    });
   });
   return index;
 }
@@ -59,15 +58,14 @@ std::vector<Place> FindPlaces(const ActorOptions& actor, const VideoIndex& index
 
 }  // namespace
 
-std::vector<TakePlaces> LocateTakes(Footage& footage, std::optional<Frame> background, std::span<Job> jobs,
-                                    Workers& workers) {
+std::vector<TakePlaces> LocateTakes(CameraInput& camera, std::span<Job> jobs, Workers& workers) {
   std::vector<TakePlaces> takes(jobs.size());
   const auto can_be_sought = [](Job& job) {
     job.Attempt([&] { LoadSought(job.options.actors.front()); });
     return job.is_waiting();
   };
   if (std::ranges::none_of(jobs, can_be_sought)) return takes;  // Before hours of video are read.
-  const VideoIndex index = IndexVideo(footage, std::move(background));
+  const VideoIndex index = IndexVideo(camera);
   workers.ForEach("Locating the takes", jobs.size(), [&](std::size_t at) {
     if (jobs[at].outcome == Outcome::kFailed) return;
     try {

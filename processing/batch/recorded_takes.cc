@@ -6,7 +6,7 @@
 
 #include "base/files.h"
 #include "base/line_reader.h"
-#include "processing/results/results_folder.h"
+#include "processing/batch/shared_cameras.h"
 
 namespace driftless {
 namespace {
@@ -72,7 +72,7 @@ void NameResults(RecordedTake& take, bool names_actors, ResultsFolder& folder) {
   const TakeHeader& header = take.summary.header;
   // The same wherever the file is moved to.
   const std::string identity = fmt::format("{} {}", header.started.time_since_epoch().count(), Quote(header.name));
-  const std::string stem = folder.Claim(AsFileName(options.video.stem().string()), identity);
+  const std::string stem = folder.Claim(AsFileName(options.video().stem().string()), identity);
   folder.Name(stem, options);
   for (std::size_t index = 0; index < options.actors.size(); ++index) {
     ActorOptions& actor = options.actors[index];
@@ -89,7 +89,7 @@ void NameResults(RecordedTake& take, bool names_actors, ResultsFolder& folder) {
 
 RecordedTake ReadRecordedTake(const fs::path& path, const ProcessRequest& request) {
   RecordedTake take{{.name = path.string(), .options = request.shared}};
-  take.job.options.video = path;
+  take.job.options.videos.front().path = path;
   const TakeSummary& summary = take.summary = TakeReader(path).summary();
   const std::vector<ActorSummary> actors = ChosenActors(path, summary.actors, request.actor_names);
   if (std::ranges::none_of(actors, HasPerformed)) {
@@ -113,6 +113,8 @@ RecordedTake ReadRecordedTake(const fs::path& path, const ProcessRequest& reques
 }
 
 std::vector<Job> SolveRecordedTakes(const ProcessRequest& request, Workers& workers) {
+  if (request.shared.videos.front().saved_camera)
+    throw UsageError("--save-camera is given for many takes; save it from one, and give it to the others as --camera.");
   ResultsFolder folder(request);
   const std::vector<fs::path> paths = ListTakes(request.takes);
   if (paths.size() > 1 && !request.suits.empty()) {
@@ -122,7 +124,7 @@ std::vector<Job> SolveRecordedTakes(const ProcessRequest& request, Workers& work
 
   std::vector<RecordedTake> takes(paths.size());
   workers.ForEach("Reading the takes", paths.size(), [&](std::size_t index) {
-    takes[index].job = {.name = paths[index].string(), .options = {.video = paths[index]}};
+    takes[index].job = {.name = paths[index].string(), .options = {.videos = {{paths[index]}}}};
     takes[index].job.Attempt([&] { takes[index] = ReadRecordedTake(paths[index], request); });
   });
   std::vector<Job> jobs;
@@ -133,6 +135,7 @@ std::vector<Job> SolveRecordedTakes(const ProcessRequest& request, Workers& work
   RefuseCollisions(jobs);
   SpareForeignFiles(jobs);
   if (!request.force) SkipFinished(jobs);
+  ShareFoundCameras(jobs, takes, folder, workers);
   workers.SolveAll("Solving the takes", jobs, folder);
   return jobs;
 }

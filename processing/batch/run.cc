@@ -66,6 +66,7 @@ void RunProcess(const ProcessOptions& options, std::ostream& out) {
     print_name(options.actors[index].status);
     print_name(options.actors[index].saved_profile);
   }
+  for (const VideoOptions& video : options.videos) print_name(video.saved_camera);
   print_name(options.overlay);
   print_name(options.report);
   for (const auto& [label, text] : summary.footage) out << fmt::format("{}: {}\n", label, text);

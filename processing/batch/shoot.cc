@@ -11,7 +11,6 @@
 #include "formats/profiles/profile_file.h"
 #include "processing/batch/locate.h"
 #include "processing/results/results_folder.h"
-#include "processing/stage_picture.h"
 
 namespace driftless {
 namespace {
@@ -25,6 +24,8 @@ constexpr Duration kLongEnoughToLearn = std::chrono::seconds(15);
 ResultsFolder ShootFolder(ProcessRequest request) {
   if (request.suits.size() > 1)
     throw UsageError("--suit is repeated with a folder; give one actor's folder in each call.");
+  if (request.shared.videos.size() > 1)
+    throw UsageError("--video is repeated with a folder of takes; give one video, or process each take by itself.");
   if (request.saved_profiles.size() > 1)
     throw UsageError("--save-profile is repeated; a shoot has one actor, so give one.");
   if (!request.time_offsets_s.empty()) {
@@ -48,31 +49,42 @@ class Shoot {
         folder_(ShootFolder(request)),
         shared_(request.shared),
         actor_(ActorTraits(request, 0, 1, "--suit")),
-        video_(VideoSource(shared_.video, shared_.camera),
+        video_(shared_, 0, nullptr,
                [&workers](std::string_view task, double done) { workers.bar().Show(task, done); }) {
+    shared_.videos.front().saved_camera.reset();
     const std::vector<fs::path> suits = FilesIn(request.suits.front(), ".bvh");
     if (actor_.profile) ReadProfile(*actor_.profile, actor_.height_m, "--height");
-    background_ = ReadStagePicture(shared_.background, {}, video_);
     folder_.Create();
     notes_ = NotesFolder(folder_.path()) /
-             folder_.Claim(".shoot", AsOwner(shared_.video) + " " + AsOwner(request.suits.front() / ""));
+             folder_.Claim(".shoot", AsOwner(shared_.video()) + " " + AsOwner(request.suits.front() / ""));
     for (const fs::path& suit : suits) AddJob(suit);
     RefuseCollisions(jobs_);
     SpareForeignFiles(jobs_);
     if (!request.saved_profiles.empty()) OpenSavedProfile(request.saved_profiles.front());
+    if (const auto& saved = request.shared.videos.front().saved_camera) {
+      for (const Job& job : jobs_) {
+        RefuseOverwriting(InputsOf(job.options), {*saved});
+        RefuseOverwriting(OutputsOf(job.options), {*saved});
+      }
+    }
   }
 
   std::vector<Job> Run() && {
     if (!request_.force) SkipFinished(jobs_);
     const fs::path learnt = notes_ + ".profile.json";
-    bool has_learnt = std::ranges::count(jobs_, Outcome::kSkipped, &Job::outcome) > 0 && fs::exists(learnt);
+    const fs::path found = notes_ + ".camera.yml";
+    const bool is_resumed = std::ranges::count(jobs_, Outcome::kSkipped, &Job::outcome) > 0;
+    const bool is_guessed = video_.footage.guess().has_value();
+    bool has_learnt = is_resumed && fs::exists(learnt) && (!is_guessed || fs::exists(found));
     if (std::ranges::any_of(jobs_, &Job::is_waiting)) {
-      const std::vector<PlaceChoice> choices =
-          ChoosePlaces(LocateTakes(video_, std::move(background_), jobs_, workers_));
+      const std::vector<PlaceChoice> choices = ChoosePlaces(LocateTakes(video_, jobs_, workers_));
       for (std::size_t index = 0; index < jobs_.size(); ++index) Settle(choices[index], jobs_[index]);
-      if (!has_learnt && (!actor_.profile || saved_profile_)) has_learnt = LearnProfile(choices, learnt);
+      if (!has_learnt && (!actor_.profile || saved_profile_ || is_guessed)) has_learnt = Learn(choices, learnt, found);
+      // A camera that has moved between the takes has no one calibration.
+      const bool shares_camera = has_learnt && is_guessed && WidestTurnRad(video_.path) < kNoteworthyTurnRad;
       for (Job& job : jobs_) {
         if (has_learnt && !actor_.profile) job.options.actors.front().profile = learnt;
+        if (shares_camera) job.options.videos.front().camera = found;
       }
       workers_.SolveAll("Solving the takes", jobs_, folder_);
     }
@@ -80,6 +92,10 @@ class Shoot {
       const Profile profile = ReadProfile(has_learnt ? learnt : *actor_.profile);
       saved_profile_->Write([&](std::ostream& text) { WriteProfile(profile, text); });
       saved_profile_->Commit();
+    }
+    if (video_.saved_camera && (has_learnt || !is_guessed)) {
+      video_.Save({is_guessed ? ReadCalibration(found).camera : video_.path.camera, video_.path.moves});
+      video_.saved_camera->Commit();
     }
     return std::move(jobs_);
   }
@@ -116,7 +132,7 @@ class Shoot {
     job.notes = choice.doubts;
     if (!choice.place) {
       job.Fail(
-          fmt::format("Not found in {}; check that it was filmed, with the actor in view.", shared_.video.string()));
+          fmt::format("Not found in {}; check that it was filmed, with the actor in view.", shared_.video().string()));
       return;
     }
     job.is_ambiguous = !choice.doubts.empty();
@@ -134,7 +150,7 @@ class Shoot {
   }
 
   // Solves the best-located take alone, or the next if that fails.
-  bool LearnProfile(std::span<const PlaceChoice> choices, const fs::path& learnt) {
+  bool Learn(std::span<const PlaceChoice> choices, const fs::path& learnt, const fs::path& found) {
     std::vector<std::size_t> order(jobs_.size());
     std::iota(order.begin(), order.end(), 0);
     std::erase_if(order, [&](std::size_t index) { return !jobs_[index].is_waiting(); });
@@ -145,9 +161,11 @@ class Shoot {
     for (const std::size_t index : order) {
       Job& job = jobs_[index];
       job.options.actors.front().saved_profile = learnt;
+      if (video_.footage.guess()) job.options.videos.front().saved_camera = found;
       workers_.SolveAll("Learning the actor's body", {&job, 1}, folder_);
       if (job.outcome != Outcome::kDone) continue;
-      job.notes.emplace_back("the actor's profile was learnt from this take");
+      if (!actor_.profile || saved_profile_) job.notes.emplace_back("the actor's profile was learnt from this take");
+      if (video_.footage.guess()) job.notes.emplace_back("the camera was found in this take");
       return true;
     }
     return false;
@@ -158,8 +176,7 @@ class Shoot {
   ResultsFolder folder_;
   ProcessOptions shared_;
   ActorOptions actor_;
-  Footage video_;
-  std::optional<Frame> background_;
+  CameraInput video_;
   std::string notes_;  // How the names of this shoot's own files begin.
   std::optional<OutputFile> saved_profile_;
   std::vector<Job> jobs_;

@@ -71,7 +71,7 @@ class Editor {
       const Performance performance(whole, Coverage::kWholeBody);
       Export(
           {.name = options_.out.stem(), .performance = &performance, .clip = whole.clip, .squashes = SquashesOf(whole)},
-          std::nullopt, file);
+          file);
     } else {
       file.Write([&](std::ostream& text) { WriteBvh(whole.clip, text); });
     }

@@ -19,7 +19,7 @@ std::size_t ChooseActor(const RecordedTake& take, const std::optional<std::strin
   const std::vector<std::string>& names = take.job.actor_names;
   const auto chosen = name ? std::ranges::find(names, *name) : names.begin();
   if (chosen != names.end() && (name || names.size() == 1)) return chosen - names.begin();
-  throw InputError(fmt::format("{} has {}; name one of those with --actor.", take.job.options.video.string(),
+  throw InputError(fmt::format("{} has {}; name one of those with --actor.", take.job.options.video().string(),
                                Printable(fmt::format("{}", fmt::join(names, ", ")))));
 }
 
@@ -28,10 +28,9 @@ SuitRecording SolveActor(const std::filesystem::path& path, const std::optional<
   RecordedTake take = ReadRecordedTake(path, {});
   const std::size_t chosen = ChooseActor(take, name);
   ProcessOptions& options = take.job.options;
-  options.ignores_video = take.summary.header.calibration.empty();
   for (ActorOptions& actor : options.actors) actor.out = "/dev/null";
   std::optional<SuitRecording> solved;
-  options.on_solved = [&](std::size_t index, const SolvedActor& actor, const std::optional<Camera>&) {
+  options.on_solved = [&](std::size_t index, const SolvedActor& actor) {
     if (index == chosen) solved = MakeSuitRecording(actor.clip, actor.performance->suit().humanoid, path.string());
   };
   ProgressBar bar;

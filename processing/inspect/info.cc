@@ -117,6 +117,13 @@ double RateOf(long count, VideoTime first, VideoTime last) {
   return last > first ? std::round(100 * static_cast<double>(count - 1) / ToSeconds(last - first)) / 100 : 0;
 }
 
+// Up to the last that has filmed, and one at least.
+int CountCameras(const TakeSummary& take) {
+  int count = kMostCameras;
+  while (count > 1 && take.cameras[count - 1].frames == 0) --count;
+  return count;
+}
+
 void PrintJson(const TakeSummary& take, std::ostream& out) {
   using Json = nlohmann::ordered_json;
   const auto seconds = [](Duration duration) { return RoundToThousandths(ToSeconds(duration)); };
@@ -131,10 +138,17 @@ void PrintJson(const TakeSummary& take, std::ostream& out) {
   json["pre_roll_s"] = seconds(take.header.pre_roll);
   json["suit_samples"] = Total(take, &ActorSummary::suit_samples);
   json["live_poses"] = Total(take, &ActorSummary::live_poses);
-  json["camera_frames"] = take.camera_frames;
-  json["codec"] = take.codec ? Json(TakeCodecName(*take.codec)) : Json();
-  json["frame_rate"] = unless_zero(RateOf(take.camera_frames, take.first_frame, take.last_frame));
-  json["has_background"] = !take.background.empty();
+  const auto describe = [&](int index) {
+    const CameraSummary& camera = take.cameras[index];
+    return Json{{"camera_frames", camera.frames},
+                {"codec", camera.codec ? Json(TakeCodecName(*camera.codec)) : Json()},
+                {"frame_rate", unless_zero(RateOf(camera.frames, camera.first, camera.last))},
+                {"has_background", !camera.background.empty()},
+                {"calibration", take.header.calibrations[index]}};
+  };
+  json.update(describe(0));
+  json["further_cameras"] = Json::array();
+  for (int index = 1; index < CountCameras(take); ++index) json["further_cameras"].push_back(describe(index));
   json["actors"] = Json::array();
   for (const ActorSummary& actor : take.actors) {
     Json& entry = json["actors"].emplace_back();
@@ -148,7 +162,6 @@ void PrintJson(const TakeSummary& take, std::ostream& out) {
     entry["has_profile"] = !actor.actor.profile.empty();
   }
   json["losses"] = take.losses;
-  json["calibration"] = take.header.calibration;
   json["configuration"] = take.header.configuration;
   out << json.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
 }
@@ -169,11 +182,15 @@ void PrintText(const TakeSummary& take, std::ostream& out) {
         fmt::format("{:.2f} s, with {:.2f} s of pre-roll", ToSeconds(take.duration), ToSeconds(take.header.pre_roll)));
   print("Suit samples", Total(take, &ActorSummary::suit_samples));
   print("Live poses", Total(take, &ActorSummary::live_poses));
-  print("Camera frames", take.codec ? fmt::format("{} ({}, {:g} Hz)", take.camera_frames, TakeCodecName(*take.codec),
-                                                  RateOf(take.camera_frames, take.first_frame, take.last_frame))
-                                    : "0");
-  print("Calibration", take.header.calibration.empty() ? "no" : "yes");
-  print("Background", take.background.empty() ? "no" : "yes");
+  for (int index = 0; index < CountCameras(take); ++index) {
+    const CameraSummary& camera = take.cameras[index];
+    print(index == 0 ? "Camera frames" : fmt::format("Camera {} frames", index + 1),
+          camera.codec ? fmt::format("{} ({}, {:g} Hz)", camera.frames, TakeCodecName(*camera.codec),
+                                     RateOf(camera.frames, camera.first, camera.last))
+                       : "0");
+    print("Calibration", take.header.calibrations[index].empty() ? "no" : "yes");
+    print("Background", camera.background.empty() ? "no" : "yes");
+  }
   for (const ActorSummary& actor : take.actors) {
     print("Actor", fmt::format("{} ({}): {} samples, from {:.2f} to {:.2f} s", Printable(actor.actor.name),
                                Printable(actor.actor.protocol), actor.suit_samples,

@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 #include "drivers/cameras/read_ahead.h"
+#include "tracking/perception/following/camera_follower.h"
 #include "tracking/perception/segmentation/background_estimator.h"
-#include "tracking/perception/segmentation/knocks/steadier.h"
 
 namespace driftless {
 
@@ -36,10 +36,14 @@ Frame ReadBackground(const PictureOpener& open, std::string_view name, const Cam
                     size.width, size.height, format.size.width, format.size.height, source));
   }
   ReadAhead reader(open({.convert_to = format, .mirrored = camera.mirrored}));
-  Steadier steadier(camera);
+  CameraFollower follower(camera);
+  Followed followed;
   BackgroundEstimator estimator;
-  for (auto frame = reader.Next(); frame && frame->time < kEnough; frame = reader.Next())
-    estimator.Add(steadier.Steady(*frame));
+  for (auto frame = reader.Next(); frame && frame->time < kEnough; frame = reader.Next()) {
+    follower.Follow(*frame, followed);
+    if (followed.is_moving) break;  // The rest is of another view.
+    estimator.Add(*frame);
+  }
   return estimator.Estimate();
 }
 

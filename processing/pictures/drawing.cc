@@ -2,6 +2,8 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "calibration/opencv_views.h"
+
 namespace driftless {
 namespace {
 
@@ -66,6 +68,19 @@ void DrawLabel(const std::string& text, const Eigen::Vector2d& pixel, Rgb color,
   }
   cv::putText(ink[0].pixels, text, {corner.x + padding, opposite.y - padding}, cv::FONT_HERSHEY_SIMPLEX, scale, 235,
               ink[0].Thickness(1), cv::LINE_AA);
+}
+
+void DrawPicture(const FrameView& drawn, const Eigen::Vector2i& corner, ImageSize box, Frame& picture) {
+  const double scale = std::min(1.0 * box.width / drawn.size().width, 1.0 * box.height / drawn.size().height);
+  const cv::Size half(std::max(static_cast<int>(scale * drawn.size().width / 2), 1),
+                      std::max(static_cast<int>(scale * drawn.size().height / 2), 1));
+  const cv::Point start(corner.x() / 2 + (box.width / 2 - half.width) / 2,
+                        corner.y() / 2 + (box.height / 2 - half.height) / 2);
+  for (int plane = 0; plane < 3; ++plane) {
+    const int by = plane == 0 ? 2 : 1;
+    cv::Mat into = AsMat(picture.view().planes[plane])({start * by, half * by});
+    cv::resize(AsMat(drawn.planes[plane]), into, into.size(), 0, 0, cv::INTER_AREA);
+  }
 }
 
 void Tint(const std::function<bool(int x, int y)>& is_tinted, Rgb color, Frame& picture) {

@@ -17,6 +17,8 @@ void DrawSegments(std::span<const Segment> segments, Rgb color, int weight, Fram
 void DrawDot(const Eigen::Vector2d& pixel, Rgb color, int weight, Frame& picture);
 // On a dark ground, from its top left at `pixel`.
 void DrawLabel(const std::string& text, const Eigen::Vector2d& pixel, Rgb color, Frame& picture);
+// As large as fits into the box, whose corner and size are even.
+void DrawPicture(const FrameView& drawn, const Eigen::Vector2i& corner, ImageSize box, Frame& picture);
 void Tint(const std::function<bool(int x, int y)>& is_tinted, Rgb color, Frame& picture);
 
 }  // namespace driftless

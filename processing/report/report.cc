@@ -82,19 +82,19 @@ std::string Gallery(const ActorStory& story, std::span<const Still> stills) {
                                     : std::string(StateName(record.status.state));
     html += fmt::format(
         "<figure><img alt='The mask and the outline at frame {} of the BVH' src='{}'/>"
-        "<figcaption>{}{:.2f} s, {}</figcaption></figure>\n",
-        record.frame, still.data_url, still.is_worst ? "<b>Worst:</b> " : "", record.time_s, verdict);
+        "<figcaption>{}{:.2f} s, {}{}</figcaption></figure>\n",
+        record.frame, still.data_url, still.is_worst ? "<b>Worst:</b> " : "", record.time_s, verdict,
+        story.actor.cameras.size() > 1 ? fmt::format(", camera {}", still.camera + 1) : "");
   }
   return html + "</div>\n";
 }
 
-void WriteActor(const ActorStory& story, Rgb color, const Camera& camera, std::span<const Still> stills,
-                std::ostream& html) {
+void WriteActor(const ActorStory& story, Rgb color, std::span<const Still> stills, std::ostream& html) {
   html << fmt::format("<section>\n<h2><span class='swatch' style='background:#{:02x}{:02x}{:02x}'></span>{}</h2>\n",
                       color.r, color.g, color.b, Escape(story.actor.name))
        << List(Headlines(story), "figures");
   html << "<div class='columns'>\n<div><h3>From above</h3>\n"
-       << PathPlot(story, camera) << "<p class='note'>" << kKeys
+       << PathPlot(story) << "<p class='note'>" << kKeys
        << "<br/>X runs to the right and Z down. The suit is given the fused start and heading.</p></div>\n";
   html << "<div><h3>What was calibrated</h3>\n"
        << (story.actor.findings.empty() ? "<p>Nothing.</p>\n" : List(story.actor.findings, "findings"))
@@ -110,19 +110,19 @@ void WriteActor(const ActorStory& story, Rgb color, const Camera& camera, std::s
 
 namespace driftless {
 
-void WriteReport(Footage& footage, std::span<const SolvedActor> actors, const BackendMaker& make_backend,
-                 const std::vector<Finding>& about_take, std::ostream& html) {
+void WriteReport(std::span<Footage* const> videos, std::span<const SolvedActor> actors,
+                 const BackendMaker& make_backend, const std::vector<Finding>& about_take, std::ostream& html) {
   const std::vector<report::ActorStory> stories(actors.begin(), actors.end());
-  const std::vector<std::vector<report::Still>> stills = report::TakeStills(footage, actors, stories, make_backend);
+  const std::vector<std::vector<report::Still>> stills = report::TakeStills(videos, actors, stories, make_backend);
   // The page is well-formed XML too, so that a strict parser can read it.
   html << fmt::format(
       "<!DOCTYPE html>\n<html lang='en'>\n<head>\n<meta charset='utf-8'/>\n"
       "<meta name='viewport' content='width=device-width, initial-scale=1'/>\n"
       "<title>{0}: Driftless report</title>\n<style>{1}</style>\n</head>\n<body><main>\n"
       "<header><p>Driftless report</p><h1>{0}</h1>\n{2}</header>\n",
-      report::Escape(footage.path().filename().string()), report::kStyle, report::List(about_take, "findings"));
+      report::Escape(videos.front()->path().filename().string()), report::kStyle, report::List(about_take, "findings"));
   for (std::size_t index = 0; index < stories.size(); ++index) {
-    report::WriteActor(stories[index], OutlineColor(index), footage.camera(), stills[index], html);
+    report::WriteActor(stories[index], OutlineColor(index), stills[index], html);
   }
   html << "</main></body>\n</html>\n";
 }

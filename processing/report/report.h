@@ -11,7 +11,7 @@
 namespace driftless {
 
 // One page that needs no script and no other file. Streams the footage once more. See docs/report.md.
-void WriteReport(Footage& footage, std::span<const SolvedActor> actors, const BackendMaker& make_backend,
-                 const std::vector<Finding>& about_take, std::ostream& html);
+void WriteReport(std::span<Footage* const> videos, std::span<const SolvedActor> actors,
+                 const BackendMaker& make_backend, const std::vector<Finding>& about_take, std::ostream& html);
 
 }  // namespace driftless

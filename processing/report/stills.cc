@@ -58,19 +58,17 @@ std::string Encode(const FrameView& picture) {
                      {std::max(1, width * kLongestSidePx / longest), std::max(1, height * kLongestSidePx / longest)});
 }
 
-}  // namespace
-
-std::vector<std::vector<Still>> TakeStills(Footage& footage, std::span<const SolvedActor> actors,
-                                           std::span<const ActorStory> stories, const BackendMaker& make_backend) {
+std::vector<std::vector<Still>> TakeStillsOf(Footage& footage, int camera, std::span<const SolvedActor> actors,
+                                             std::span<const ActorStory> stories, const BackendMaker& make_backend) {
   // A header may misstate the length, so what tracking has streamed counts first.
   const Duration length = footage.streamed() > Duration::zero() ? footage.streamed() : footage.nominal_duration();
-  const double start_s = ToSeconds(footage.start().time_since_epoch());
+  const double start_s = ToSeconds(footage.start().time_since_epoch() + footage.offset());
   std::vector<std::vector<Still>> stills;
   std::size_t missing = 0;
   for (const ActorStory& story : stories)
     missing += stills.emplace_back(ChooseStills(story, start_s, start_s + ToSeconds(length))).size();
 
-  OutlinePainter painter(footage.camera(), actors, make_backend);
+  OutlinePainter painter(camera, actors, make_backend);
   const double half_frame_s = 0.5 / std::max(footage.nominal_frame_rate(), 1.0);
   footage.Stream("Drawing the report", [&](const FrameView& frame) {
     for (std::size_t index = 0; index < stories.size(); ++index) {
@@ -83,12 +81,26 @@ std::vector<std::vector<Still>> TakeStills(Footage& footage, std::span<const Sol
         // An actor who is not tracked may be anywhere.
         const bool is_located = record.status.state == TrackingState::kTracking && !outline.isEmpty();
         still.data_url = Encode(is_located ? Crop(picture.view(), outline) : picture.view());
+        still.camera = camera;
         --missing;
       }
     }
     return missing > 0;
   });
   for (auto& taken : stills) std::erase_if(taken, [](const Still& still) { return still.data_url.empty(); });
+  return stills;
+}
+
+}  // namespace
+
+std::vector<std::vector<Still>> TakeStills(std::span<Footage* const> videos, std::span<const SolvedActor> actors,
+                                           std::span<const ActorStory> stories, const BackendMaker& make_backend) {
+  std::vector<std::vector<Still>> stills(stories.size());
+  for (int camera = 0; camera < std::ssize(videos); ++camera) {
+    auto taken = TakeStillsOf(*videos[camera], camera, actors, stories, make_backend);
+    for (std::size_t index = 0; index < stills.size(); ++index)
+      std::ranges::move(taken[index], std::back_inserter(stills[index]));
+  }
   return stills;
 }
 

@@ -10,10 +10,11 @@ struct Still {
   int record;
   bool is_worst;  // Of the stretches to distrust that the video shows.
   std::string data_url;
+  int camera = 0;
 };
 
-// A few pictures of each actor with the outlines drawn, in order of time. `stories` are those of `actors`.
-std::vector<std::vector<Still>> TakeStills(Footage& footage, std::span<const SolvedActor> actors,
+// A few pictures of each actor with the outlines drawn, by each camera in turn. `stories` are those of `actors`.
+std::vector<std::vector<Still>> TakeStills(std::span<Footage* const> videos, std::span<const SolvedActor> actors,
                                            std::span<const ActorStory> stories, const BackendMaker& make_backend);
 
 }  // namespace driftless::report

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "calibration/camera_file.h"
+
 namespace driftless {
 namespace {
 
@@ -47,7 +49,10 @@ void Solve(Job& job, ResultStore& store, const ProgressCallback& on_progress) {
 
 std::vector<fs::path> InputsOf(const ProcessOptions& options) {
   std::vector<fs::path> inputs;
-  AddNamed({options.video, options.camera, options.background}, inputs);
+  for (const VideoOptions& video : options.videos) {
+    AddNamed({video.path, video.background}, inputs);
+    if (video.camera) inputs.push_back(CalibrationFileOf(*video.camera));
+  }
   for (const ActorOptions& actor : options.actors) AddNamed({actor.suit, actor.joint_map, actor.profile}, inputs);
   return inputs;
 }
@@ -56,12 +61,13 @@ std::vector<fs::path> OutputsOf(const ProcessOptions& options) {
   std::vector<fs::path> outputs;
   for (const ActorOptions& actor : options.actors) AddNamed({actor.out, actor.status, actor.saved_profile}, outputs);
   AddNamed({options.report, options.overlay}, outputs);
+  for (const VideoOptions& video : options.videos) AddNamed({video.saved_camera}, outputs);
   return outputs;
 }
 
 InputStamp StampOfInputs(const ProcessOptions& options) {
   std::error_code missing;
-  InputStamp stamp{std::to_string(fs::file_size(options.video, missing)), fs::file_time_type::min()};
+  InputStamp stamp{std::to_string(fs::file_size(options.video(), missing)), fs::file_time_type::min()};
   for (const ActorOptions& actor : options.actors) {
     if (!actor.suit.empty()) stamp.sizes += fmt::format(" {}", fs::file_size(actor.suit, missing));
   }

@@ -67,7 +67,8 @@ std::optional<Json> TakeResults::Read() const try {
 void TakeResults::Prepare(Job& job) {
   MakeFolder();
   ProcessOptions& options = job.options;
-  if (!options.ignores_video) options.report = report();
+  options.report = report();
+  options.is_report_optional = true;
   std::set<std::string> stems;
   for (std::size_t actor = 0; actor < options.actors.size(); ++actor) {
     // A recorded take's id fits whole, with its number.
@@ -76,13 +77,13 @@ void TakeResults::Prepare(Job& job) {
     while (!stems.insert(stem).second) stem += fmt::format("-{}", actor + 1);
     options.actors[actor].out = folder_ / (stem + ".bvh");
   }
-  options.on_solved = [this, &options, also = std::move(options.on_solved)](
-                          std::size_t actor, const SolvedActor& solved, const std::optional<Camera>& camera) {
+  options.on_solved = [this, &options, also = std::move(options.on_solved)](std::size_t actor,
+                                                                            const SolvedActor& solved) {
     fs::path path = options.actors[actor].out;
     for (const std::string_view extension : kExportExtensions) {
-      if (extension != ".bvh") Export(solved, camera, AddFile(path.replace_extension(extension)));
+      if (extension != ".bvh") Export(solved, AddFile(path.replace_extension(extension)));
     }
-    if (also) also(actor, solved, camera);
+    if (also) also(actor, solved);
   };
 }
 

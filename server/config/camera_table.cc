@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "base/line_reader.h"
+#include "base/video_packet.h"
 #include "drivers/cameras/device_modes.h"
 #include "server/config/tables.h"
 #include "tracking/acquisition/delay_range.h"
@@ -72,9 +73,7 @@ CameraLocks ReadLocks(const ConfigTable& table, std::optional<double> rate) {
   return locks;
 }
 
-}  // namespace
-
-CameraConfig ReadCameraTable(const ConfigTable& table) {
+CameraConfig ReadCameraTable(const ConfigTable& table, const std::string& suffix) {
   const Words device_keys = {"rate", "format", "exposure", "gain", "focus", "white_balance"};
   Words keys = {"source", "calibration", "background", "delay", "size", "loop"};
   keys.insert(keys.end(), device_keys.begin(), device_keys.end());
@@ -94,11 +93,35 @@ CameraConfig ReadCameraTable(const ConfigTable& table) {
   capture.locks = ReadLocks(table, capture.rate);
   capture.loops = table.Flag("loop").value_or(false);
 
-  camera.calibration = table.Path("calibration").value_or(table.folder() / "camera.yml");
+  camera.calibration = table.Path("calibration").value_or(table.folder() / ("camera" + suffix + ".yml"));
   camera.is_calibration_named = table.Has("calibration");
-  camera.background = table.Path("background").value_or(table.folder() / "background.png");
+  camera.background = table.Path("background").value_or(table.folder() / ("background" + suffix + ".png"));
   camera.delay_s = table.Number("delay", {ToSeconds(kLeastDelay), ToSeconds(kMostDelay), "seconds"}).value_or(0);
   return camera;
+}
+
+}  // namespace
+
+std::vector<CameraConfig> ReadCameraTables(const ConfigTable& root) {
+  const std::vector<ConfigTable> tables =
+      root.HasTable("camera") ? std::vector{*root.Table("camera")} : root.Tables("camera", kMostCameras);
+  std::vector<CameraConfig> cameras;
+  for (int index = 0; index < std::ssize(tables); ++index) {
+    CameraConfig camera = ReadCameraTable(tables[index], CameraSuffix(index));
+    if (tables.size() > 1) camera.label = fmt::format("camera {}", index + 1);
+    for (int earlier = 0; earlier < index; ++earlier) {
+      const auto require_own = [&](std::string_view key, const std::filesystem::path& own,
+                                   const std::filesystem::path& other) {
+        if (own.lexically_normal() != other.lexically_normal()) return;
+        tables[index].Fail(key, fmt::format("is the same as {}; give each camera its own", tables[earlier].Cite(key)));
+      };
+      require_own("source", camera.capture.source, cameras[earlier].capture.source);
+      require_own("calibration", camera.LensFile(), cameras[earlier].LensFile());
+      require_own("background", camera.background, cameras[earlier].background);
+    }
+    cameras.push_back(std::move(camera));
+  }
+  return cameras;
 }
 
 }  // namespace driftless

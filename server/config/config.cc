@@ -40,7 +40,10 @@ RecordConfig ReadRecordTable(const ConfigTable& root) {
 }
 
 std::string PublicText(toml::table document, const ServerConfig& config) {
-  if (config.camera && IsStreamUrl(config.camera->capture.source)) document["camera"].as_table()->erase("source");
+  for (std::size_t index = 0; index < config.cameras.size(); ++index) {
+    const auto table = document["camera"].is_table() ? document["camera"] : document["camera"][index];
+    if (IsStreamUrl(config.cameras[index].capture.source)) table.as_table()->erase("source");
+  }
   if (!config.console.token.empty()) document["console"].as_table()->erase("token");
   std::ostringstream text;
   text << document << '\n';
@@ -56,7 +59,7 @@ ServerConfig ReadDocument(const toml::table& document, const ConfigOrigin& origi
   const ConfigTable root(document, "", origin);
   root.AllowOnly({"camera", "suit", "actor", "output", "tracking", "record", "console", "log"});
   ServerConfig config;
-  if (const std::optional<ConfigTable> camera = root.Table("camera")) config.camera = ReadCameraTable(*camera);
+  config.cameras = ReadCameraTables(root);
 
   const std::vector<ConfigTable> actors = root.Tables("actor", kMostActorTables);
   for (const ConfigTable& table : actors) config.actors.push_back(ReadActorTable(table));

@@ -11,16 +11,24 @@ namespace driftless {
 
 inline constexpr int kMostLiveActors = 4;
 
-// [camera]
+// [camera], or each [[camera]]. The second one's default files are camera2.yml and background2.png, and so on.
 struct CameraConfig {
+  // Where the console keeps a lens until the stage has been found.
+  std::filesystem::path LensFile() const {
+    const bool names_one_of_many = calibration.extension().string().find('#') != std::string::npos;
+    return (names_one_of_many ? calibration : std::filesystem::path(calibration).replace_extension()).string() +
+           ".lens.yml";
+  }
+
   LiveCameraOptions capture;
-  // By default camera.yml beside the configuration. Until that exists, the camera is shown but tracks nobody.
+  // By default camera.yml beside the configuration. Until that has a pose, the camera finds its own.
   std::filesystem::path calibration;
   bool is_calibration_named = false;  // Then it must exist.
   // The empty stage: an image or a video. It need not exist if it is a PNG, which a capture writes. By default
   // background.png beside the configuration.
   std::filesystem::path background;
-  double delay_s = 0;  // Where the estimate starts.
+  double delay_s = 0;            // Where the estimate starts.
+  std::string label = "camera";  // "camera 2", where there are several.
 };
 
 // [[actor]], and the same keys in [[suit]] for all of its actors.
@@ -70,7 +78,7 @@ struct ConsoleConfig {
 
 // Paths are absolute.
 struct ServerConfig {
-  std::optional<CameraConfig> camera;
+  std::vector<CameraConfig> cameras;
   std::vector<SuitConfig> suits;
   std::vector<ActorConfig> actors;
   std::vector<OutputConfig> outputs;

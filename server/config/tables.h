@@ -6,7 +6,7 @@
 
 namespace driftless {
 
-CameraConfig ReadCameraTable(const ConfigTable& table);
+std::vector<CameraConfig> ReadCameraTables(const ConfigTable& root);
 
 ConsoleConfig ReadConsoleTable(const ConfigTable& table);
 

@@ -66,15 +66,18 @@ class Console::Service {
     Listen(options.access);
     threads_.push_back(Repeat(250ms, 0, [this] {
       gauge_.Sample();
-      if (status_channel_.is_wanted()) status_channel_.Publish(Dump(StatusJson(Read())));
+      if (status_channel_.is_wanted()) status_channel_.Publish(Dump(StatusJson(gauge_.Read())));
     }));
     threads_.push_back(Repeat(Duration(1s) / 30, 0, [this] {
       if (pose_channel_.is_wanted()) pose_channel_.Publish(Dump(poses_.Poses()));
     }));
-    threads_.push_back(Repeat(Duration(1s) / 15, kFurtherPictureNiceness, [this] {
-      const auto picture = picture_channel_.is_wanted() ? supervisor_.monitor().NextPicture(250ms) : nullptr;
-      if (picture) picture_channel_.Publish(PicturePacket(*picture));
-    }));
+    for (int camera = 0; camera < kMostCameras; ++camera) {
+      threads_.push_back(Repeat(Duration(1s) / 15, kFurtherPictureNiceness, [this, camera] {
+        http::Channel& channel = picture_channels_[camera];
+        const auto picture = channel.is_wanted() ? supervisor_.monitor().NextPicture(camera, 250ms) : nullptr;
+        if (picture) channel.Publish(PicturePacket(*picture));
+      }));
+    }
   }
 
   ~Service() {
@@ -84,16 +87,16 @@ class Console::Service {
   int port() const { return server_->port(); }
 
  private:
-  Reading Read() const { return gauge_.Read(setup_.has_lens()); }
-
   void Listen(const ConsoleConfig& access) {
     http::ServerOptions options{.address = access.address, .token = access.token, .hosts = access.hosts};
     for (const http::Routes& routes : {LiveRoutes(), RecordingRoutes(supervisor_), setup_.routes(), takes_.routes()})
       std::ranges::transform(routes, std::back_inserter(options.routes), AnsweringNotNow);
     AddPage(options);
-    options.channels = {{"/api/streams/status", status_channel_},
-                        {"/api/streams/poses", pose_channel_},
-                        {"/api/streams/picture", picture_channel_}};
+    options.channels = {{"/api/streams/status", status_channel_}, {"/api/streams/poses", pose_channel_}};
+    for (int camera = 0; camera < kMostCameras; ++camera) {
+      options.channels.emplace(camera == 0 ? "/api/streams/picture" : fmt::format("/api/streams/picture/{}", camera),
+                               picture_channels_.emplace_back(http::Channel::Kind::kBinary));
+    }
     options.on_note = [&log = log_](const std::string& text) { log.Write(LogLevel::kError, "console: " + text); };
     try {
       server_.emplace(options);
@@ -106,13 +109,13 @@ class Console::Service {
 
   http::Routes LiveRoutes() {
     const auto metrics = [this](const http::Request&) {
-      return http::Response{"text/plain; version=0.0.4; charset=utf-8", Metrics(Read())};
+      return http::Response{"text/plain; version=0.0.4; charset=utf-8", Metrics(gauge_.Read())};
     };
     return {{"GET", "/healthz", [this](const http::Request&) { return Health(); }, false, true},
             {"GET", "/metrics", metrics},
-            {"GET", "/api/status", [this](const http::Request&) { return Answer(StatusJson(Read())); }},
+            {"GET", "/api/status", [this](const http::Request&) { return Answer(StatusJson(gauge_.Read())); }},
             {"GET", "/api/log", [this](const http::Request&) { return Answer(log_.LastLines()); }},
-            {"GET", "/api/picture.jpg", [this](const http::Request&) { return Still(); }, true},
+            {"GET", "/api/picture.jpg", [this](const http::Request& request) { return Still(request); }, true},
             {"GET", "/api/actors/{}/body", [this](const http::Request& request) { return BodyFor(request); }}};
   }
 
@@ -125,8 +128,10 @@ class Console::Service {
     return {"text/plain", "ok\n"};
   }
 
-  http::Response Still() {
-    const auto picture = supervisor_.snapshot()->status.vision ? supervisor_.monitor().NextPicture(2s) : nullptr;
+  http::Response Still(const http::Request& request) {
+    const std::shared_ptr<const Snapshot> now = supervisor_.snapshot();
+    const int camera = ChosenCamera(request, *now->config);
+    const auto picture = now->status.vision.cameras.empty() ? nullptr : supervisor_.monitor().NextPicture(camera, 2s);
     if (!picture) throw http::Refusal(503, "The camera gives no picture; choose one, and connect it.");
     return {"image/jpeg", PictureJpeg(*picture)};
   }
@@ -158,8 +163,8 @@ class Console::Service {
   PoseFeed poses_{supervisor_.monitor(), gauge_.process()};
   Setup setup_;
   TakeRoutes takes_;
-  http::Channel status_channel_{http::Channel::Kind::kText}, pose_channel_{http::Channel::Kind::kText},
-      picture_channel_{http::Channel::Kind::kBinary};
+  http::Channel status_channel_{http::Channel::Kind::kText}, pose_channel_{http::Channel::Kind::kText};
+  std::deque<http::Channel> picture_channels_;
   std::optional<http::Server> server_;
   std::vector<std::jthread> threads_;
 };

@@ -4,6 +4,8 @@
 
 #include <random>
 
+#include "server/console/setup/calibration_control.h"
+
 namespace driftless::console {
 namespace {
 
@@ -33,14 +35,16 @@ void Gauge::Sample() {
   }
 }
 
-Reading Gauge::Read(bool has_lens) const {
-  Reading reading{.process = process_, .has_lens = has_lens};
+Reading Gauge::Read() const {
+  Reading reading{.process = process_};
   {
     const std::scoped_lock lock(mutex_);
     reading.now = supervisor_.snapshot();
     reading.earlier = !history_.empty() && history_.front()->run == reading.now->run ? history_.front() : reading.now;
   }
   reading.free_bytes = FreeBytesFor(reading.config().record.folder);
+  std::ranges::transform(reading.config().cameras, reading.has_lenses.begin(),
+                         [](const CameraConfig& it) { return NewestLensFile(it).has_value(); });
   return reading;
 }
 

@@ -14,7 +14,7 @@ class Gauge {
   const std::string& process() const { return process_; }
   // To be called a few times a second.
   void Sample();
-  Reading Read(bool has_lens) const;
+  Reading Read() const;
 
  private:
   const Supervisor& supervisor_;

@@ -102,12 +102,13 @@ std::string Metrics(const Reading& reading) {
           status.recording.state == RecordingStatus::State::kRecording ? 1 : 0);
   if (reading.free_bytes) out.Add("disk_free_bytes", "The room for takes.", *reading.free_bytes);
   out.AddHistogram("pose_latency_seconds", "From reading a pose to having sent it.", status.latency);
-  if (status.vision) {
-    const FeedStatus& feed = status.vision->feed;
-    out.Add("camera_connected", "Whether the camera is open.", feed.is_connected ? 1 : 0);
-    out.Add("camera_frames_total", "Frames that came in.", feed.frames);
-    out.Add("camera_dropped_frames_total", "Frames that were not tracked.", feed.dropped_frames);
-    out.Add("camera_damaged_packets_total", "Packets that could not be decoded.", feed.damaged_packets);
+  for (std::size_t camera = 0; camera < status.vision.cameras.size(); ++camera) {
+    const FeedStatus& feed = status.vision.cameras[camera].feed;
+    const std::string labels = status.vision.cameras.size() > 1 ? Label("camera", std::to_string(camera)) : "";
+    out.Add("camera_connected", "Whether the camera is open.", feed.is_connected ? 1 : 0, labels);
+    out.Add("camera_frames_total", "Frames that came in.", feed.frames, labels);
+    out.Add("camera_dropped_frames_total", "Frames that were not tracked.", feed.dropped_frames, labels);
+    out.Add("camera_damaged_packets_total", "Packets that could not be decoded.", feed.damaged_packets, labels);
   }
   AddLinkMetrics(reading, out);
   for (const ActorStatus& actor : status.actors) AddActorMetrics(actor, out);

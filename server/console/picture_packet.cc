@@ -22,7 +22,7 @@ Json MaskJson(const Mask& mask) {
 
 std::string PictureJpeg(const Picture& picture) {
   constexpr double kLongestSide = 1280;
-  const FrameView frame = (picture.steadied ? *picture.steadied : picture.frame).view();
+  const FrameView frame = picture.frame.view();
   const ImageSize size = frame.size();
   const double scale = std::min(1.0, kLongestSide / std::max(size.width, size.height));
   const auto scaled = [&](int side) { return std::max(1, static_cast<int>(std::lround(side * scale))); };

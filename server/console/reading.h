@@ -23,7 +23,7 @@ struct Reading {
   std::shared_ptr<const Snapshot> earlier;  // By a few seconds at most, and of the same run. It may be `now`.
   std::string process;                      // Differs each time that the program starts.
   std::optional<std::uintmax_t> free_bytes;
-  bool has_lens = false;
+  std::array<bool, kMostCameras> has_lenses{};
 };
 
 }  // namespace driftless::console

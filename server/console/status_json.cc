@@ -19,19 +19,56 @@ Status CountsAt(const std::vector<Status>& statuses, std::size_t index) {
   return index < statuses.size() ? statuses[index] : Status();
 }
 
-Json CameraJson(const Reading& reading) {
+Json SearchJson(const StageStatus& stage) {
+  constexpr std::array kStates = {"watching", "waiting", "solving", "found"};
+  if (!stage.search) return nullptr;
+  const auto sigma = [&](int index) {
+    return stage.camera ? Json(Rounded(std::sqrt((*stage.camera->covariance)(index, index)), 3)) : Json();
+  };
+  return {{"state", kStates[static_cast<int>(stage.search->state)]},
+          {"progress", Rounded(stage.search->progress, 2)},
+          {"failures", stage.search->failures},
+          {"height", stage.camera ? Json(Rounded(stage.camera->PositionOnStage().y(), 3)) : Json()},
+          {"height_uncertainty", sigma(CameraAt::kShift + 1)},
+          {"focal_uncertainty", sigma(CameraAt::kZoom)}};
+}
+
+// Actors who are told by their colour gain nothing from an empty stage.
+bool UsesKeyColors(const ServerConfig& config) {
+  return std::ranges::any_of(config.suits, [](const SuitConfig& suit) { return suit.actor.key_color.has_value(); }) ||
+         std::ranges::any_of(config.actors, [](const ActorConfig& actor) { return actor.key_color.has_value(); });
+}
+
+Json CameraStepsJson(const Reading& reading, std::size_t index) {
+  const CameraStatus camera = CountsAt(reading.status().vision.cameras, index);
+  const bool has_stage = camera.stage.camera && camera.stage.misfit.empty();
+  const bool has_background = camera.stage.background == BackgroundState::kCaptured || UsesKeyColors(reading.config());
+  return {{"camera", camera.feed.is_connected && camera.size},
+          {"lens", reading.has_lenses[index]},
+          {"stage", has_stage && !camera.stage.search},
+          {"background", has_stage && has_background}};
+}
+
+Json CameraListJson(const Reading& reading) {
   constexpr std::array kBackgrounds = {"none", "capturing", "captured", "outdated"};
-  if (!reading.status().vision) return nullptr;
-  const VisionStatus& vision = *reading.status().vision;
-  return {{"source", DescribeLiveSource(reading.config().camera->capture.source)},
-          {"is_connected", vision.feed.is_connected},
-          {"size", vision.size ? Json{vision.size->width, vision.size->height} : Json()},
-          {"rate", Rounded(reading.Rate([](const ServerStatus& status) { return status.vision->feed.frames; }), 1)},
-          {"frames", vision.feed.frames},
-          {"dropped", vision.feed.dropped_frames},
-          {"damaged", vision.feed.damaged_packets},
-          {"background", kBackgrounds[static_cast<int>(vision.stage.background)]},
-          {"view", vision.stage.camera ? ViewOf(*vision.stage.camera) : Json()}};
+  Json cameras = Json::array();
+  for (std::size_t index = 0; index < reading.config().cameras.size(); ++index) {
+    const CameraStatus camera = CountsAt(reading.status().vision.cameras, index);
+    const double rate =
+        reading.Rate([&](const ServerStatus& status) { return CountsAt(status.vision.cameras, index).feed.frames; });
+    cameras.push_back({{"source", DescribeLiveSource(reading.config().cameras[index].capture.source)},
+                       {"is_connected", camera.feed.is_connected},
+                       {"size", camera.size ? Json{camera.size->width, camera.size->height} : Json()},
+                       {"rate", Rounded(rate, 1)},
+                       {"frames", camera.feed.frames},
+                       {"dropped", camera.feed.dropped_frames},
+                       {"damaged", camera.feed.damaged_packets},
+                       {"background", kBackgrounds[static_cast<int>(camera.stage.background)]},
+                       {"view", camera.stage.camera ? ViewOf(*camera.stage.camera) : Json()},
+                       {"search", SearchJson(camera.stage)},
+                       {"setup", CameraStepsJson(reading, index)}});
+  }
+  return cameras;
 }
 
 Json SuitsJson(const Reading& reading) {
@@ -53,7 +90,7 @@ Json SuitsJson(const Reading& reading) {
 Json ActorsJson(const ServerStatus& status) {
   Json actors = Json::array();
   for (const ActorStatus& actor : status.actors) {
-    const std::optional<Duration> delay = status.vision ? status.vision->delays[actor.id] : std::nullopt;
+    const std::optional<Duration> delay = CountsAt(status.vision.cameras, 0).delays[actor.id];
     actors.push_back({{"id", actor.id},
                       {"name", actor.name},
                       {"suit", actor.origin.suit},
@@ -102,39 +139,33 @@ Json TroublesJson(const Reading& reading) {
                         {"level", trouble.is_error ? "error" : "warning"},
                         {"text", trouble.text},
                         {"remedy", trouble.remedy},
-                        {"step", OrNull(std::string(trouble.step))}});
+                        {"step", OrNull(std::string(trouble.step))},
+                        {"camera", OrNull(trouble.camera)}});
   }
   return troubles;
 }
 
-// Actors who are told by their colour gain nothing from an empty stage.
-bool UsesKeyColors(const ServerConfig& config) {
-  return std::ranges::any_of(config.suits, [](const SuitConfig& suit) { return suit.actor.key_color.has_value(); }) ||
-         std::ranges::any_of(config.actors, [](const ActorConfig& actor) { return actor.key_color.has_value(); });
-}
-
 Json StepsJson(const Reading& reading) {
   const ServerStatus& status = reading.status();
-  const VisionStatus vision = status.vision.value_or(VisionStatus());
-  const bool has_stage = vision.stage.camera && vision.stage.misfit.empty();
-  const bool has_background = vision.stage.background == BackgroundState::kCaptured || UsesKeyColors(reading.config());
-  return {{"camera", vision.feed.is_connected && vision.size},
-          {"suits", !status.actors.empty()},
-          {"lens", reading.has_lens},
-          {"stage", has_stage},
-          {"background", has_stage && has_background},
-          {"actors", !status.actors.empty() && std::ranges::all_of(status.actors, &ActorStatus::is_height_given)},
-          {"outputs", !status.outputs.empty()}};
+  Json steps = CameraStepsJson(reading, 0);
+  steps.update({{"suits", !status.actors.empty()},
+                {"actors", !status.actors.empty() && std::ranges::all_of(status.actors, &ActorStatus::is_height_given)},
+                {"outputs", !status.outputs.empty()}});
+  return steps;
 }
 
 }  // namespace
 
 Json StatusJson(const Reading& reading) {
   const ServerStatus& status = reading.status();
+  const Json cameras = CameraListJson(reading);
+  const bool tracks =
+      std::ranges::any_of(status.vision.cameras, [](const CameraStatus& it) { return it.stage.camera.has_value(); });
   return {{"version", DRIFTLESS_VERSION},
           {"run", fmt::format("{}-{}", reading.process, reading.now->run)},
-          {"backend", status.vision && status.vision->stage.camera ? OrNull(status.vision->backend) : Json()},
-          {"camera", CameraJson(reading)},
+          {"backend", tracks ? OrNull(status.vision.backend) : Json()},
+          {"camera", status.vision.cameras.empty() ? Json() : cameras.front()},
+          {"cameras", cameras},
           {"suits", SuitsJson(reading)},
           {"actors", ActorsJson(status)},
           {"outputs", OutputsJson(reading)},

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "server/console/json/json.h"
+#include "tracking/acquisition/delay_range.h"
 
 namespace driftless::console {
 namespace {
@@ -23,7 +24,7 @@ class TroubleFinder {
       return std::move(troubles_);
     }
     CheckRecording();
-    const bool can_track = CheckCamera();
+    const bool can_track = CheckCameras();
     CheckSuits();
     CheckActors(can_track);
     CheckOutputs();
@@ -63,36 +64,48 @@ class TroubleFinder {
     }
   }
 
-  // Returns whether it can track.
-  bool CheckCamera() {
-    if (!status_.vision) {
+  // Returns whether one can track.
+  bool CheckCameras() {
+    if (config_.cameras.empty())
       Warn("no_camera", "camera", "There is no camera, so the suits' drift is not corrected.", "Choose a camera.");
-      return false;
-    }
-    const VisionStatus& vision = *status_.vision;
-    if (vision.has_gpu_failed) {
+    if (status_.vision.has_gpu_failed) {
       Warn("gpu_failed", "", "The GPU has failed, and the CPU tracks in its place.",
            "Restart the server between takes.");
     }
-    if (vision.feed.has_ended) {
+    bool can_track = false;
+    for (std::size_t index = 0; index < status_.vision.cameras.size(); ++index) {
+      const std::size_t first = troubles_.size();
+      can_track |= CheckCamera(index);
+      for (Trouble& trouble : std::span(troubles_).subspan(first)) {
+        trouble.camera = index;
+        if (config_.cameras.size() > 1) trouble.text = fmt::format("Camera {}: {}", index + 1, trouble.text);
+      }
+    }
+    return can_track;
+  }
+
+  bool CheckCamera(std::size_t index) {
+    const CameraStatus& camera = status_.vision.cameras[index];
+    if (camera.feed.has_ended) {
       Warn("camera_ended", "camera", "The video has ended.", "Choose a camera, or let the video loop.");
-    } else if (!vision.feed.is_connected && !vision.feed_trouble.empty()) {
-      Fail("camera_away", "camera", "The camera gives no picture. " + vision.feed_trouble,
+    } else if (!camera.feed.is_connected && !camera.feed_trouble.empty()) {
+      Fail("camera_away", "camera", "The camera gives no picture. " + camera.feed_trouble,
            "Check its cable and power. The server keeps trying.");
-    } else if (!vision.stage.camera) {
-      Warn("uncalibrated", reading_.has_lens ? "stage" : "lens",
-           "The camera is not calibrated, so the suits' drift is not corrected.",
-           reading_.has_lens ? "Lay the board on the floor, and find the stage." : "Calibrate the lens and the stage.");
-    } else if (!vision.stage.misfit.empty()) {
-      AddSentence("calibration_misfit", "lens", vision.stage.misfit, "Calibrate the camera again.");
-    } else if (vision.size) {
-      CheckPicture(vision.stage);
+    } else if (!camera.stage.misfit.empty()) {
+      AddSentence("calibration_misfit", "lens", camera.stage.misfit, "Calibrate the camera again.");
+    } else if (!camera.stage.camera) {
+      Warn("uncalibrated", "stage", "The camera is not calibrated yet, so it does not correct the suits' drift.",
+           "Have an actor walk about in view for ten seconds, or use the board.");
+    } else if (camera.size) {
+      CheckPicture(index);
+      CheckDelays(index);
       return true;
     }
     return false;
   }
 
-  void CheckPicture(const StageStatus& stage) {
+  void CheckPicture(std::size_t index) {
+    const StageStatus& stage = status_.vision.cameras[index].stage;
     if (stage.has_moved) {
       Fail("camera_moved", "stage", "The camera is covered, or has been moved.",
            "If it has moved, find the stage again.");
@@ -101,11 +114,33 @@ class TroubleFinder {
       Warn("background_outdated", "background", "The empty stage was captured before the last calibration.",
            "Clear the stage, and capture it again.");
     }
-    const long frames = reading_.Growth([](const ServerStatus& status) { return status.vision->feed.frames; });
-    const long lost = reading_.Growth([](const ServerStatus& status) { return status.vision->feed.dropped_frames; });
+    const auto growth = [&](long FeedStatus::* count) {
+      return reading_.Growth([&](const ServerStatus& status) { return status.vision.cameras[index].feed.*count; });
+    };
+    const long frames = growth(&FeedStatus::frames), lost = growth(&FeedStatus::dropped_frames);
     if (frames >= 30 && 2 * lost > frames) {
       Warn("frames_dropped", "camera", fmt::format("Tracking misses {} % of the frames.", 100 * lost / frames),
            "Close other programs, or lower the camera's size or rate.");
+    }
+  }
+
+  void CheckDelays(std::size_t index) {
+    for (const ActorStatus& actor : status_.actors) {
+      const std::optional<Duration> delay = status_.vision.cameras[index].delays[actor.id];
+      if (!delay || actor.is_silent || actor.unseen > kLongUnseen) continue;
+      const auto outruns = [&](const CameraStatus& other) {
+        return other.feed.is_connected && other.delays[actor.id].value_or(*delay) + kMostDelayApart < *delay;
+      };
+      if (std::ranges::any_of(status_.vision.cameras, outruns)) {
+        return Warn("camera_late", "camera", "It is so far behind another camera that it is only recorded.",
+                    "Lower its latency, or connect both in the same way.");
+      }
+      if (std::abs(ToSeconds(*delay) - config_.cameras[index].delay_s) > kNotableDelayErrorS) {
+        Warn("camera_delay", "camera",
+             fmt::format("The camera's delay behind {} is {:.2f} s, which takes a while to find at each start.",
+                         actor.name, ToSeconds(*delay)),
+             "Set the camera's delay to that, between takes.");
+      }
     }
   }
 
@@ -144,12 +179,6 @@ class TroubleFinder {
       } else if (can_track && actor.unseen > kLongUnseen) {
         Warn("actor_unseen", "", fmt::format("The camera does not see {}, whose position may drift.", actor.name),
              "Bring the whole body into the picture. If it is there, check the light and the calibration.");
-      } else if (const std::optional<Duration> delay = can_track ? status_.vision->delays[actor.id] : std::nullopt;
-                 delay && std::abs(ToSeconds(*delay) - config_.camera->delay_s) > kNotableDelayErrorS) {
-        Warn("camera_delay", "camera",
-             fmt::format("The camera's delay behind {} is {:.2f} s, which takes a while to find at each start.",
-                         actor.name, ToSeconds(*delay)),
-             "Set the camera's delay to that, between takes.");
       }
     }
   }

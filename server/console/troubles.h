@@ -9,6 +9,7 @@ struct Trouble {
   bool is_error = false;
   std::string_view step;  // Of the set-up, where it is mended. It may be empty.
   std::string text, remedy;
+  std::optional<std::size_t> camera;  // If it is of one.
 };
 
 // What is wrong now, errors first.

@@ -5,6 +5,7 @@ namespace {
 
 // Carrying forward costs the same for each pose, so with a very late camera it is done after only some frames.
 constexpr std::size_t kCarriedPerFrame = 64;
+constexpr Duration kLongestTurn = std::chrono::seconds(3);
 
 Subject LiveSubject(const Enrolment& enrolment, Duration delay) {
   Body body(enrolment.suit, CoverageOf(enrolment.key_color.has_value()));
@@ -18,17 +19,19 @@ Subject LiveSubject(const Enrolment& enrolment, Duration delay) {
 
 }  // namespace
 
-LiveFeed::LiveFeed(const Enrolment& enrolment, Duration delay, Tracker& tracker)
+LiveFeed::LiveFeed(const Enrolment& enrolment, std::span<const CameraDelay> delays, Tracker& tracker)
     : suit_(enrolment.suit),
       handover_(enrolment.handover),
       tracker_(tracker),
-      actor_(tracker.Enrol(LiveSubject(enrolment, delay))),
-      search_(suit_.humanoid) {}
+      actor_(tracker.Enrol(LiveSubject(enrolment, delays.front().delay))) {
+  for (const auto& [delay, is_timed] : delays)
+    cameras_.push_back({DelaySearch(suit_.humanoid, is_timed), delay - delays.front().delay, is_timed});
+}
 
 void LiveFeed::Collect() {
   handover_->TakePoses(arrivals_);
   for (SharedPose& pose : arrivals_) {
-    if (pose->begins_epoch) search_.Restart();
+    for (int camera = 0; pose->begins_epoch && camera < std::ssize(cameras_); ++camera) DoubtDelay(camera);
     actor_.AddPose(std::move(pose));
   }
 }
@@ -36,6 +39,10 @@ void LiveFeed::Collect() {
 std::optional<VideoTime> LiveFeed::newest_pose() const {
   const std::deque<SharedPose>& poses = actor_.history().poses();
   return poses.empty() ? std::nullopt : std::optional(poses.back()->time);
+}
+
+void LiveFeed::Admit(int camera, bool is_admitted) {
+  actor_.SetLateness(camera, is_admitted ? std::optional(cameras_[camera].lateness) : std::nullopt);
 }
 
 void LiveFeed::Publish() {
@@ -51,21 +58,38 @@ void LiveFeed::Publish() {
   handover_->Give(std::move(placing));
 }
 
-void LiveFeed::WatchDelay(Perception& perception) {
-  if (!actor_.frame_tracker().is_away())
-    search_.Watch(perception, tracker_.cameras().front(), perception.frame().time, actor_.history());
+void LiveFeed::WatchDelay(int camera, Perception& perception) {
+  DelaySearch& search = cameras_[camera].search;
+  const VideoTime time = perception.frame().time;
+  if (actor_.frame_tracker().is_away()) return;
+  if (search.IsGathering(time) && camera != gathering_camera_) {
+    if (time < turn_end_ && cameras_[gathering_camera_].search.IsGathering(time)) return;
+    gathering_camera_ = camera;
+    turn_end_ = time + kLongestTurn;
+  }
+  search.Watch(perception, actor_.history(), [&]() -> const auto& { return actor_.FindCandidates(perception); });
 }
 
-std::optional<DelayQuestion> LiveFeed::TakeQuestion() {
-  std::optional<std::vector<KeyFrame>> key_frames = search_.TakeKeyFrames();
+std::optional<DelayQuestion> LiveFeed::TakeQuestion(int camera) {
+  std::optional<std::vector<KeyFrame>> key_frames = cameras_[camera].search.TakeKeyFrames();
   if (!key_frames) return std::nullopt;
-  return DelayQuestion{suit_, std::move(*key_frames), actor_.history(), delay()};
+  return DelayQuestion{suit_, std::move(*key_frames), actor_.history(), delay(camera)};
 }
 
-void LiveFeed::Conclude(const DelayAnswer& answer) {
-  if (!search_.Conclude(answer)) return;
-  if (answer.kind == DelayAnswer::Kind::kAnother) actor_.StartOver(answer.delay, answer.heading_rad);
-  if (answer.kind == DelayAnswer::Kind::kAsBelieved) actor_.CheckHeading(answer.heading_rad);
+void LiveFeed::Conclude(int camera, const DelayAnswer& answer) {
+  CameraClock& clock = cameras_[camera];
+  if (!clock.search.Conclude(answer) || answer.kind == DelayAnswer::Kind::kUnclear) return;
+  const bool is_timed_by_another =
+      std::ranges::any_of(cameras_, [&](const CameraClock& it) { return it.is_timed && &it != &clock; });
+  const bool is_another = answer.kind == DelayAnswer::Kind::kAnother;
+  if (is_timed_by_another) {
+    if (is_another || !clock.is_timed) clock.lateness += answer.delay - delay(camera);
+  } else if (is_another) {
+    actor_.StartOver(answer.delay - clock.lateness, answer.heading_rad);
+  } else {
+    actor_.CheckHeading(answer.heading_rad);
+  }
+  clock.is_timed = true;
 }
 
 }  // namespace driftless

@@ -16,13 +16,18 @@ struct Enrolment {
   std::shared_ptr<Handover> handover;
 };
 
+struct CameraDelay {
+  Duration delay{};       // Behind a suit.
+  bool is_timed = false;  // A search has confirmed it.
+};
+
 // One live actor on the tracker's thread. It gives the tracker the poses that have come, hands each frame's result to
-// the suit's thread, and watches the camera's delay.
+// the suit's thread, and watches the cameras' delays.
 class LiveFeed {
  public:
-  // The tracker must outlive this. `delay` is the first guess of the camera's. Throws std::invalid_argument if no body
-  // fits the skeleton.
-  LiveFeed(const Enrolment& enrolment, Duration delay, Tracker& tracker);
+  // The tracker must outlive this. `delays` are where its cameras' start. Throws std::invalid_argument if no
+  // body fits the skeleton.
+  LiveFeed(const Enrolment& enrolment, std::span<const CameraDelay> delays, Tracker& tracker);
   LiveFeed(const LiveFeed&) = delete;
   LiveFeed& operator=(const LiveFeed&) = delete;
   ~LiveFeed() { tracker_.Dismiss(actor_); }
@@ -30,25 +35,36 @@ class LiveFeed {
   // Call it often, also while there are no frames.
   void Collect();
   std::optional<VideoTime> newest_pose() const;
-  // Of the camera behind the suit: a frame shows the pose of this long before its time.
-  Duration delay() const { return VideoTime() - actor_.PoseTime(VideoTime()); }
+  // Of a camera behind the suit: a frame shows the pose of this long before its time.
+  Duration delay(int camera) const { return VideoTime() - actor_.PoseTime(VideoTime()) + cameras_[camera].lateness; }
+  bool is_timed(int camera) const { return cameras_[camera].is_timed; }
 
-  // After each Tracker::AddFrame(), these two. The second may run the network.
+  // Before each Tracker::AddFrame(). A camera that is not timed could show another moment than the others do.
+  void Admit(int camera, bool is_admitted);
+  // After it, these two. The second may run the network.
   void Publish();
-  void WatchDelay(Perception& perception);
+  void WatchDelay(int camera, Perception& perception);
   ActorTracker& actor() { return actor_; }
 
   // Each question must be answered before there is another.
-  std::optional<DelayQuestion> TakeQuestion();
-  void Conclude(const DelayAnswer& answer);
-  void DoubtDelay() { search_.Restart(); }
+  std::optional<DelayQuestion> TakeQuestion(int camera);
+  void Conclude(int camera, const DelayAnswer& answer);
+  void DoubtDelay(int camera) { cameras_[camera].search.Restart(); }
 
  private:
+  struct CameraClock {
+    DelaySearch search;
+    Duration lateness;  // Beyond the actor's own delay, which learning refines.
+    bool is_timed = false;
+  };
+
   SuitRecording suit_;
   std::shared_ptr<Handover> handover_;
   Tracker& tracker_;
   ActorTracker& actor_;
-  DelaySearch search_;
+  std::vector<CameraClock> cameras_;
+  int gathering_camera_ = -1;  // They take turns, as the network could not serve all.
+  VideoTime turn_end_ = VideoTime::min();
   std::vector<SharedPose> arrivals_;
   std::size_t carrying_credit_ = 0;  // In poses.
 };

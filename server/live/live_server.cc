@@ -17,8 +17,7 @@ constexpr Duration kNotableDelayChange = std::chrono::milliseconds(20);
 constexpr int kNoteBurst = 40, kFaultBurst = 3;
 
 RecorderOptions RecorderOptionsOf(const ServerConfig& config, bool expects_take) {
-  return {config.record.folder, FromSeconds(config.record.pre_roll_s), expects_take, config.public_text,
-          config.camera ? TextForTake(config.camera->calibration) : ""};
+  return {config.record.folder, FromSeconds(config.record.pre_roll_s), expects_take, config.public_text};
 }
 
 }  // namespace
@@ -33,10 +32,10 @@ LiveServer::LiveServer(ServerConfig config, EventLoop& loop, LogSink log, Monito
   for (const OutputConfig& output : config_.outputs) AddOutput(output, loop);
   if (suits_.empty()) log_(LogLevel::kWarning, "There is no [[suit]], so no pose comes in.");
   if (outputs_.empty()) log_(LogLevel::kWarning, "There is no [[output]], so no pose goes out.");
-  if (config_.camera) {
+  if (!config_.cameras.empty()) {
     BackendChoice backend = ChooseBackend(config_.tracking.backend, make_gpu, "tracking.backend");
     log_(LogLevel::kInfo, fmt::format("tracking: On the {}.", backend.description));
-    vision_.emplace(*config_.camera, std::move(backend), origin_, log_, recorder_, monitor);
+    vision_.emplace(config_.cameras, std::move(backend), origin_, log_, recorder_, monitor);
   } else {
     log_(LogLevel::kInfo, "tracking: There is no [camera], so suits keep their own root.");
   }
@@ -120,9 +119,9 @@ void LiveServer::Tick() {
   recorder_.Tick();
   if (ServerClock::now() >= next_report_) Report();
   if (!vision_ || !recorder_.is_wanted()) return;
-  const VisionStatus vision = vision_->status();
+  const auto delays = vision_->status().cameras.front().delays;
   for (int id = 0; id < kMostLiveActors; ++id) {
-    if (vision.delays[id]) roster_.SetCameraDelay(id, *vision.delays[id]);
+    if (delays[id]) roster_.SetCameraDelay(id, *delays[id]);
   }
 }
 
@@ -131,13 +130,18 @@ void LiveServer::Report() {
   log_(LogLevel::kDebug, Summary());
   const ServerStatus now = status();
   ReportAbsences(now.actors);
+  for (std::size_t camera = 0; camera < config_.cameras.size(); ++camera) ReportDelays(now, camera);
+}
+
+void LiveServer::ReportDelays(const ServerStatus& now, std::size_t camera) {
   for (const ActorStatus& actor : now.actors) {
     if (actor.is_silent || actor.pose.state != TrackingState::kTracking) continue;
-    const std::optional<Duration> delay = now.vision->delays[actor.id];
-    std::optional<Duration>& logged = logged_delays_[actor.id];
+    const std::optional<Duration> delay = now.vision.cameras[camera].delays[actor.id];
+    std::optional<Duration>& logged = logged_delays_[camera][actor.id];
     if (!delay || (logged && std::chrono::abs(*delay - *logged) < kNotableDelayChange)) continue;
     logged = delay;
-    log_(LogLevel::kInfo, fmt::format("camera: Its delay behind {} is {:.3f} s.", actor.name, ToSeconds(*delay)));
+    log_(LogLevel::kInfo, fmt::format("{}: Its delay behind {} is {:.3f} s.", config_.cameras[camera].label, actor.name,
+                                      ToSeconds(*delay)));
   }
 }
 
@@ -181,8 +185,8 @@ std::string LiveServer::Summary() const {
   long missed = 0;
   for (const SuitStatus& suit : now.suits) missed += suit.missed;
   if (missed > 0) summary += fmt::format(" Datagrams not read in time: {}.", missed);
-  if (now.vision) {
-    const FeedStatus& feed = now.vision->feed;
+  for (const CameraStatus& camera : now.vision.cameras) {
+    const FeedStatus& feed = camera.feed;
     summary +=
         fmt::format(" Frames: {} in, {} dropped, {} damaged.", feed.frames, feed.dropped_frames, feed.damaged_packets);
   }

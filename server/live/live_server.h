@@ -9,7 +9,7 @@ namespace driftless {
 // Suits in, poses out, on the loop's thread.
 class LiveServer {
  public:
-  // Takes the ports and starts the camera, and records to the new file `take` if that is given. Throws InputError.
+  // Takes the ports and starts the cameras, and records to the new file `take` if that is given. Throws InputError.
   // `monitor` must outlive this.
   LiveServer(ServerConfig config, EventLoop& loop, LogSink log, Monitor& monitor,
              const BackendMaker& make_gpu = MakeCudaBackend, const std::filesystem::path& take = {});
@@ -19,6 +19,7 @@ class LiveServer {
   void Tick();
 
   void CaptureBackground();
+  void FindCamera(int camera) { vision_->FindCamera(camera); }
   // A numbered take in the configured folder. Neither waits for the disk, whose failures show in the status and the
   // log. They return false if a take is, or is not, running already. Notes at the end replace those of the start.
   bool StartRecording(const std::string& name = "", const std::string& notes = "") {
@@ -51,6 +52,7 @@ class LiveServer {
   void AddOutput(const OutputConfig& config, EventLoop& loop);
   void Send(const ActorPose& actor);
   void Report();
+  void ReportDelays(const ServerStatus& now, std::size_t camera);
   void ReportAbsences(const std::vector<ActorStatus>& actors);
   VideoTime SinceStart(ServerTime time) const { return VideoTime(time - origin_); }
 
@@ -65,7 +67,7 @@ class LiveServer {
   std::optional<LiveActors> actors_;
   LatencyCounts latency_;
   ServerTime next_report_;
-  std::array<std::optional<Duration>, kMostLiveActors> logged_delays_;
+  std::array<decltype(CameraStatus::delays), kMostCameras> logged_delays_;
 };
 
 }  // namespace driftless

@@ -28,20 +28,19 @@ void Monitor::Show(const ActorPose& actor, const Rigid3d& suit_from_hips) {
   if (const std::unique_lock lock(poses_mutex_, std::try_to_lock); lock) poses_[actor.id].swap(pose);
 }
 
-std::shared_ptr<const Picture> Monitor::NextPicture(Duration timeout) {
+std::shared_ptr<const Picture> Monitor::NextPicture(int camera, Duration timeout) {
   std::unique_lock lock(picture_mutex_);
-  is_picture_wanted_ = true;
-  const long count = picture_count_;
-  return picture_came_.wait_for(lock, timeout, [&] { return picture_count_ != count; }) ? picture_ : nullptr;
+  is_picture_wanted_[camera] = true;
+  const std::shared_ptr<const Picture> last = pictures_[camera];
+  return picture_came_.wait_for(lock, timeout, [&] { return pictures_[camera] != last; }) ? pictures_[camera] : nullptr;
 }
 
-void Monitor::Show(Picture picture) {
+void Monitor::Show(int camera, Picture picture) {
   auto shown = std::make_shared<const Picture>(std::move(picture));
   const std::unique_lock lock(picture_mutex_, std::try_to_lock);
   if (!lock) return;
-  picture_.swap(shown);
-  ++picture_count_;
-  is_picture_wanted_ = false;
+  pictures_[camera].swap(shown);
+  is_picture_wanted_[camera] = false;
   picture_came_.notify_all();
 }
 

@@ -21,8 +21,7 @@ struct ShownPose {
 struct Picture {
   Frame frame;  // Flipped, if the calibration says that the camera mirrors.
   bool is_flipped = false;
-  std::optional<Frame> steadied;  // Turned back after a knock. Then the sights belong to this one.
-  std::map<int, Sight> sights;    // By the actor's id.
+  std::map<int, Sight> sights;  // By the actor's id.
 
   Frame AsFilmed() const;
 };
@@ -35,14 +34,14 @@ class Monitor {
 
   // For those who look. Each actor's newest pose, or null. Poses are kept only for a second after this was called.
   Poses NewestPoses();
-  // The next that the camera gives, or null if none comes in time.
-  std::shared_ptr<const Picture> NextPicture(Duration timeout);
+  // The next that a camera gives, or null if none comes in time.
+  std::shared_ptr<const Picture> NextPicture(int camera, Duration timeout);
 
   // For the pose thread.
   void Show(const ActorPose& actor, const Rigid3d& suit_from_hips);
   // For the tracking thread.
-  bool wants_picture() const { return is_picture_wanted_; }
-  void Show(Picture picture);
+  bool wants_picture(int camera) const { return is_picture_wanted_[camera]; }
+  void Show(int camera, Picture picture);
 
  private:
   std::atomic<ServerTime> watched_until_{};
@@ -50,11 +49,10 @@ class Monitor {
   std::mutex poses_mutex_;
   Poses poses_;
 
-  std::atomic<bool> is_picture_wanted_ = false;
+  std::array<std::atomic<bool>, kMostCameras> is_picture_wanted_{};
   std::mutex picture_mutex_;
   std::condition_variable picture_came_;
-  std::shared_ptr<const Picture> picture_;
-  long picture_count_ = 0;
+  std::array<std::shared_ptr<const Picture>, kMostCameras> pictures_;
 };
 
 }  // namespace driftless

@@ -50,22 +50,36 @@ struct OutputStatus : SenderCounts {
 
 enum class BackgroundState { kNone, kCapturing, kCaptured, kOutdated };
 
+// How far a camera with no stored pose has come in finding its own.
+struct SearchStatus {
+  enum class State { kWatching, kWaiting, kSolving, kFound };  // It waits for another camera to track an actor.
+
+  State state = State::kWatching;
+  double progress = 0;  // Of the watching, from 0 to 1.
+  int failures = 0;
+};
+
 struct StageStatus {
-  std::optional<Camera> camera;  // As calibrated.
+  std::optional<Camera> camera;  // As calibrated; or as found and since improved, and where it now points.
   std::string misfit;            // The sentence that says why the picture does not fit the calibration.
   BackgroundState background = BackgroundState::kNone;
   bool has_moved = false;  // Too far to correct, or is covered.
+  std::optional<SearchStatus> search;
 };
 
-struct VisionStatus {
+struct CameraStatus {
   FeedStatus feed;
   std::string feed_trouble;       // The sentence that says why the camera is away.
   std::optional<ImageSize> size;  // Of the last frame.
   StageStatus stage;
+  std::array<std::optional<Duration>, kMostLiveActors> delays;  // Behind each suit, once confirmed.
+};
+
+struct VisionStatus {
+  std::vector<CameraStatus> cameras;
   long failures = 0;  // Frames at which tracking had to start again.
   std::string backend;
   bool has_gpu_failed = false;
-  std::array<std::optional<Duration>, kMostLiveActors> delays;  // Of the camera behind each suit, once confirmed.
 };
 
 struct ServerStatus {
@@ -73,7 +87,7 @@ struct ServerStatus {
   long faults = 0;
   std::vector<SuitStatus> suits;
   std::vector<ActorStatus> actors;
-  std::optional<VisionStatus> vision;
+  VisionStatus vision;
   std::vector<OutputStatus> outputs;
   LatencyCounts latency;
   RecordingStatus recording;  // Of the latest take.

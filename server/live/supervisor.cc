@@ -94,11 +94,23 @@ void Supervisor::Restart(ServerConfig config) {
 
 void Supervisor::CaptureBackground() {
   Command([&] {
-    const std::optional<VisionStatus> vision = Running().status().vision;
-    if (!vision || !vision->feed.is_connected) throw NotNow("No camera is running; choose one, and connect it.");
-    if (!vision->stage.camera || !vision->stage.misfit.empty())
+    std::vector<CameraStatus> cameras = Running().status().vision.cameras;
+    std::erase_if(cameras, [](const CameraStatus& it) { return !it.feed.is_connected; });
+    if (cameras.empty()) throw NotNow("No camera is running; choose one, and connect it.");
+    if (std::ranges::none_of(cameras,
+                             [](const CameraStatus& it) { return it.stage.camera && it.stage.misfit.empty(); }))
       throw NotNow("The camera is not calibrated for this picture; do that first, and then clear the stage.");
     server_->CaptureBackground();
+  });
+}
+
+void Supervisor::FindCamera(int camera) {
+  Command([&] {
+    const ServerStatus status = Running().status();
+    if (camera >= std::ssize(status.vision.cameras)) throw NotNow("No camera is running; choose one, and connect it.");
+    if (status.recording.state != RecordingStatus::State::kIdle)
+      throw NotNow("The camera cannot be calibrated during a take; stop it first.");
+    server_->FindCamera(camera);
   });
 }
 

@@ -46,6 +46,7 @@ class Supervisor {
   // cannot start so, it goes on as it was, and this throws InputError; unless it was not running before either.
   void Restart(ServerConfig config);
   void CaptureBackground();
+  void FindCamera(int camera);
   void StartRecording(const std::string& name, const std::string& notes);
   void StopRecording(const std::optional<std::string>& notes);
   void SetNotes(const std::string& notes);

@@ -41,5 +41,6 @@ struct Backdrop {
   Frame picture;
   bool is_mirrored = false;  // From what the camera gives.
 };
+using Backdrops = std::array<std::shared_ptr<const Backdrop>, kMostCameras>;
 
 }  // namespace driftless

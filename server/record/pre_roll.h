@@ -7,7 +7,7 @@
 namespace driftless {
 
 // The last seconds. They begin with the last keyframe at or before `span` ago, unless that is more than kLongestRunUp
-// earlier still. Where the memory does not suffice, video and poses each lose their oldest.
+// earlier still. Where the memory does not suffice, each video and the poses lose their oldest.
 class PreRoll {
  public:
   static constexpr Duration kLongestRunUp = std::chrono::seconds(10);
@@ -19,7 +19,7 @@ class PreRoll {
   void Add(SharedEntry entry, VideoTime now);
   // Forgets what is too old by now, and returns when the rest begins.
   VideoTime Trim(VideoTime now);
-  // Video and poses each in the order in which they came, and merged by their times.
+  // Each video and the poses in the order in which they came, and merged by their times.
   std::vector<SharedEntry> entries() const;
 
  private:
@@ -30,12 +30,17 @@ class PreRoll {
     std::size_t bytes = 0;
   };
 
-  void DropFirstGroup();
+  struct Video : Lane {
+    void DropFirstGroup();
+    bool IsFirstGroupNeedless(VideoTime wanted) const;
+
+    std::deque<VideoTime> keyframes;
+  };
 
   Duration span_;
   std::size_t most_bytes_;
-  Lane video_, poses_;
-  std::deque<VideoTime> keyframes_;
+  std::array<Video, kMostCameras> videos_;
+  Lane poses_;
 };
 
 }  // namespace driftless

@@ -25,14 +25,23 @@ void Recorder::Add(Entry entry) {
   if (pre_roll_.span() > Duration::zero()) pre_roll_.Add(std::move(shared), Now());
 }
 
-void Recorder::SetBackground(std::shared_ptr<const Backdrop> background) {
+void Recorder::SetBackground(int camera, std::shared_ptr<const Backdrop> background) {
   const std::lock_guard lock(mutex_);
-  background_.swap(background);
-  if (running_ != nullptr) running_->SetBackground(background_);
+  backgrounds_[camera].swap(background);
+  if (running_ != nullptr) running_->SetBackgrounds(backgrounds_);
 }
 
-PacketTap Recorder::Tap() {
-  return {[this] { return is_wanted(); }, [this](VideoPacket packet) { Add({std::move(packet)}); },
+void Recorder::SetCalibration(int camera, std::string text) {
+  const std::lock_guard lock(mutex_);
+  calibrations_[camera].swap(text);
+}
+
+PacketTap Recorder::Tap(int camera) {
+  const auto add = [this, camera](VideoPacket packet) {
+    packet.camera = camera;
+    Add({std::move(packet)});
+  };
+  return {[this] { return is_wanted(); }, add,
           [this](long frames) {
             const std::lock_guard lock(mutex_);
             if (running_ != nullptr) running_->queue().CountLostFrames(frames);
@@ -58,14 +67,10 @@ bool Recorder::Start(const std::string& name, const std::string& notes, std::fun
 
   const std::lock_guard lock(mutex_);
   const VideoTime now = Now(), zero = std::max(pre_roll_.Trim(now), VideoTime());
-  TakeHeader header{name,
-                    notes,
-                    std::chrono::system_clock::now() - (now - zero),
-                    now - zero,
-                    options_.configuration,
-                    options_.calibration};
+  TakeHeader header{
+      name, notes, std::chrono::system_clock::now() - (now - zero), now - zero, options_.configuration, calibrations_};
   running_ = &takes_.emplace_back(std::move(header), zero, options_.most_queued_bytes, std::move(create), on_note_);
-  running_->SetBackground(background_);
+  running_->SetBackgrounds(backgrounds_);
   for (SharedEntry& entry : pre_roll_.entries()) running_->queue().Push(std::move(entry));
   pre_roll_.SetSpan(options_.pre_roll);
   is_wanted_ = true;

@@ -12,7 +12,7 @@ struct RecorderOptions {
   std::filesystem::path folder;  // Of numbered takes.
   Duration pre_roll{};
   bool expects_take = false;  // One is about to start, and is to hold all since the recorder was made.
-  std::string configuration, calibration;
+  std::string configuration;
   std::size_t most_queued_bytes = 256 << 20;  // For the disk. The pre-roll may have half as many.
 };
 
@@ -27,8 +27,9 @@ class Recorder {
   // From any thread. While nothing is wanted, callers can spare themselves the copies.
   bool is_wanted() const { return is_wanted_; }
   void Add(Entry entry);
-  void SetBackground(std::shared_ptr<const Backdrop> background);  // Null if there is none any more.
-  PacketTap Tap();                                                 // It must not outlive this.
+  void SetBackground(int camera, std::shared_ptr<const Backdrop> background);  // Null if there is none any more.
+  void SetCalibration(int camera, std::string text);                           // For takes that start later.
+  PacketTap Tap(int camera);                                                   // It must not outlive this.
 
   // The rest is for one thread. These start a take, or say why not and return false. The first numbers a file in the
   // folder; the other takes that which `create` makes on the writer's thread. A file's failure shows in the status.
@@ -51,9 +52,10 @@ class Recorder {
   const RecordingNote on_note_;
   std::atomic<bool> is_wanted_;
 
-  std::mutex mutex_;  // Guards the next three.
+  std::mutex mutex_;  // Guards the next four.
   PreRoll pre_roll_;
-  std::shared_ptr<const Backdrop> background_;
+  Backdrops backgrounds_;
+  std::array<std::string, kMostCameras> calibrations_;
   RunningTake* running_ = nullptr;
 
   std::list<RunningTake> takes_;  // The latest is last, and stays for its status.

@@ -63,9 +63,11 @@ RunningTake::RunningTake(TakeHeader header, VideoTime zero, std::size_t most_que
 
 RunningTake::~RunningTake() { Stop(); }
 
-void RunningTake::SetBackground(std::shared_ptr<const Backdrop> background) {
+void RunningTake::SetBackgrounds(const Backdrops& backgrounds) {
   const std::lock_guard lock(mutex_);
-  if (!background_) background_ = std::move(background);
+  for (int camera = 0; camera < kMostCameras; ++camera) {
+    if (!backgrounds_[camera]) backgrounds_[camera] = backgrounds[camera];
+  }
 }
 
 void RunningTake::SetNotes(const std::string& notes) {
@@ -109,7 +111,7 @@ void RunningTake::Run(const std::function<TakeFile()>& create) {
   }
   Stop();
   while (queue_.Pop()) continue;
-  if (png_.valid()) png_.wait();
+  pngs_ = {};  // Waits for them.
 
   const RecordingStatus last = status();
   const bool has_lost = last.dropped != RecordCounts();
@@ -142,7 +144,7 @@ void RunningTake::WriteAll(TakeSink& sink) {
     lock.unlock();
     const ServerTime now = ServerClock::now();
     WriteQueued(writer);
-    WriteBackground(writer, is_last);
+    for (int camera = 0; camera < kMostCameras; ++camera) WriteBackground(camera, writer, is_last);
     if (IsReady(syncing)) syncing.get();
     if (!syncing.valid() && !is_last && now - synced_at >= kSyncInterval) {
       synced_at = now;
@@ -184,17 +186,18 @@ int RunningTake::NumberOf(const std::shared_ptr<const Performer>& performer, Tak
 }
 
 // A PNG takes too long to make between two flushes.
-void RunningTake::WriteBackground(TakeWriter& writer, bool is_last_chance) {
+void RunningTake::WriteBackground(int camera, TakeWriter& writer, bool is_last_chance) {
+  std::future<std::string>& png = pngs_[camera];
   std::unique_lock lock(mutex_);
-  const std::shared_ptr<const Backdrop> background = background_;
+  const std::shared_ptr<const Backdrop> background = backgrounds_[camera];
   lock.unlock();
-  if (background && !std::exchange(has_background_, true)) {
-    png_ = std::async(std::launch::async, [background] {
+  if (background && !std::exchange(has_backgrounds_[camera], true)) {
+    png = std::async(std::launch::async, [background] {
       return EncodeImage(background->picture.view(), ImageCodec::kPng, background->is_mirrored);
     });
   }
-  if (IsReady(png_) || (png_.valid() && is_last_chance)) {
-    writer.WriteBackground(png_.get());
+  if (IsReady(png) || (png.valid() && is_last_chance)) {
+    writer.WriteBackground(camera, png.get());
     writer.Flush();
   }
 }

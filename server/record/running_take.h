@@ -28,8 +28,8 @@ class RunningTake {
   ~RunningTake();
 
   TakeQueue& queue() { return queue_; }
-  // The first one counts.
-  void SetBackground(std::shared_ptr<const Backdrop> background);
+  // Each camera's first one counts.
+  void SetBackgrounds(const Backdrops& backgrounds);
   void SetNotes(const std::string& notes);  // They are written when it closes.
   // The take closes once all that is queued has been written. `notes` replace the header's.
   void Stop(std::optional<std::string> notes = std::nullopt);
@@ -47,7 +47,7 @@ class RunningTake {
   void WriteQueued(TakeWriter& writer);
   void Write(Entry entry, TakeWriter& writer);
   int NumberOf(const std::shared_ptr<const Performer>& performer, TakeWriter& writer);
-  void WriteBackground(TakeWriter& writer, bool is_last_chance);
+  void WriteBackground(int camera, TakeWriter& writer, bool is_last_chance);
 
   const VideoTime zero_;
   const RecordingNote on_note_;
@@ -61,14 +61,14 @@ class RunningTake {
   ServerTime written_until_ = start_;
   std::optional<ServerTime> end_;
   std::optional<std::string> last_notes_;
-  std::shared_ptr<const Backdrop> background_;
+  Backdrops backgrounds_;
 
   // The writing thread's own.
   TakeHeader header_;
   std::map<long, Numbered> actors_;  // By key.
   RecordCounts written_;
-  std::future<std::string> png_;
-  bool has_background_ = false;
+  std::array<std::future<std::string>, kMostCameras> pngs_;
+  std::array<bool, kMostCameras> has_backgrounds_{};
   std::jthread thread_;
 };
 

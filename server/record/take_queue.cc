@@ -16,10 +16,10 @@ void TakeQueue::Push(SharedEntry entry) {
   const std::lock_guard lock(mutex_);
   bool is_taken = bytes_ + bytes <= room;
   if (packet != nullptr) {
-    has_video_ |= packet->is_keyframe;
-    if (!has_video_) return;
-    is_taken &= packet->is_keyframe || !awaits_keyframe_;
-    awaits_keyframe_ = !is_taken;
+    has_video_[packet->camera] |= packet->is_keyframe;
+    if (!has_video_[packet->camera]) return;
+    is_taken &= packet->is_keyframe || is_unbroken_[packet->camera];
+    is_unbroken_[packet->camera] = is_taken;
   }
   if (!is_taken) {
     ++CountOf(*entry, dropped_);

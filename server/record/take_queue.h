@@ -31,7 +31,7 @@ class TakeQueue {
   mutable std::mutex mutex_;
   std::deque<SharedEntry> entries_;
   std::size_t bytes_ = 0;
-  bool has_video_ = false, awaits_keyframe_ = true;
+  std::array<bool, kMostCameras> has_video_{}, is_unbroken_{};  // Since a keyframe.
   RecordCounts dropped_;
 };
 

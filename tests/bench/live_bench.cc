@@ -161,7 +161,7 @@ void PrintTake(const std::filesystem::path& path, std::size_t samples_sent, doub
   fmt::print(
       "  the take has {} of {} suit samples, {} live poses, and {} frames, which cover {:.2f} of {:g} s\n"
       "  {:.1f} MB a minute\n",
-      take.actors.at(0).suit_samples, samples_sent, take.actors.at(0).live_poses, take.camera_frames, filmed_s, seconds,
+      take.actors.at(0).suit_samples, samples_sent, take.actors.at(0).live_poses, take.CountFrames(), filmed_s, seconds,
       file_size(path) / 1e6 * 60 / filmed_s);
 }
 

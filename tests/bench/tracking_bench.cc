@@ -15,7 +15,6 @@
 #include "tracking/chamfer/cpu_backend.h"
 #include "tracking/chamfer/distance_field.h"
 #include "tracking/perception/network/blaze_pose.h"
-#include "tracking/perception/segmentation/knocks/steadier.h"
 #include "tracking/take_feed.h"
 
 namespace driftless {
@@ -36,7 +35,8 @@ Frame Enlarged(const FrameView& frame, int zoom) {
 
 struct Take {
   explicit Take(const std::filesystem::path& folder)
-      : footage(VideoSource(folder / "video.mp4", folder / "camera.yml"), [](std::string_view, double) {}),
+      : footage(SourceFor({.videos = {{folder / "video.mp4", folder / "camera.yml"}}}),
+                [](std::string_view, double) {}),
         background(ReadBackground(folder / "background.mp4", footage.camera(), footage.format(), "the video")),
         suit(LoadSuitRecording(folder / "suit.bvh")),
         performance(suit, Coverage::kWholeBody) {
@@ -114,7 +114,6 @@ void TimeSteps(benchmark::State& state, Take& take, int actors, int zoom, bool h
     feeds.emplace_back(take.performance, trackers.emplace_back(subject, std::span(&camera, 1), Cues(), MakeCpuBackend),
                        Keeping::kPosesAndSightings);
   }
-  Steadier steadier(camera, background);
   double network_ms = 0;
   Perception perception(camera, std::make_unique<TimedNetwork>(network_ms),
                         has_background ? std::optional(background) : std::nullopt);
@@ -128,9 +127,9 @@ void TimeSteps(benchmark::State& state, Take& take, int actors, int zoom, bool h
     if (zoom > 1) frame = large.emplace(Enlarged(frame, zoom)).view();
     state.ResumeTiming();
 
-    perception.SetFrame(steadier.Steady(frame), 1);
+    perception.SetFrame(frame, 1);
     for (TakeFeed& feed : feeds) feed.BeforeFrame(frame.time);
-    for (ActorTracker& tracker : trackers) tracker.Expect(0, frame.time);
+    for (ActorTracker& tracker : trackers) tracker.Expect(0, perception);
     FitBatch batch;
     for (ActorTracker& tracker : trackers) {
       others.clear();

@@ -1,7 +1,7 @@
 // What the page must do whatever the hardware.
 import { expect, test } from "./support/fixtures.js";
-import { freeUdpPort } from "./support/hardware.js";
-import { button, field, step, tab, tabTo } from "./support/looks.js";
+import { Camera, freeUdpPort } from "./support/hardware.js";
+import { button, field, picture, step, tab, tabTo } from "./support/looks.js";
 
 test("the keyboard alone sets up and records", async ({ page, server }) => {
   const { keyboard } = page;
@@ -32,6 +32,36 @@ test("the keyboard alone sets up and records", async ({ page, server }) => {
   await expect(button(page, "Record")).toBeEnabled();
   await expect(page.getByRole("heading", { name: "run", exact: true })).toBeVisible();
   await expect(page.getByText("rather fast")).toBeVisible();
+});
+
+test("a second camera is added, has steps of its own, and is removed", async ({ page, server, footage }) => {
+  const cameras = [await new Camera().start(footage.emptyStage), await new Camera().start(footage.laidBoard)];
+  const use = async (camera) => {
+    await field(page, "Source").selectOption("Network camera");
+    await field(page, "URL").fill(camera.url);
+    await button(page, "Use this camera").click();
+    await expect(page.getByText(`In use: ${new URL(camera.url).origin}`)).toBeVisible();
+    await expect(picture(page)).toHaveAttribute("aria-busy", "false");
+  };
+  await page.goto(server.url);
+  await use(cameras[0]);
+  await button(page, "Add a camera").click();
+  await expect(step(page, "Camera")).toContainText("To do");
+  await use(cameras[1]);
+  await expect(button(page, "Camera 2")).toHaveAttribute("aria-pressed", "true");
+
+  await step(page, "Floor").click();
+  await expect(field(page, "Finding the camera from the actor")).toBeVisible();
+  await expect(picture(page)).toHaveAttribute("aria-busy", "false");
+  await tab(page, "Live").click();
+  await expect(page.getByRole("list", { name: "Troubles" })).toContainText("Camera 2: The camera is not calibrated");
+  await expect(picture(page)).toHaveAttribute("aria-busy", "false");
+
+  await page.goto(`${server.url}/#/setup/camera`);
+  await button(page, "Remove this camera").click();
+  await expect(button(page, "Camera 2")).toHaveCount(0);
+  await expect(page.getByText(`In use: ${new URL(cameras[0].url).origin}`)).toBeVisible();
+  for (const camera of cameras) camera.stop();
 });
 
 test("a stream is open only while its view is shown", async ({ page, server }) => {

@@ -25,8 +25,8 @@ test.afterEach(({ studio }, info) => {
 test("the first start opens on the set-up, which takes a camera and a suit", async ({ page, studio }) => {
   await page.goto(studio.server.url);
   await expect(page.getByRole("heading", { name: "Camera" })).toBeVisible();
-  await expect(step(page, "To do")).toHaveCount(6);
-  await expect(step(page, "Optional")).toHaveText([/Empty stage/]);
+  await expect(step(page, "To do")).toHaveCount(4);
+  await expect(step(page, "Optional")).toHaveText([/Lens/, /Floor/, /Empty stage/]);
 
   await field(page, "Source").selectOption("Network camera");
   await field(page, "URL").fill(studio.camera.url);
@@ -49,6 +49,7 @@ test("the first start opens on the set-up, which takes a camera and a suit", asy
 
 test("the lens, the floor and the empty stage are calibrated", async ({ page, studio, footage }) => {
   await page.goto(studio.server.url);
+  await step(page, "Lens").click();
   await expect(page.getByRole("heading", { name: "Lens" })).toBeVisible();
   const pdf = await page.request.get(await page.getByRole("link", { name: "PDF" }).evaluate((link) => link.href));
   expect((await pdf.text()).slice(0, 5)).toBe("%PDF-");

@@ -1,12 +1,13 @@
 #include "calibration/camera_file.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include <cstdlib>
-#include <random>
+#include <cmath>
 #include <sstream>
 
 #include "base/error.h"
+#include "tests/calibration/mutated_files.h"
 #include "tests/support/files.h"
 
 namespace driftless {
@@ -55,7 +56,7 @@ std::string Repeated(std::string_view piece, int count) {
 
 std::string Written(const Camera& camera) {
   std::ostringstream text;
-  WriteCamera(camera, text);
+  text << CalibrationText({camera});
   return text.str();
 }
 
@@ -63,7 +64,7 @@ class CameraFileTest : public testing::Test {
  protected:
   Camera Read(std::string_view text) {
     std::filesystem::remove(scratch_ / "camera.yml");  // Overwriting would wait for the disk.
-    return ReadCamera(scratch_.Write("camera.yml", text));
+    return ReadCalibration(scratch_.Write("camera.yml", text)).camera;
   }
 
   void ExpectRefused(std::string_view text, const char* cause) {
@@ -107,11 +108,11 @@ TEST_F(CameraFileTest, ReadsOtherSpellingsAlike) {
 
 TEST_F(CameraFileTest, NamesWhatIsMissing) {
   for (const auto& path : {scratch_ / "none.yml", scratch_.path()}) {
-    EXPECT_THAT([&] { ReadCamera(path); },
+    EXPECT_THAT([&] { ReadCalibration(path).camera; },
                 testing::ThrowsMessage<InputError>(HasSubstr(path.string() + " cannot be read")));
   }
   ExpectRefused("", "has no image_width");
-  ExpectRefused(kLens, "no stage pose");
+  EXPECT_FALSE(ParseCalibration(std::string(kLens), "lens.yml").has_pose);
   for (const std::string key : {"image_height", "camera_matrix", "distortion_coefficients", "rvec", "tvec"}) {
     ExpectRefused(Replaced(key, "other"), ("has no " + key).c_str());
   }
@@ -132,7 +133,7 @@ TEST_F(CameraFileTest, RefusesNonsenseValues) {
   ExpectRefused(Replaced("3.141592653589793", "180."), "radians");
   ExpectRefused(Replaced("5. ]", "5000. ]"), "metres");
   ExpectRefused(Replaced("0.5, 1.5", "0,5, 1,5"), "5 numbers in tvec");
-  ExpectRefused(std::string(kLens) + "rvec: [0, 0, 0]\ntvec: [0, 0, 0]\n", "no stage pose");
+  EXPECT_FALSE(ParseCalibration(std::string(kLens) + "rvec: [0, 0, 0]\ntvec: [0, 0, 0]\n", "").has_pose);
   ExpectRefused(Sample() + "tvec: [ 0, 1, 4 ]\n", "tvec more than once");
 }
 
@@ -143,13 +144,48 @@ TEST_F(CameraFileTest, ReadsTheMirror) {
   for (const char* odd : {"2", "left"}) ExpectRefused(Sample() + "mirrored: " + odd + "\n", "give 0 or 1");
 }
 
-TEST_F(CameraFileTest, RefusesFisheyeCoefficients) {
-  ExpectRefused(Sample() + "fisheye_model: 1\n", "fisheye");
-  ExpectRefused(Sample() + "distortion_model: equidistant\n", "fisheye");
-  EXPECT_EQ(Read(Sample() + "fisheye_model: 0\ndistortion_model: plumb_bob\n").fx, 900);
+TEST_F(CameraFileTest, ConvertsAFisheyeAndKeepsItsPose) {
+  const Camera plain = Read(Sample());
+  for (const char* mark : {"fisheye_model: 1\n", "distortion_model: equidistant\n", "distortion_model: fisheye\n"}) {
+    for (const char* fifth : {"", ", 0"}) {
+      const Camera camera = Read(Replaced("-0.08, 0.01, 0., 0., 0.002", std::string("0, 0, 0, 0") + fifth) + mark);
+      EXPECT_NEAR(camera.Project({std::tan(0.6), 0, 1}).x(), 646 + 900 * 0.6, 0.05);
+      EXPECT_EQ(camera.PositionOnStage(), plain.PositionOnStage());
+    }
+    ExpectRefused(Sample() + mark, "give 4 for the fisheye");
+  }
+  EXPECT_EQ(Written(Read(Sample() + "fisheye_model: 0\ndistortion_model: plumb_bob\n")), Written(plain));
+  ExpectRefused(Sample() + "distortion_model: kb8\n", "\"kb8\", which is not supported");
 }
 
-TEST_F(CameraFileTest, NamesBareCarriageReturns) { ExpectRefused(Replaced("\n", "\r"), "bare CR"); }
+TEST_F(CameraFileTest, ReadsWhatEditorsAndPeopleMakeOfIt) {
+  const std::string expected = Written(Read(Sample()));
+  for (const std::string& text :
+       {Replaced("\n", "\r"), Replaced("   ", "\t"), Replaced(": ", ":\t"), Replaced("\n", "\t\n"),
+        Replaced(" ", "\u00a0"), Replaced("-0.08", "\u22120.08"), Replaced("1280", "\"1280\""),
+        Replaced("646.", "'646.0'"), Replaced("901.", "+9.01E2"), Replaced(": 720", ":720"),
+        "  " + Replaced("\n", "\n  "), Replaced("[ 0.5, 1.5, 5. ]", "\n- 0.5\n- 1.5\n- 5"),
+        Replaced("[ 0.5, 1.5, 5. ]", "[[0.5], [1.5], [5]]"),
+        Replaced("tvec: [ 0.5, 1.5, 5. ]", "t: &t [.5, 1.5, 5]\ntvec: *t"),
+        Sample() + "corner: { x:167, y:49 }\nerror: .Nan\n"}) {
+    EXPECT_EQ(Written(Read(text)), expected) << text;
+  }
+}
+
+TEST_F(CameraFileTest, TellsALensFromAPlacedCamera) {
+  EXPECT_TRUE(ReadCalibration(scratch_.Write("placed.yml", Sample())).has_pose);
+  const Calibration lens = ReadCalibration(scratch_.Write("lens.yml", kLens));
+  EXPECT_FALSE(lens.has_pose);
+  EXPECT_EQ(lens.note, "");
+}
+
+TEST_F(CameraFileTest, KeepsACamerasUncertainty) {
+  Camera camera = Read(Sample());
+  camera.covariance = 0.01 * CameraCovariance::Identity();
+  EXPECT_EQ(Read(Written(camera)).covariance, camera.covariance);
+  (*camera.covariance)(2, 2) = -1;
+  ExpectRefused(Written(camera), "impossible camera_covariance");
+}
 
 TEST_F(CameraFileTest, KeepsALensAndItsUncertaintyAtAnyResolution) {
   LensModel lens = ReadLens(scratch_.Write("foreign.yml", kLens));
@@ -157,7 +193,7 @@ TEST_F(CameraFileTest, KeepsALensAndItsUncertaintyAtAnyResolution) {
   lens.covariance = 81 * Eigen::MatrixXd::Identity(LensModel::kParameters, LensModel::kParameters);
   std::ostringstream text;
   WriteLens(lens, {{"note", 1}}, text);
-  ExpectRefused(text.str(), "calibrate stage");
+  EXPECT_FALSE(ParseCalibration(text.str(), "").has_pose);
 
   const LensModel again = ReadLens(scratch_.Write("lens.yml", text.str()));
   EXPECT_TRUE(again.knows_handedness);
@@ -166,13 +202,30 @@ TEST_F(CameraFileTest, KeepsALensAndItsUncertaintyAtAnyResolution) {
   EXPECT_FALSE(again.For({640, 480}, false));
 }
 
-TEST_F(CameraFileTest, NamesTheLineOfASyntaxError) { ExpectRefused(Replaced("   dt", "\tdt"), "line 8"); }
+TEST_F(CameraFileTest, NamesTheLineAndTheCause) {
+  ExpectRefused(Replaced("   dt", "\tdt"), "line 8, is indented with a tab");
+  ExpectRefused(Replaced("   rows", "\trows"), "line 6, is indented with a tab");
+  ExpectRefused(Replaced("356.", "356 px"), "line 10, has NaN, infinity or text in camera_matrix (\"356 px\")");
+  ExpectRefused(Replaced("1280", "1\u00a0280"), "line 3, has NaN, infinity or text in image_width");
+  ExpectRefused(Replaced("image_width", "  image_width"), "line 4, is not valid YAML");
+  ExpectRefused(Replaced("rvec:", "note: \"open\nrvec:"), "not valid YAML");
+  ExpectRefused("```yaml\n" + Sample() + "```\n", "lines of ```");
+  ExpectRefused(Sample() + "mirrored 1\n", "line 18, is not valid YAML");
+  ExpectRefused(Replaced("rvec:", "mirrored 1\nrvec:"), "not valid YAML");
+}
 
-TEST_F(CameraFileTest, RefusesWhatWouldCrashOrHangOpenCv) {
+TEST_F(CameraFileTest, RefusesWhatWouldCrashOrHangAParser) {
+  std::string doubling = "a0: &a0 [1, 1]\n";
+  for (int i = 0; i < 30; ++i) doubling += fmt::format("a{1}: &a{1} [*a{0}, *a{0}]\n", i, i + 1);
+  ExpectRefused(doubling, "aliases");
+  ExpectRefused("a: &a [*a]\n", "alias");
+  ExpectRefused(",", "not valid");
+  ExpectRefused("[a" + Repeated(".1", 100'000) + "]\n", "nesting");
+  ExpectRefused("a = " + Repeated("[", 100'000), "not valid TOML");
   for (const char* level : {"[", "{a: ", "- ", "a: ", "[\"]\","}) {
-    ExpectRefused(Sample() + "deep: " + Repeated(level, 100'000), "nesting");
+    ExpectRefused(Sample() + "deep:\n " + Repeated(level, 100'000), "nesting");
   }
-  ExpectRefused(Sample() + "deep: " + Repeated("[", 3900), "not valid");
+  ExpectRefused(Sample() + "deep: " + Repeated("[", 3900), "nesting");
   ExpectRefused(Sample() + Repeated("# padding\n", 200'000), "larger than");
   ExpectRefused(Sample() + "...\n- 1\n", "not valid");
   ExpectRefused(Sample() + "blob: !!binary |\n   ICAgICAgICAgICAgICAgICAgICAgICAgICAg\n", "base64");
@@ -180,40 +233,13 @@ TEST_F(CameraFileTest, RefusesWhatWouldCrashOrHangOpenCv) {
   ExpectRefused(std::string_view("%\0Y\0A\0M\0L\0", 10), "UTF-8");
 }
 
-// DRIFTLESS_MUTATIONS sets a longer run.
-TEST_F(CameraFileTest, MutatedFilesAreReadOrRefused) {
-  const std::vector<std::string> pieces = {"[",   "]",   "{", "}",  ":", ": ", "-",   "- ",    "\n",
-                                           "\r",  " ",   ",", "\"", "'", "\\", "!!",  "!str ", "!<",
-                                           "...", "---", "#", "%",  "?", "|",  "e99", ".nan"};
-  const char* wanted = std::getenv("DRIFTLESS_MUTATIONS");
-  const int count = wanted != nullptr ? std::stoi(wanted) : 3000;
-  std::mt19937 random(1);
-  int read_count = 0;
-  for (int i = 0; i < count; ++i) {
-    std::string text = Sample();
-    for (auto edits = 1 + random() % 4; edits > 0; --edits) {
-      const std::size_t at = random() % (text.size() + 1);
-      const std::size_t removed = random() % 8 == 0 ? random() % text.size() : random() % 3;
-      const std::string byte(1, static_cast<char>(random()));
-      text.replace(at, removed, random() % 4 == 0 ? byte : pieces[random() % pieces.size()]);
-    }
-    try {
-      const Camera camera = Read(text);
-      ASSERT_TRUE(camera.Project({0.1, 0.1, 1}).allFinite() && camera.PositionOnStage().allFinite()) << text;
-      ++read_count;
-    } catch (const InputError& error) {
-      ASSERT_THAT(error.what(), AllOf(HasSubstr("camera.yml"), testing::Not(HasSubstr("\n")))) << text;
-    }
-  }
-  EXPECT_GT(read_count, 0);
-  EXPECT_LT(read_count, count / 2);
-}
+TEST_F(CameraFileTest, MutatedFilesAreReadOrRefused) { ExpectMutationsReadOrRefused(Sample(), "", 3000); }
 
 TEST(SharedCameraTest, TheTakesCamerasStandOnTheStageAndSeeIt) {
   DRIFTLESS_SKIP_WITHOUT_SHARED("takes");
   for (const char* take : {"walk", "jumps", "climb", "glide", "cartwheel", "keyed", "clutter", "duet", "real-beam-1",
                            "real-beam-3", "real-walk", "real-room", "real-sit"}) {
-    const Camera camera = ReadCamera(SharedPath("takes") / take / "camera.yml");
+    const Camera camera = ReadCalibration(SharedPath("takes") / take / "camera.yml").camera;
     EXPECT_GT(camera.PositionOnStage().y(), 0) << take;
     EXPECT_GT(camera.camera_from_stage.translation.z(), 1) << take;
   }

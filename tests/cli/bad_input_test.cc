@@ -64,7 +64,7 @@ TEST_F(BadInputTest, PicturesThatDoNotFitTheCalibration) {
   const std::string huge = Ffmpeg({"-f", "lavfi", "-i", "color=s=8400x64", "-frames:v", "1"}, "huge.mp4");
   ExpectRefusal({{"--video", huge}}, "8K");
   const std::string camera = ReadBytes(File("camera.yml"));
-  ExpectRefusal({{"--camera", take_.Write("lens.yml", camera.substr(0, camera.find("rvec")))}}, "stage pose");
+  ExpectRefusal({{"--camera", take_.Write("lens.yml", camera.substr(0, camera.find("tvec")))}}, "has no tvec");
 }
 
 TEST_F(BadInputTest, AnActorWhoNeverAppears) {

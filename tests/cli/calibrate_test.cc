@@ -64,11 +64,11 @@ class CalibrateTest : public TakeFixture {
   }
   std::string SaveCamera(const Camera& camera) const {
     std::ostringstream text;
-    WriteCamera(camera, text);
+    text << CalibrationText({camera});
     return take_.Write("given.yml", text.str());
   }
   void ExpectPlaced(const Camera& truth, double distance_m, double angle_deg) const {
-    const Camera found = ReadCamera(Result());
+    const Camera found = ReadCalibration(Result()).camera;
     EXPECT_LT((found.PositionOnStage() - truth.PositionOnStage()).norm(), distance_m);
     EXPECT_LT(ToDegrees(found.camera_from_stage.rotation.angularDistance(truth.camera_from_stage.rotation)), angle_deg);
   }
@@ -80,7 +80,7 @@ class CalibrateTest : public TakeFixture {
 TEST_F(CalibrateTest, LeadsFromPicturesOfTheBoardToATrackedTake) {
   Simulate({{"--size", "1280x720"}, {"--seconds", "3"}});
   const double with_true_camera = RootError();
-  Camera truth = ReadCamera(File("camera.yml"));
+  Camera truth = ReadCalibration(File("camera.yml")).camera;
   truth.mirrored = true;
   const auto on_its_side = [&](const Words& input, const std::string& filter, const std::string& name) {
     const std::string plain =
@@ -160,7 +160,7 @@ TEST_F(CalibrateTest, FindsTheBoardThatItPrints) {
   Camera scanner{size, 1000, 1000, size.width / 2.0, size.height / 2.0};
   scanner.camera_from_stage.translation.z() = 1;
   EXPECT_THAT(Succeed(Words{"stage", File("page.pgm"), "--lens", SaveCamera(scanner)} + board), HasSubstr("15 of 15"));
-  EXPECT_NEAR(ReadCamera(Result()).PositionOnStage().y(), 0.254, 0.0005);
+  EXPECT_NEAR(ReadCalibration(Result()).camera.PositionOnStage().y(), 0.254, 0.0005);
 }
 
 TEST_F(CalibrateTest, RefusesBadPicturesAndKeepsTheOldFile) {
@@ -228,7 +228,7 @@ TEST_F(CalibrateTest, PlacesTheBenchmarksCameraWellEnoughToTrack) {
   DRIFTLESS_SKIP_WITHOUT_SHARED("takes");
   const std::filesystem::path walk = SharedPath("takes/walk");
   Succeed({"stage", walk / "board.jpg", "--lens", walk / "camera.yml"});
-  ExpectPlaced(ReadCamera(walk / "camera.yml"), 0.005, 0.05);
+  ExpectPlaced(ReadCalibration(walk / "camera.yml").camera, 0.005, 0.05);
 
   for (const auto& file : std::filesystem::directory_iterator(walk)) {
     std::filesystem::create_symlink(file.path().filename() == "camera.yml" ? Result() : absolute(file.path()).string(),

@@ -7,7 +7,7 @@ target_compile_definitions(driftless_take_fixture PUBLIC DRIFTLESS_PROGRAM="$<TA
 target_compile_options(driftless_take_fixture PRIVATE -O1)
 
 driftless_add_tests(processing_tests
-  SOURCES any_room_test.cc benchmark_takes_test.cc hard_takes_test.cc info_test.cc knocked_camera_test.cc
+  SOURCES any_room_test.cc benchmark_takes_test.cc cameras_test.cc hard_takes_test.cc info_test.cc
     process_test.cc recorded_suit_test.cc recorded_take_test.cc report_test.cc suit_faults_test.cc watch_test.cc
   LINK driftless_processing driftless_processing_inspect driftless_sample_rigs driftless_take_fixture
     driftless_test_stage nlohmann_json::nlohmann_json)

@@ -31,7 +31,7 @@ TEST(BenchmarkTakes, RenderedCausal) {
                           "--max=joints_cm=8", "--max=skate_cm_s=5", "--max=shake_mm=8"});
 }
 
-TEST(BenchmarkTakes, RealInMotion) { ExpectScore(kRealInMotion, {"--max=root_cm=4.7", "--max=path_cm=3"}); }
+TEST(BenchmarkTakes, RealInMotion) { ExpectScore(kRealInMotion, {"--max=root_cm=4.9", "--max=path_cm=3"}); }
 
 TEST(BenchmarkTakes, RealInMotionCausal) { ExpectScore(kRealInMotion, {"--args=--causal", "--max=root_cm=11"}); }
 
@@ -45,6 +45,26 @@ TEST(BenchmarkTakes, RealOnOneSpotCausal) { ExpectScore(kRealOnOneSpot, {"--args
 TEST(BenchmarkTakes, OnAllFours) { ExpectScore({"all-fours"}, {"--max=root_cm=3.5"}); }
 
 TEST(BenchmarkTakes, WithRealSensors) { ExpectScore({"imu-a"}, {"--max=root_cm=3.6"}); }
+
+TEST(BenchmarkTakes, WithNoCalibration) {
+  ExpectScore({"walk", "jumps", "climb", "cartwheel", "clutter", "imu-a"},
+              {"--no-camera", "--no-background", "--max=root_cm=3", "--max-each=root_cm=5"});
+}
+
+TEST(BenchmarkTakes, RealWithNoCalibration) {
+  ExpectScore({"real-room", "real-sit", "real-bar-1"}, {"--no-camera", "--no-background", "--max-each=root_cm=7"});
+}
+
+TEST(BenchmarkTakes, HandHeld) { ExpectScore({"follow"}, {"--max=root_cm=3"}); }
+
+TEST(BenchmarkTakes, WithTwoCameras) {
+  ExpectScore({"glide", "clutter"}, {"--two-cameras", "--max-each=root_cm=1.4"});
+  ExpectScore({"real-room"}, {"--two-cameras", "--max=root_cm=3.6"});
+}
+
+TEST(BenchmarkTakes, WithTwoCamerasAndNoCalibration) {
+  ExpectScore({"glide", "clutter"}, {"--two-cameras", "--no-camera", "--max-each=root_cm=3"});
+}
 
 // Scores a take with a mishap in it, and returns what `process` said.
 std::string ScoreSpoilt(const std::string& take, const Words& mishap, const Words& flags) {

@@ -59,7 +59,7 @@ TEST(InfoCommandTest, DescribesATake) {
       "live_poses": 12, "camera_frames": 12, "codec": "jpeg", "frame_rate": 10, "has_background": true,
       "actors": [{"name": "Ada", "protocol": "xsens", "suit_samples": 12, "live_poses": 12, "sample_rate": 10,
                   "first_s": 0, "last_s": 1.1, "has_profile": true}],
-      "losses": [], "calibration": "image_width: 64\n", "configuration": "[[suit]]\n"})"));
+      "further_cameras": [], "losses": [], "calibration": "image_width: 64\n", "configuration": "[[suit]]\n"})"));
   EXPECT_THAT(Info({.file = file}), ContainsRegex("Camera frames +12 .jpeg, 10 Hz.*Actor +Ada .xsens.*Losses +none"));
   EXPECT_THAT([&] { Info({.file = file, .joint_map = "map.txt"}); }, IsRefusedWith("--joint-map"));
 }

@@ -89,10 +89,10 @@ TEST_F(ProcessTest, UndoesTheMirrorOfACamera) {
   const double plain_error_m = RootError({{"--overlay", overlay}});
   const Frame plain_overlay(VideoReader(overlay).Next().value());
 
-  Camera camera = ReadCamera(File("camera.yml"));
+  Camera camera = ReadCalibration(File("camera.yml")).camera;
   camera.mirrored = true;
   std::ostringstream camera_text;
-  WriteCamera(camera, camera_text);
+  camera_text << CalibrationText({camera});
   Flags flags = {{"--camera", take_.Write("mirrored.yml", camera_text.str())}, {"--overlay", overlay}};
   for (const std::string name : {"video", "background"}) {
     flags["--" + name] =

@@ -27,6 +27,8 @@ class RecordedTake : public TakeFixture {
     bool has_bystander = false;  // Who streams, but stands in a T-pose off the stage.
     std::string calibration;
     double believed_delay_s = 0.2;
+    bool has_blind_camera = false;  // A second one, which films the empty stage.
+    std::string its_calibration;
   };
 
   // The camera is 0.2 s behind the suit.
@@ -34,7 +36,8 @@ class RecordedTake : public TakeFixture {
     Simulate();
     BytesSink sink;
     const std::string calibration = content.calibration.empty() ? ReadBytes(File("camera.yml")) : content.calibration;
-    TakeWriter writer({.name = "take", .calibration = content.has_camera ? calibration : ""}, sink);
+    TakeWriter writer(
+        {.name = "take", .calibrations = {content.has_camera ? calibration : "", content.its_calibration}}, sink);
     const SuitRecording suit = LoadSuitRecording(File("suit.bvh"));
     const RiggedClip clip(suit);
     writer.Write(TakeActor{.name = "Ada", .camera_delay = FromSeconds(content.believed_delay_s)});
@@ -50,12 +53,17 @@ class RecordedTake : public TakeFixture {
       if (content.has_bystander) writer.Write(record);
     }
     if (content.has_camera) WriteFrames(writer);
+    for (int frame = 0; content.has_blind_camera && frame < 40; ++frame)
+      writer.Write(VideoPacket{
+          .time = VideoTime(FromSeconds(frame / 10.0)),
+          .bytes = ReadBytes(frame == 0 ? Ffmpeg({"-i", File("background.png")}, "blind.jpg") : File("blind.jpg")),
+          .camera = 1});
     writer.Finish();
     return take_.Write("take.mcap", sink.bytes);
   }
 
   void WriteFrames(TakeWriter& writer) const {
-    writer.WriteBackground(ReadBytes(Ffmpeg({"-i", File("background.mp4"), "-frames:v", "1"}, "background.png")));
+    writer.WriteBackground(0, ReadBytes(Ffmpeg({"-i", File("background.mp4"), "-frames:v", "1"}, "background.png")));
     Ffmpeg({"-i", File("video.mp4"), "-q:v", "2", "-start_number", "0"}, "%d.jpg");
     for (int frame = 0; std::filesystem::exists(File(fmt::format("{}.jpg", frame))); ++frame) {
       writer.Write(VideoPacket{.time = VideoTime(FromSeconds(frame / 30.0)),
@@ -112,6 +120,17 @@ TEST_F(RecordedTake, LosesNoActorForOneWhoIsOffTheStage) {
   EXPECT_LT(MeanErrorM(), 0.1);
   EXPECT_THAT(run.out, testing::HasSubstr("the suit's own motion"));
   EXPECT_EQ(ReadBvh(results_ / "bo.bvh").frame_count(), ReadBvh(out()).frame_count());
+}
+
+TEST_F(RecordedTake, LosesOnlyTheViewOfACameraThatShowsNobody) {
+  const std::string take = WriteTake({.has_blind_camera = true});
+  const ProgramRun run = Solve(take);
+  ASSERT_EQ(run.exit_code, 0) << run.err;
+  EXPECT_THAT(run.out, testing::ContainsRegex("camera 2 of .* is left out"));
+  EXPECT_LT(MeanErrorM(), 0.06);
+  EXPECT_THAT(Solve(take, {"--camera", File("camera.yml")}).err, testing::HasSubstr("frames of 2 cameras"));
+  EXPECT_THAT(Solve(WriteTake({.has_blind_camera = true, .its_calibration = "damaged"})).out,
+              testing::HasSubstr("is left out"));
 }
 
 TEST_F(RecordedTake, GivesTheSuitsOwnMotionWithoutACamera) {

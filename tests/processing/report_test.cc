@@ -43,6 +43,7 @@ class ReportTest : public testing::Test {
     suit_->first_motion_frame = 1;
     performance_.emplace(*suit_, Coverage::kWholeBody);
     SolvedActor actor{"suit.bvh", &*performance_, {VideoTime(FromSeconds(0.5))}, {}, {}, suit_->clip};
+    actor.cameras = {{*WideCamera().ScaledTo({640, 360})}};
     for (int frame = 1; frame < frames; ++frame) {
       const double along_m = std::sin(frame / 60.0);
       suit_->clip.SetJoint(frame, 0, {.translation = {5, 0.94, along_m}});
@@ -68,9 +69,10 @@ class ReportTest : public testing::Test {
     const std::filesystem::path video = scratch_ / "<i>&.avi";
     RunProgram({"ffmpeg", "-f", "lavfi", "-i", "color=gray:640x360:10:3", "-c:v", "mjpeg", video});
     std::ostringstream camera, html;
-    WriteCamera(WideCamera(), camera);
-    Footage footage(VideoSource(video, scratch_.Write("camera.yml", camera.str())), [](std::string_view, double) {});
-    WriteReport(footage, actors, ChooseBackend(BackendRequest::kCpu).make, about_take, html);
+    camera << CalibrationText({WideCamera()});
+    Footage footage(SourceFor({.videos = {{video, scratch_.Write("camera.yml", camera.str())}}}),
+                    [](std::string_view, double) {});
+    WriteReport(std::array{&footage}, actors, ChooseBackend(BackendRequest::kCpu).make, about_take, html);
     json page = Read(scratch_.Write("report.html", html.str()));
     EXPECT_THAT(Texts(page["paths"]), Each(Not(testing::ContainsRegex("nan|inf"))));
     return page;

@@ -26,7 +26,7 @@ class FaultyTake : public TakeFixture {
   // The suit starts at 0.5 s, and sends no sample after frame `silent_after` and before `back_at`.
   std::string Record(int silent_after, int back_at, double camera_stop_s) const {
     MemorySink sink;
-    TakeWriter writer({.calibration = ReadBytes(File("camera.yml"))}, sink);
+    TakeWriter writer({.calibrations = {ReadBytes(File("camera.yml"))}}, sink);
     writer.Write(TakeActor{.name = "Ada"});
     const RiggedClip clip(*suit_);
     for (int frame = 0; frame < suit_->clip.frame_count(); ++frame) {
@@ -35,7 +35,7 @@ class FaultyTake : public TakeFixture {
       clip.GetPose(frame, record.actor.pose);
       writer.Write(record);
     }
-    writer.WriteBackground(ReadBytes(Ffmpeg({"-i", File("background.mp4"), "-frames:v", "1"}, "background.png")));
+    writer.WriteBackground(0, ReadBytes(Ffmpeg({"-i", File("background.mp4"), "-frames:v", "1"}, "background.png")));
     Ffmpeg({"-i", File("video.mp4"), "-q:v", "2", "-start_number", "0"}, "%d.jpg");
     for (int frame = 0; frame < 15 * camera_stop_s; ++frame) {
       writer.Write(VideoPacket{.time = VideoTime(FromSeconds(frame / 15.0)),

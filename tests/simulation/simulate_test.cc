@@ -77,7 +77,7 @@ TEST_P(TimeOffsetTest, TheTruthLiesOnTheFilmedActor) {
   EXPECT_EQ(frames.size(), 30 * (3 + std::max(offset_s, 0.0)));
   EXPECT_EQ(LoadSuitRecording(take / "suit.bvh").clip.frame_count(), 60 * (3 - std::min(offset_s, 0.0)));
   ASSERT_EQ(truth.size(), 179);
-  const Camera camera = ReadCamera(take / "camera.yml");
+  const Camera camera = ReadCalibration(take / "camera.yml").camera;
   int green_count = 0, count = 0;
   for (std::size_t i = 0; i < truth.size(); i += 2) {
     const FrameView frame = frames.at(std::lround(30 * (offset_s + truth[i].frame / 60.0))).view();
@@ -96,7 +96,7 @@ TEST_F(SimulateTest, TheActorStaysInView) {
   std::uint32_t seed = 0;
   for (const ImageSize size : {kTiny, ImageSize{72, 128}, {64, 64}}) {
     const path take = Simulate({.seed = ++seed, .seconds = 40, .size = size, .frame_rate = 5});
-    const Camera camera = ReadCamera(take / "camera.yml");
+    const Camera camera = ReadCalibration(take / "camera.yml").camera;
     const Eigen::AlignedBox2d picture(Eigen::Vector2d(1, 1), Eigen::Vector2d(size.width - 2, size.height - 2));
     for (const TruthRow& row : ReadTruth(take)) {
       for (const Eigen::Vector3d& joint : row.joints) {
@@ -204,7 +204,7 @@ TEST_F(SimulateTest, CalibratingFromTheBoardsRecoversTheCamera) {
               testing::Not(testing::AnyOf(HasSubstr("Film next"), HasSubstr("Warning"))));
   run({"calibrate", "stage", take / "stage.mp4", "--lens", take / "lens.yml", "--out", take / "found.yml"});
 
-  const Camera truth = ReadCamera(take / "camera.yml"), found = ReadCamera(take / "found.yml");
+  const Camera truth = ReadCalibration(take / "camera.yml").camera, found = ReadCalibration(take / "found.yml").camera;
   EXPECT_FALSE(found.mirrored);
   EXPECT_NEAR(found.fx / truth.fx, 1, 0.005);
   EXPECT_LT((found.PositionOnStage() - truth.PositionOnStage()).norm(), 0.03);

@@ -86,6 +86,26 @@ RootError FusedRootError(const std::filesystem::path& take_folder, const std::fi
   return Compare(ReadRoots(bvh_path, truth), {}, Later(truth, take_folder, skipped_s));
 }
 
+RootError RootErrorAlongTheFloor(const std::filesystem::path& take_folder, const std::filesystem::path& bvh_path,
+                                 double skipped_s) {
+  const RootByFrame truth = Later(ReadTrueRoots(take_folder), take_folder, skipped_s),
+                    roots = ReadRoots(bvh_path, truth);
+  Eigen::Vector3d ours = Eigen::Vector3d::Zero(), theirs = ours;
+  for (const auto& [frame, true_root] : truth) {
+    ours += roots.at(frame) / truth.size();
+    theirs += true_root / truth.size();
+  }
+  ours.y() = theirs.y() = 0;
+  double sine = 0, cosine = 0;
+  for (const auto& [frame, true_root] : truth) {
+    const Eigen::Vector3d a = roots.at(frame) - ours, b = true_root - theirs;
+    sine += a.cross(b).y();
+    cosine += a.x() * b.x() + a.z() * b.z();
+  }
+  const Eigen::Quaterniond turn = HeadingRotation(std::atan2(sine, cosine));
+  return Compare(roots, {turn, theirs - turn * ours}, truth);
+}
+
 RootError SuitRootError(const std::filesystem::path& take_folder, double skipped_s) {
   const RootByFrame truth = ReadTrueRoots(take_folder);
   const RootByFrame roots = ReadRoots(take_folder / "suit.bvh", truth);

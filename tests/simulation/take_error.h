@@ -15,6 +15,10 @@ struct RootError {
 RootError FusedRootError(const std::filesystem::path& take_folder, const std::filesystem::path& bvh_path,
                          double skipped_s = 0);
 
+// The same for a stage that was found, which is first turned and shifted along the floor to fit.
+RootError RootErrorAlongTheFloor(const std::filesystem::path& take_folder, const std::filesystem::path& bvh_path,
+                                 double skipped_s = 0);
+
 // Of the take's own suit.bvh, after giving it the true start and heading.
 RootError SuitRootError(const std::filesystem::path& take_folder, double skipped_s = 0);
 

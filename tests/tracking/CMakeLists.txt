@@ -7,6 +7,7 @@ driftless_add_tests(tracking_tests
     allocation_test.cc
     backend_choice_test.cc
     body_test.cc
+    camera_follower_test.cc
     changing_stage_test.cc
     equations_test.cc
     frame_tracker_test.cc

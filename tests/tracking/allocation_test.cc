@@ -6,7 +6,6 @@
 #include "server/live/live_placer.h"
 #include "tests/tracking/stage.h"
 #include "tracking/chamfer/cpu_backend.h"
-#include "tracking/perception/segmentation/knocks/steadier.h"
 #include "tracking/take_feed.h"
 
 namespace {
@@ -43,17 +42,18 @@ class AllocationTest : public testing::Test {
   // only the frames that it learns from, or shows to the network, may allocate.
   void ExpectNoneBetweenKeyFrames(const ActorTracker& actor, const auto& before_frame, const auto& after_frame) {
     int key_frames = 0, plain_frames = 0;
-    // The stage is blank, so the steadier gets a picture with something to hold on to.
+    // The stage is blank, so a second follower gets a picture with something to hold on to.
     Frame textured = EmptyStage(camera_.size);
     std::ranges::generate(textured.plane(0), std::minstd_rand());
-    Steadier steadier(camera_, textured);
+    CameraFollower follower(camera_, textured);
+    Followed followed;
     for (VideoTime time; time < VideoTime(std::chrono::seconds(3)); time += kInterval) {
       before_frame(time);
       Frame frame =
           Photograph(camera_, performance_.body(), posed_, {{0.2 * ToSeconds(time - VideoTime()), 1, 0}, 0.5});
       frame.set_time(time);
       const long keys = actor.lessons(), runs = perception_.finder().runs(), before = allocations;
-      steadier.Steady(textured.view());
+      follower.Follow(textured.view(), followed);
       perception_.SetFrame(frame.view(), 1);
       tracker_.AddFrame(0, perception_);
       after_frame(time);
@@ -100,7 +100,7 @@ TEST_F(AllocationTest, ARecordedFrameMakesNone) {
 TEST_F(AllocationTest, ALiveFrameMakesNone) {
   const auto handover = std::make_shared<Handover>();
   LivePlacer placer(suit_, handover);
-  LiveFeed feed({.suit = suit_, .handover = handover}, {}, tracker_);
+  LiveFeed feed({.suit = suit_, .handover = handover}, std::array{CameraDelay()}, tracker_);
   const auto send_pose = [&](VideoTime time) {
     Pose pose = posed_.parent_from_joint;
     placer.Place({time + 3 * kInterval, time == VideoTime() ? 0 : ToSeconds(kInterval)}, pose);
@@ -109,7 +109,7 @@ TEST_F(AllocationTest, ALiveFrameMakesNone) {
   };
   ExpectNoneBetweenKeyFrames(feed.actor(), send_pose, [&](VideoTime) {
     feed.Publish();
-    feed.WatchDelay(perception_);
+    feed.WatchDelay(0, perception_);
   });
 }
 

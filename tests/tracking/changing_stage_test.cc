@@ -1,18 +1,15 @@
-// Knocks, uneven light, and things that come and go.
+// Uneven light, and things that come and go.
 
 #include <gmock/gmock.h>
 
-#include <numbers>
 #include <opencv2/imgproc.hpp>
 
 #include "tests/tracking/stage.h"
-#include "tracking/perception/segmentation/knocks/steadier.h"
+#include "tracking/perception/following/camera_follower.h"
 #include "tracking/perception/segmentation/learnt_stage.h"
 
 namespace driftless {
 namespace {
-
-using testing::IsEmpty;
 
 const cv::Rect kPerformer(96, 100, 48, 160);
 const cv::Rect kChair(400, 180, 80, 100);
@@ -40,18 +37,6 @@ class ChangingStageTest : public testing::Test {
     return picture;
   }
 
-  cv::Mat Turned(const cv::Mat& picture, double angle_deg) const {
-    const Eigen::AngleAxisd turn(angle_deg * std::numbers::pi / 180, Eigen::Vector3d(1, 2, 1).normalized());
-    cv::Mat_<cv::Vec2f> sources(picture.size());
-    for (auto at = sources.begin(); at != sources.end(); ++at) {
-      const Eigen::Vector2d source = camera_.Project(turn * camera_.Unproject({at.pos().x, at.pos().y}));
-      *at = cv::Vec2d(source.x(), source.y());
-    }
-    cv::Mat turned;
-    cv::remap(picture, turned, sources, {}, cv::INTER_LINEAR, cv::BORDER_REFLECT);
-    return turned;
-  }
-
   static cv::Mat Lit(const cv::Mat& picture, double (*gain)(double x, double y)) {
     cv::Mat_<std::uint8_t> lit = picture.clone();
     for (auto at = lit.begin(); at != lit.end(); ++at)
@@ -72,7 +57,8 @@ class ChangingStageTest : public testing::Test {
     for (long count = std::lround(seconds / kFrameTimeS); count > 0; --count) {
       frame_.set_time(time_);
       time_ += FromSeconds(kFrameTimeS);
-      stage_->SetFrame(steadier_->Steady(frame_.view()));
+      follower_->Follow(frame_.view(), followed_);
+      stage_->SetFrame(frame_.view());
       if (!stage_->WantsLesson()) continue;
       Mask taken;
       taken.Resize(stage_->window());
@@ -86,7 +72,7 @@ class ChangingStageTest : public testing::Test {
 
   void Start(const cv::Mat& background, bool is_given = true) {
     stage_.emplace(AsFrame(background), is_given);
-    steadier_.emplace(camera_, AsFrame(background));
+    follower_.emplace(camera_, AsFrame(background));
     time_ = {};
   }
 
@@ -101,8 +87,9 @@ class ChangingStageTest : public testing::Test {
   const Camera camera_ = *WideCamera().ScaledTo({640, 360});
   const cv::Mat room_ = Room(1);
   Frame frame_{camera_.size, {}};
+  Followed followed_;
   VideoTime time_;
-  std::optional<Steadier> steadier_;
+  std::optional<CameraFollower> follower_;
   std::optional<LearntStage> stage_;
 };
 
@@ -116,7 +103,7 @@ TEST_F(ChangingStageTest, UnevenLightIsNeitherAnActorNorAKnock) {
     Show(Lit(With({kPerformer}), gain), kFrameTimeS);
     EXPECT_TRUE(Sees({kPerformer}));
   }
-  EXPECT_THAT(steadier_->knocks(), IsEmpty());
+  EXPECT_EQ(followed_.move.time, CameraMove().time);
 }
 
 TEST_F(ChangingStageTest, AnActorCloseToTheCameraIsNotAChangeOfLight) {
@@ -124,7 +111,7 @@ TEST_F(ChangingStageTest, AnActorCloseToTheCameraIsNotAChangeOfLight) {
   const cv::Rect close(200, 0, 230, 360);
   Show(With({close}), 2);
   EXPECT_TRUE(Sees({close}));
-  EXPECT_THAT(steadier_->knocks(), IsEmpty());
+  EXPECT_EQ(followed_.move.time, CameraMove().time);
 }
 
 TEST_F(ChangingStageTest, AGhostGoesAndDoesNotHideTheActorLater) {
@@ -173,44 +160,6 @@ TEST_F(ChangingStageTest, ACoveredLensLeavesTheStageAsItWas) {
   Show(With({{{}, room_.size()}}), 3);
   Show(With({kPerformer}), kFrameTimeS, {kPerformer});
   EXPECT_TRUE(Sees({kPerformer}));
-}
-
-TEST_F(ChangingStageTest, ASmallKnockIsMeasuredAndUndoneThoughTheExposureChanges) {
-  for (const double angle_deg : {0.3, 3.0}) {
-    Start(room_);
-    Show(With({kPerformer}), 1);
-    Show(Turned(With({kPerformer}), 0.6 * angle_deg), kFrameTimeS);
-    Show(Lit(Turned(With({kPerformer}), angle_deg), [](double, double) { return 0.7; }), 1);
-    EXPECT_TRUE(Sees({kPerformer}));
-    ASSERT_EQ(steadier_->knocks().size(), 1);
-    const Knock& knock = steadier_->knocks().front();
-    EXPECT_EQ(knock.time, VideoTime(FromSeconds(1)));
-    EXPECT_NEAR(knock.angle_deg.value_or(0), angle_deg, 0.02);
-    EXPECT_TRUE(knock.is_corrected);
-  }
-}
-
-TEST_F(ChangingStageTest, ALargeTurnOrAnotherViewIsReportedButNotCorrected) {
-  for (const bool is_turn : {true, false}) {
-    Start(room_);
-    Show(is_turn ? Turned(room_, 8) : Room(2), 1.5);
-    ASSERT_EQ(steadier_->knocks().size(), 1);
-    const Knock& knock = steadier_->knocks().front();
-    EXPECT_EQ(knock.time, VideoTime());
-    EXPECT_NEAR(knock.angle_deg.value_or(-1), is_turn ? 8 : -1, 0.05);
-    EXPECT_FALSE(knock.is_corrected);
-  }
-}
-
-TEST_F(ChangingStageTest, WithNoBackgroundTheFirstLitFrameIsTheReferenceAndDarknessIsNoKnock) {
-  Start(room_);
-  steadier_.emplace(camera_);
-  const cv::Mat dark = With({{{}, room_.size()}});
-  for (const cv::Mat& picture : {dark, With({kPerformer}), dark, With({kElsewhere})}) Show(picture, 1);
-  EXPECT_THAT(steadier_->knocks(), IsEmpty());
-  Show(Turned(With({kElsewhere}), 2), kFrameTimeS);
-  ASSERT_EQ(steadier_->knocks().size(), 1);
-  EXPECT_NEAR(steadier_->knocks().front().angle_deg.value_or(0), 2, 0.02);
 }
 
 }  // namespace

@@ -152,8 +152,9 @@ TEST(Linkage, DerivesPointsByEveryUnknownAsDifferencesDo) {
   Body body = performance.body();
   const int count = static_cast<int>(body.NoCorrections().values.size());
   // The corrections, the hips, and then what points do not depend on.
-  const KeySlots slots{.moment = count + 4, .hips = count, .wander = 0, .shared = count + 4, .corrections = 0};
-  VectorXd values = 0.02 * VectorXd::Random(count + 4 + MomentAt::kSize);
+  const KeySlots slots{
+      .moment = count + 4, .hips = count, .wander = 0, .shared = count + 4 + MomentAt::kSize, .corrections = 0};
+  VectorXd values = 0.02 * VectorXd::Random(count + 4 + MomentAt::kSize + SharedSize(1));
   values.head<3>().setZero();
   values.segment<4>(slots.hips) << 0.5, 1, -0.3, 0.8;
   const Eigen::Vector3d pull(0.3, -0.8, 0.5);
@@ -169,7 +170,7 @@ TEST(Linkage, DerivesPointsByEveryUnknownAsDifferencesDo) {
         CorrectedTime(SuitTime(FromSeconds(view.clock_s)), corrections) - std::chrono::milliseconds(3);
     performance.ReportedAt(0, time, view.pose);
     performance.ReportedAt(0, time - View::kEarlier, view.earlier);
-    Linkage linkage(body, corrections, view, slots, at);
+    Linkage linkage(body, corrections, view, Viewpoint(WideCamera()), slots, at);
     vertex == kCentre ? linkage.PullCentre(pull) : linkage.PullVertex(vertex, pull);
     if (slopes != nullptr) *slopes = linkage.row().slopes();
     return pull.dot(vertex == kCentre ? linkage.stage_from_body().translation : linkage.Vertex(vertex));
@@ -185,6 +186,53 @@ TEST(Linkage, DerivesPointsByEveryUnknownAsDifferencesDo) {
       // The clock's is itself a difference, over 10 ms.
       const double tolerance = slot <= Corrections::kDrift ? 0.01 + 0.05 * std::abs(difference) : 1e-3;
       ASSERT_NEAR(slopes[slot], difference, tolerance) << "vertex " << vertex << ", slot " << slot;
+    }
+  }
+}
+
+// The estimator never changes a camera within a step, but moves and deforms the body in its place.
+TEST(Viewpoint, SeesABodyAsTheChangedCameraDoes) {
+  Camera camera = WideCamera();
+  camera.distortion = {};
+  const Viewpoint viewpoint(camera);
+  const Eigen::Vector3d place = camera.camera_from_stage.Inverse() * Eigen::Vector3d(1.5, -0.5, 4);
+  for (int index = 0; index < CameraAt::kDelay; ++index) {
+    const CameraChange change = 1e-3 * CameraChange::Unit(index);
+    const Camera changed = camera.Changed(change);
+    const auto pixel_of = [](const Camera& by, const Eigen::Vector3d& point) {
+      return by.Project(by.camera_from_stage * point);
+    };
+    const Eigen::Vector2d moved = pixel_of(changed, place) - pixel_of(camera, place);
+    const Eigen::Vector3d seen = viewpoint.Seen<double>(place, ActorOf<double>::Zero(), change);
+    EXPECT_GT(moved.norm(), 0.01) << index;
+    EXPECT_LT((pixel_of(camera, seen) - pixel_of(changed, place)).norm(), 0.01 * moved.norm()) << index;
+  }
+}
+
+TEST(Linkage, DerivesTheBodysShapeByTheCameraAsDifferencesDo) {
+  const SuitRecording suit = AsSuit(LopsidedClip());
+  const Performance performance(suit, Coverage::kWholeBody);
+  const Corrections corrections = performance.body().NoCorrections();
+  const int count = static_cast<int>(corrections.values.size()), shared = count + 4 + MomentAt::kSize;
+  const KeySlots slots{.moment = count + 4, .hips = count, .wander = 0, .shared = shared, .corrections = 0};
+  const Viewpoint viewpoint(WideCamera());
+  View view{.hips = {{1.5, 1, -0.3}, 0.8}};
+  performance.ReportedAt(0, {}, view.pose);
+  view.earlier = view.pose;
+  const Eigen::Vector3d pull(0.3, -0.8, 0.5);
+  for (int vertex = 0; vertex < std::ssize(performance.body().vertices()); vertex += 53) {
+    Equations equations(shared + SharedSize(1));
+    Linkage linkage(performance.body(), corrections, view, viewpoint, slots, equations.values);
+    linkage.PullVertex(vertex, pull);
+    linkage.AddTo(equations, 0, 1);
+    for (const int index : {CameraAt::kTurn, CameraAt::kTurn + 2, CameraAt::kZoom, CameraAt::kBulge}) {
+      const auto seen = [&](const Eigen::Vector3d& point) {
+        return (viewpoint.Seen<double>(point, ActorOf<double>::Zero(), CameraChange::Unit(index)) - point).eval();
+      };
+      // The row's slope by the hips' x is the pull's.
+      const double slope = equations.Entry(slots.hips, shared + CameraInShared(0) + index) / pull.x();
+      EXPECT_NEAR(slope, pull.dot(seen(linkage.Vertex(vertex)) - seen(view.hips.centre)),
+                  index == CameraAt::kBulge ? 0.2 : 1e-6);
     }
   }
 }

@@ -45,7 +45,7 @@ LiveRun RunLive(Duration camera_delay) {
   const auto handover = std::make_shared<Handover>();
   LivePlacer placer(suit, handover);
   Tracker tracker({camera}, {}, MakeCpuBackend);
-  LiveFeed feed({.suit = suit, .handover = handover}, {}, tracker);
+  LiveFeed feed({.suit = suit, .handover = handover}, std::array{CameraDelay()}, tracker);
   Perception perception = PerceptionOf(camera, EmptyStage(camera.size));
 
   LiveRun run;
@@ -62,7 +62,7 @@ LiveRun RunLive(Duration camera_delay) {
     }
 
     feed.Collect();
-    if (frame_time <= now + std::min(feed.delay(), Duration())) {
+    if (frame_time <= now + std::min(feed.delay(0), Duration())) {
       PosedBody posed{.parent_from_joint = Conducting(*rig, frame_time - camera_delay)};
       body.Apply(posed);
       Frame frame = Photograph(camera, body, posed, {kStageFromLiveSuit * posed.centre_in_suit, -0.7});
@@ -70,15 +70,15 @@ LiveRun RunLive(Duration camera_delay) {
       perception.SetFrame(frame.view(), 1);
       tracker.AddFrame(0, perception);
       feed.Publish();
-      feed.WatchDelay(perception);
+      feed.WatchDelay(0, perception);
       perception.EndFrame();
       frame_time += 4 * kStep;
     }
-    if (const std::optional<DelayQuestion> question = feed.TakeQuestion())
+    if (const std::optional<DelayQuestion> question = feed.TakeQuestion(0))
       answer = {now + kThinking, Answer(*question)};
-    if (answer && answer->first == now) feed.Conclude(answer->second);
+    if (answer && answer->first == now) feed.Conclude(0, answer->second);
   }
-  run.delay = feed.delay();
+  run.delay = feed.delay(0);
   return run;
 }
 

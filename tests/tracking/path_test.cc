@@ -25,7 +25,9 @@ TEST(Path, BeatsBothTheDriftingSuitAndTheNoisyCamera) {
 }
 
 TEST(Path, ASecondCameraShowsTheDepth) {
-  PathTake take = PathTake(Stroll, [](double t) -> Vector3d { return 0.7 * Stroll(t); }).Film();
+  // With no views, only the bounce tells the second camera's delay.
+  const auto bounce = [](double t) -> Vector3d { return Stroll(t) + Vector3d(0, 0.1 * std::sin(6 * t), 0); };
+  PathTake take = PathTake(bounce, [&](double t) -> Vector3d { return 0.7 * bounce(t); }).Film();
   const double one_offline = take.WorstError(take.Offline()), one_causal = take.WorstError(take.Causal());
   take.Film(0, 6, 1);
   EXPECT_LT(take.WorstError(take.Offline()), 0.7 * one_offline);

@@ -72,8 +72,8 @@ class DrawnTake : public testing::Test {
                     .is_taught = true};
       pass.sightings.push_back({fix.time, PackedMask(mask), fix});
     }
-    TakeSolver solver(std::move(pass), std::span(&camera_, 1), cues_, belief);
-    solver.Refine([](const Sighting&, std::vector<Sphere>&) {}, MakeCpuBackend, [](double) {});
+    TakeSolver solver(std::move(pass), {{camera_}}, cues_, belief, false);
+    TakeSolver::Refine({&solver, 1}, MakeCpuBackend, [](double) {});
     solution_ = std::move(solver).Finish(0);
     double sum = 0;
     for (std::size_t index = 0; index < centres.size(); ++index)
@@ -129,11 +129,11 @@ TEST_F(DrawnTake, TheFloorYieldsOnAPlatform) {
 TEST_F(DrawnTake, ARaisedCameraIsFoundFromTheSuitsSizeAndMoreFinelyFromAMeasuredOne) {
   camera_rise_m_ = 0.35;
   EXPECT_LT(Solve(), 0.06);
-  EXPECT_NEAR(solution_->camera_shifts[0].y(), camera_rise_m_, 0.03);
+  EXPECT_NEAR(solution_->cameras[0].camera.PositionOnStage().y() - camera_.PositionOnStage().y(), camera_rise_m_, 0.03);
   camera_rise_m_ = 0.1;
   height_m_ = suit_.height_m;
   EXPECT_LT(Solve(), 0.06);
-  EXPECT_NEAR(solution_->camera_shifts[0].y(), camera_rise_m_, 0.03);
+  EXPECT_NEAR(solution_->cameras[0].camera.PositionOnStage().y() - camera_.PositionOnStage().y(), camera_rise_m_, 0.03);
 }
 
 TEST_F(DrawnTake, ASensorsDriftIsFollowed) {

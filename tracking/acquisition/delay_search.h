@@ -29,10 +29,13 @@ DelayAnswer Answer(const DelayQuestion& question);
 // frames.
 class DelaySearch {
  public:
-  explicit DelaySearch(const Humanoid& humanoid) : humanoid_(humanoid) {}
+  // One that `is_confirmed` starts with a rest.
+  DelaySearch(const Humanoid& humanoid, bool is_confirmed) : humanoid_(humanoid), starts_resting_(is_confirmed) {}
 
-  // `perception` holds the frame taken at `time`.
-  void Watch(Perception& perception, const Camera& camera, VideoTime time, const PoseHistory& history);
+  bool IsGathering(VideoTime time) const;
+  // Of the frame that `perception` holds. `look` is called if its people are wanted.
+  void Watch(const Perception& perception, const PoseHistory& history,
+             const std::function<const std::deque<Person>&()>& look);
   // Once there are enough. No more are gathered until Conclude().
   std::optional<std::vector<KeyFrame>> TakeKeyFrames();
   // Returns whether the answer still applies.
@@ -41,11 +44,10 @@ class DelaySearch {
   void Restart();
 
  private:
-  bool IsMoving(const PoseHistory& history) const;
-
   Humanoid humanoid_;
+  bool starts_resting_;
   std::vector<KeyFrame> key_frames_;
-  VideoTime now_, next_look_ = VideoTime::min();
+  VideoTime now_, next_look_ = VideoTime::min(), rest_end_ = VideoTime::min();
   Duration pause_{};
   bool is_asked_ = false, is_overtaken_ = false;
 };

@@ -41,6 +41,10 @@ struct PosedBody {
 
 // Where the body frame is on the stage.
 struct Placement {
+  // On the floor, and facing +Z if `leftwards` is +X.
+  static Placement Under(const Eigen::Vector3d& point, const Eigen::Vector3d& leftwards) {
+    return {{point.x(), 0, point.z()}, std::atan2(-leftwards.z(), leftwards.x())};
+  }
   Eigen::Vector3d centre = Eigen::Vector3d::Zero();
   double heading_rad = 0;  // Turns the suit's axes into the stage's.
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "motion/in_between.h"
 #include "tracking/body/suit_screen.h"
 

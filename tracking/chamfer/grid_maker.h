@@ -15,6 +15,9 @@ class GridMaker {
   explicit GridMaker(const Camera& camera)
       : camera_(camera), max_radius_squared_(static_cast<float>(camera.MaxRadiusSquared())) {}
 
+  // The same camera, after a move.
+  void Aim(const Camera& moved) { camera_ = moved; }
+  const Camera& camera() const { return camera_; }
   double max_radius_squared() const { return max_radius_squared_; }
   Grid GridOf(const Window& window) const;
   // Those of the spheres, which are on the stage, that fall on the grid.

@@ -71,7 +71,7 @@ void FitBatch::Run() {
 }
 
 OutlineFitter::OutlineFitter(const Camera& camera, const Body& body, std::unique_ptr<ChamferBackend> backend)
-    : camera_(camera), grids_(camera), backend_(std::move(backend)) {
+    : grids_(camera), backend_(std::move(backend)) {
   others_.reserve(kMaxCovers);
   SetBody(body, 1);
 }
@@ -83,7 +83,7 @@ void OutlineFitter::SetBody(const Body& body, double slack) {
 }
 
 Window OutlineFitter::WindowAround(const PosedBody& body, const Placement& guess, const SearchRange& range) const {
-  const Rigid3d camera_from_body = camera_.camera_from_stage * guess.StageFromBody();
+  const Rigid3d camera_from_body = camera().camera_from_stage * guess.StageFromBody();
   const double depth = camera_from_body.translation.z();
   if (!(depth > kNearestDepth)) return {};
 
@@ -97,15 +97,15 @@ Window OutlineFitter::WindowAround(const PosedBody& body, const Placement& guess
     box.extend(Vector2d(pixel.x, pixel.y) - reach).extend(Vector2d(pixel.x, pixel.y) + reach);
   }
   int step = 1;
-  while (2 * step * depth / camera_.fx < kLargestCellM) step *= 2;
-  return WindowBetween(camera_.size, box.min(), box.max(), step);
+  while (2 * step * depth / camera().fx < kLargestCellM) step *= 2;
+  return WindowBetween(camera().size, box.min(), box.max(), step);
 }
 
 void OutlineFitter::Plan(const PosedBody& body, const Placement& guess, const SearchRange& range, FitTask& task) const {
   task.guess = guess;
   task.job.mesh = &mesh_;
   task.job.mask = task.mask.cells;
-  const Rigid3d camera_from_body = camera_.camera_from_stage * guess.StageFromBody();
+  const Rigid3d camera_from_body = camera().camera_from_stage * guess.StageFromBody();
   const Vector3d& centre = camera_from_body.translation;
   FitTerms& terms = task.job.terms;
   terms.grid = grids_.GridOf(task.mask.window);
@@ -114,13 +114,13 @@ void OutlineFitter::Plan(const PosedBody& body, const Placement& guess, const Se
   terms.lattice = MakeLattice(centre, range, MetresPerCell(terms.grid.lens, ToFloat3(centre)));
   terms.step_count = kResidualScalesM.size();
   std::ranges::copy(kResidualScalesM, terms.residual_scales);
-  ModelParts(body.part_centres, camera_from_body.rotation, {slack_, mask_bias_px_ * centre.z() / camera_.fx}, terms);
+  ModelParts(body.part_centres, camera_from_body.rotation, {slack_, mask_bias_px_ * centre.z() / camera().fx}, terms);
 }
 
 void OutlineFitter::PlanToFollow(const PosedBody& body, const Placement& guess, const SearchRange& range,
                                  const std::optional<Shot>& shot, FitTask& task, FitBatch& batch) {
   Plan(body, guess, range, task);
-  PlaceProbes(body, camera_.camera_from_stage * guess.StageFromBody(), task.job.terms.probes);
+  PlaceProbes(body, camera().camera_from_stage * guess.StageFromBody(), task.job.terms.probes);
   task.job.shot = shot;
   batch.Add(task.job, *backend_);
 }
@@ -138,7 +138,7 @@ Fit OutlineFitter::Conclude(const FitTask& task) const {
   const Estimate& estimate = task.job.result.estimate;
   const Eigen::Map<const Eigen::Matrix<double, kUnknowns, 1>> unknowns(&estimate.unknowns.at[0][0]);
   const Eigen::Map<const Eigen::Matrix<double, kUnknowns, kUnknowns>> covariance(&estimate.covariance.at[0][0]);
-  const Eigen::Matrix3d stage_from_camera = camera_.camera_from_stage.rotation.conjugate().toRotationMatrix();
+  const Eigen::Matrix3d stage_from_camera = camera().camera_from_stage.rotation.conjugate().toRotationMatrix();
   const double agreement = Agreement(task.job.result.sums);
   const double doubt = std::pow(kUsualAgreement / std::clamp(agreement, 0.1, kUsualAgreement), 4);
   Evidence heading = TurnWithoutPrior(estimate);
@@ -158,7 +158,7 @@ std::vector<std::array<Vector2d, 2>> OutlineFitter::Outline(const PosedBody& bod
   backend_->SetMesh(mesh_);
   backend_->SetCovers({});
   backend_->SetMask(grid, std::vector<std::uint8_t>(window.width * window.height));
-  backend_->Render(BonesInCamera(body, camera_.camera_from_stage * placement.StageFromBody(), room));
+  backend_->Render(BonesInCamera(body, camera().camera_from_stage * placement.StageFromBody(), room));
 
   std::vector<std::array<Vector2d, 2>> segments;
   for (const OutlinePoint& point : backend_->ReadOutline()) {

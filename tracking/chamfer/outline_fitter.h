@@ -56,7 +56,9 @@ class OutlineFitter {
  public:
   OutlineFitter(const Camera& camera, const Body& body, std::unique_ptr<ChamferBackend> backend);
 
-  const Camera& camera() const { return camera_; }
+  // The same camera, after a move.
+  void Aim(const Camera& moved) { grids_.Aim(moved); }
+  const Camera& camera() const { return grids_.camera(); }
 
   // Holds the body wherever in `range` it is, in cells that are about the same size on the body at any distance.
   Window WindowAround(const PosedBody& body, const Placement& guess, const SearchRange& range) const;
@@ -84,7 +86,6 @@ class OutlineFitter {
  private:
   void Plan(const PosedBody& body, const Placement& guess, const SearchRange& range, FitTask& task) const;
 
-  Camera camera_;
   GridMaker grids_;
   std::unique_ptr<ChamferBackend> backend_;
   SkinnedMesh mesh_;

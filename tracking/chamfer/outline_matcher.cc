@@ -13,13 +13,15 @@ void OutlineMatcher::SetBody(const Body& body) {
   mask_bias_px_ = body.mask_bias_px();
 }
 
-const OutlineMatches& OutlineMatcher::Match(const PosedBody& posed, const Rigid3d& stage_from_body, const Mask& mask,
+const OutlineMatches& OutlineMatcher::Match(const Camera& camera, const PosedBody& posed,
+                                            const Rigid3d& stage_from_body, const Mask& mask,
                                             std::span<const Sphere> others, double reach_m) {
-  const Rigid3d camera_from_body = camera_.camera_from_stage * stage_from_body;
-  const Grid grid = grids_.GridOf(mask.window);
+  const Rigid3d camera_from_body = camera.camera_from_stage * stage_from_body;
+  const GridMaker grids(camera);
+  const Grid grid = grids.GridOf(mask.window);
   field_.Compute(grid.width, grid.height, mask.cells);
   std::array<Affine, kMaxBones> room;
-  silhouette_.Render(grid, grids_.CoversOf(others, grid), BonesInCamera(posed, camera_from_body, room));
+  silhouette_.Render(grid, grids.CoversOf(others, grid), BonesInCamera(posed, camera_from_body, room));
   Probes probes;
   PlaceProbes(posed, camera_from_body, probes);
   std::copy_n(Presence(grid, mask.cells, probes, {}).begin(), kPartCount, matches_.presence.begin());
@@ -27,7 +29,7 @@ const OutlineMatches& OutlineMatcher::Match(const PosedBody& posed, const Rigid3
   matches_.points.clear();
   for (std::size_t index = 0; index < silhouette_.outline().size(); ++index) {
     const OutlinePoint& point = silhouette_.outline()[index];
-    const double pixel_m = point.position.z / camera_.fx;
+    const double pixel_m = point.position.z / camera.fx;
     PartSums alone;
     AddPoint(grid, field_.distances().data(), point, {.margin = static_cast<float>(mask_bias_px_ * pixel_m)},
              static_cast<float>(reach_m), alone);
@@ -36,7 +38,7 @@ const OutlineMatches& OutlineMatcher::Match(const PosedBody& posed, const Rigid3
     // The sums' last column is the margin's, whose derivative is 1.
     const Eigen::Vector3d in_camera = Eigen::Vector3d(alone.hessian[3], alone.hessian[6], alone.hessian[8]) / weight;
     matches_.points.push_back({silhouette_.outline_ends()[index], point.part, alone.gradient[3] / weight,
-                               camera_.camera_from_stage.rotation.conjugate() * in_camera, pixel_m,
+                               camera.camera_from_stage.rotation.conjugate() * in_camera, pixel_m,
                                kInformationPerMetre * weight});
   }
   return matches_;

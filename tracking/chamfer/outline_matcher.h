@@ -24,17 +24,13 @@ struct OutlineMatches {
 // The chamfer cost point by point, for learning the body. Unlike a fit, it always runs on the CPU.
 class OutlineMatcher {
  public:
-  explicit OutlineMatcher(const Camera& camera) : camera_(camera), grids_(camera) {}
-
   // After the body has been reshaped.
   void SetBody(const Body& body);
   // `others` are other actors, on the stage. Points much further off than `reach_m` have no say.
-  const OutlineMatches& Match(const PosedBody& posed, const Rigid3d& stage_from_body, const Mask& mask,
-                              std::span<const Sphere> others, double reach_m);
+  const OutlineMatches& Match(const Camera& camera, const PosedBody& posed, const Rigid3d& stage_from_body,
+                              const Mask& mask, std::span<const Sphere> others, double reach_m);
 
  private:
-  Camera camera_;
-  GridMaker grids_;
   SkinnedMesh mesh_;
   double mask_bias_px_ = 0;
   DistanceField field_;

@@ -25,6 +25,10 @@ void Reweigh(const TermSetting& setting, const SharedValues& shared, std::span<M
     SuitMotion::Reweigh(moment);
     UnseenFloor::Reweigh(moment, shared.head<ActorAt::kSize>());
   }
+  ReweighFixes(setting, shared, moments);
+}
+
+void ReweighFixes(const TermSetting& setting, const SharedValues& shared, std::span<Moment> moments) {
   for (Moment& moment : moments) {
     for (TiedFix& fix : moment.fixes) {
       const ExpectedFit expected{setting.viewpoints[fix.camera], fix.age_s, moment.centre()};

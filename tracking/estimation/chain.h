@@ -10,6 +10,7 @@ using SharedValues = Eigen::Ref<const Eigen::VectorXd>;
 
 // Draws the terms' robust weights from the moments' values. The step that led to the first is left alone.
 void Reweigh(const TermSetting& setting, const SharedValues& shared, std::span<Moment> moments);
+void ReweighFixes(const TermSetting& setting, const SharedValues& shared, std::span<Moment> moments);
 
 // Where a fit would find the body at a moment.
 Placement ExpectedPlacement(const TermSetting& setting, int camera, const SharedValues& shared, const Moment& moment);

@@ -117,15 +117,20 @@ void Equations::Eliminate(int first, int count, Conditional& conditional) {
   right_.segment(first_other, others).noalias() -= coupling * conditional.right_;
 }
 
-void Equations::Solve(const Slots& slots, Gaussian& solution) const {
+std::pair<Gaussian::Matrix, Gaussian::Vector> Equations::Extract(const Slots& slots) const {
   const auto count = std::ssize(slots);
   Gaussian::Matrix information(count, count);
   for (int column = 0; column < count; ++column) {
     for (int row = 0; row < count; ++row) information(row, column) = Entry(slots[row], slots[column]);
   }
+  return {information, right_(FewSlots(slots))};
+}
+
+void Equations::Solve(const Slots& slots, Gaussian& solution) const {
+  const auto [information, right] = Extract(slots);
   const Eigen::LLT<Gaussian::Matrix> cholesky(information);
-  solution.mean = cholesky.solve(Gaussian::Vector(right_(FewSlots(slots))));
-  solution.covariance = cholesky.solve(Gaussian::Matrix::Identity(count, count));
+  solution.mean = cholesky.solve(right);
+  solution.covariance = cholesky.solve(Gaussian::Matrix::Identity(right.size(), right.size()));
 }
 
 }  // namespace driftless

@@ -102,7 +102,8 @@ class Equations {
 
   // Leaves what the unknowns in these slots say of the others, and the slots free. It costs least at either end.
   void Eliminate(int first, int count, Conditional& conditional);
-  // For a few unknowns that nothing couples to any other.
+  // These two are for a few unknowns that nothing couples to any other.
+  std::pair<Gaussian::Matrix, Gaussian::Vector> Extract(const Slots& slots) const;
   void Solve(const Slots& slots, Gaussian& solution) const;
   double Entry(int slot, int other) const { return hessian_(std::max(slot, other), std::min(slot, other)); }
 

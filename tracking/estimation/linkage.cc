@@ -15,8 +15,8 @@ Placement HipsOf(const Body& body, const PosedBody& posed, const Placement& cent
   return {centre.StageFromBody() * HipsInBody(body, posed), centre.heading_rad};
 }
 
-Linkage::Linkage(const Body& body, const Corrections& corrections, const View& view, const KeySlots& slots,
-                 const Eigen::VectorXd& values)
+Linkage::Linkage(const Body& body, const Corrections& corrections, const View& view, const Viewpoint& viewpoint,
+                 const KeySlots& slots, const Eigen::VectorXd& values)
     : body_(body),
       corrections_(corrections),
       view_(view),
@@ -32,6 +32,24 @@ Linkage::Linkage(const Body& body, const Corrections& corrections, const View& v
   hips_ = HipsInBody(body, posed_);
   earlier_hips_ = HipsInBody(body, earlier_);
   stage_from_body_ = view.hips.StageFromBody() * Rigid3d{.translation = -hips_};
+  constexpr double kStepM = 0.1;
+  const Vector3d sight = view.hips.centre - viewpoint.position;
+  for (std::size_t index = 0; index < kDeforming.size(); ++index) {
+    const CameraChange change = CameraChange::Unit(kDeforming[index]);
+    for (int axis = 0; axis < 3; ++axis) {
+      const Vector3d step = stage_from_body_.rotation * (kStepM * Vector3d::Unit(axis));
+      const Vector3d moved =
+          viewpoint.Distortion<double>(sight - step, change) - viewpoint.Distortion<double>(sight + step, change);
+      deformations_[index].col(axis) = stage_from_body_.rotation.conjugate() * moved / (2 * kStepM);
+    }
+  }
+}
+
+void Linkage::AddTo(Equations& equations, double residual, double weight) {
+  const int first = slots_.shared + CameraInShared(view_.camera);
+  for (int index = CameraAt::kTurn; index < CameraAt::kSize; ++index) row_.Add(first + index, camera_slopes_[index]);
+  equations.Add(residual + camera_slopes_.dot(values_.segment<CameraAt::kSize>(first)), row_, weight);
+  camera_slopes_.setZero();
 }
 
 Vector3d Linkage::VelocityOf(int vertex) const {
@@ -59,6 +77,9 @@ void Linkage::PullBone(int bone, const Vector3d& point, const Vector3d& before, 
   row_.Add(slots_.hips + 3, (point - hips_).cross(pull).y());
   const double speed = pull.dot(point - hips_ - before + earlier_hips_) / ToSeconds(View::kEarlier);
   row_.Add(slots_.Of(Corrections::kDelay), Eigen::Vector2d(speed, speed * view_.clock_s));
+  camera_slopes_[CameraAt::kDelay] += speed;
+  for (std::size_t index = 0; index < kDeforming.size(); ++index)
+    camera_slopes_[kDeforming[index]] += pull.dot(deformations_[index] * (point - hips_));
 
   // Each sensor turns only the piece of the chain between its joint and the next sensor's.
   Vector3d end = point + posed_.centre_in_suit;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "calibration/camera_path.h"
 #include "tracking/estimation/terms/term.h"
 #include "tracking/perception/segmentation/mask.h"
 
@@ -18,6 +19,8 @@ struct View {
   std::span<const Sphere> others;
   // Where the frame shows them. The derivatives hold the hips still; the centre would move with the corrections.
   Placement hips;
+  CameraMove move;
+  bool is_crossed = false;  // Another camera sees the actor too, from aside.
 };
 
 Placement HipsOf(const Body& body, const PosedBody& posed, const Placement& centre);
@@ -42,8 +45,8 @@ class Linkage {
   static constexpr int kSmallSize = MomentAt::kSize + SharedSize(1), kColumns = 3 + kSmallSize;
 
   // The body has the corrections' shape. All must outlive this.
-  Linkage(const Body& body, const Corrections& corrections, const View& view, const KeySlots& slots,
-          const Eigen::VectorXd& values);
+  Linkage(const Body& body, const Corrections& corrections, const View& view, const Viewpoint& viewpoint,
+          const KeySlots& slots, const Eigen::VectorXd& values);
 
   const View& view() const { return view_; }
   const KeySlots& slots() const { return slots_; }
@@ -58,6 +61,8 @@ class Linkage {
   // These add to the row.
   void PullVertex(int vertex, const Eigen::Vector3d& pull);
   void PullCentre(const Eigen::Vector3d& pull);
+  // Ends the row. The residual is that of the body as the calibration would see it.
+  void AddTo(Equations& equations, double residual, double weight);
 
   // For a term of one row in a point, the moment, the actor and the camera.
   auto Linearise(const auto& term, const Eigen::Vector3d& point) const {
@@ -86,6 +91,10 @@ class Linkage {
   Eigen::Vector3d hips_, earlier_hips_;  // In the body frame.
   Rigid3d stage_from_body_;
   SparseRow row_;
+  // A turn of the camera, a zoom and a bulge deform the body about its hips. These are in the suit's axes.
+  static constexpr std::array kDeforming = {CameraAt::kTurn, CameraAt::kTurn + 2, CameraAt::kZoom, CameraAt::kBulge};
+  std::array<Eigen::Matrix3d, kDeforming.size()> deformations_;
+  CameraChange camera_slopes_ = CameraChange::Zero();  // Of the row so far.
 };
 
 }  // namespace driftless

@@ -40,6 +40,9 @@ struct Noise {
   double fit_outlier_sigmas = 5;
   double depth_error_share = 0.009;  // Of the distance: the body is not quite the actor's, in this pose and view.
   double depth_error_memory_s = 2;
+  double crossed_depth_share =
+      0.03;                   // Cameras do not share that error, so where two see the actor, angles count instead.
+  double crossing_rad = 0.3;  // The least between their lines of sight.
   double first_fit_offset_share = 0.03;  // Of the distance: a fit takes the corrections as given.
   double fit_offset_wander_share = 0.002;
   double rough_fit_offset_wander_share = 0.01;  // While the corrections are unknown.
@@ -54,8 +57,9 @@ struct Noise {
   double blur_s = 0.003;  // A mask is larger by how far its edge moves in this time.
   // Part of the model's error is the same in every view, so that all of them count as at most this many.
   double most_independent_views = 20;
-  double live_memory_s = 300;  // Over a day's work, sensors slip and clothes change.
-  double window_s = 0.05;      // Live, moments are weighed and solved again for this long.
+  double crossed_view_count = 3;  // Two cameras leave that error no depth to hide in, so it would go into the body.
+  double live_memory_s = 300;     // Over a day's work, sensors slip and clothes change.
+  double window_s = 0.05;         // Live, moments are weighed and solved again for this long.
 
   // ---- The floor.
   double floor_level_m = 0.003;  // Where the body's underside is when the actor's is on the floor.
@@ -75,8 +79,11 @@ struct Noise {
   double camera_shift_m = 0.004;
   double camera_turn_rad = 0.0007;
   double camera_zoom_share = 0.002;
-  double raised_camera_m = 0.25;
-  double raised_camera_odds = 0.01;
+  double camera_bulge = 0.002;
+  double moved_camera_m = 0.25;
+  double moved_camera_rad = 0.05;
+  double moved_camera_odds = 0.01;
+  double moved_further_camera_odds = 1e-4;  // Two cameras always disagree a little, by the body's faults.
   double clock_delay_s = 0.02;
   double live_clock_delay_s = 0.05;
   double clock_drift_share = 0.001;  // As between 29.97 and 30 frames a second.
@@ -86,6 +93,12 @@ struct Noise {
   double stretch_share = 0.03;
   double skeleton_height_m = 0.015;  // What all the stretches may add up to.
   double mounting_rad = 0.045;
+
+  // ---- A camera that is found from the room and the actor.
+  double room_tilt_rad = 0.002;  // Beyond what its edges' scatter says.
+  double actor_tilt_rad = 0.08;
+  double placed_camera_m = 0.5;
+  double placed_camera_rad = 0.1;
 
   // ---- What the stated uncertainty adds.
   double hips_m = 0.007;      // The body does not place them exactly about its centre.

@@ -18,7 +18,9 @@ Problem::Problem(Body body, std::span<const Camera> cameras, const Cues& cues, B
     : body_(std::move(body)),
       belief_(std::move(belief)),
       height_(body_, belief_),
-      outlines_(cameras.begin(), cameras.end()),
+      cameras_(cameras.begin(), cameras.end()),
+      priors_(cameras, belief_),
+      outlines_(cameras.size()),
       first_wander_(belief_.mean.WanderAt(0)),
       wander_size_(static_cast<int>(belief_.mean.values.size()) - first_wander_),
       chain_(TermSetting(cameras, cues), true),
@@ -139,13 +141,14 @@ void Problem::AddView(const View& view, double reach_m) {
   equations_.values.segment<KeySlots::kPlacementSize>(slots_.hips) << view.hips.centre, view.hips.heading_rad;
   const Corrections at = corrections();
   const Viewpoint& viewpoint = setting().viewpoints[view.camera];
-  Linkage linkage(body_, at, view, slots_, equations_.values);
-  outlines_[view.camera].Add(linkage, reach_m, equations_);
+  Linkage linkage(body_, at, view, viewpoint, slots_, equations_.values);
+  outlines_[view.camera].Add(linkage, view.move.Of(cameras_[view.camera]), reach_m, equations_);
   FindFitShifts(view.hips.centre - viewpoint.position);
   AddViewDepth(linkage, viewpoint, equations_);
   if (setting().cues.floor) AddFloor(linkage, viewpoint, estimate_, equations_);
-  views_ += view.weight;
-  epoch_views_ += view.weight;
+  const double count = view.weight * (view.is_crossed ? kNoise.crossed_view_count : 1);
+  views_ += count;
+  epoch_views_ += count;
 }
 
 // While the outline is all that is said of the view's placement.
@@ -173,11 +176,10 @@ const Gaussian& Problem::Solve(bool with_covariance) {
   AddBelief(belief_, 0, belief_.mean.MountingAt(0), 0, Firmness(views_), packed);
   AddMountingBelief(packed, 0);
   height_.Add(0, Firmness(views_), packed);
-  AddLoosePriors(many + MomentAt::kSize, static_cast<int>(outlines_.size()), packed);
   Conditional rest;
   packed.Eliminate(0, many, rest);
-  packed.Solve(packed_slots.tail(slots.size() - many), estimate_);
-  NarrowToUsual(belief_, estimate_);
+  evidence_ = packed.Extract(packed_slots.tail(slots.size() - many));
+  priors_.Solve(evidence_.first, evidence_.second, estimate_);
 
   const Eigen::Index few = estimate_.mean.size();
   packed.values.tail(few) = estimate_.mean;
@@ -214,11 +216,27 @@ void Problem::StepBack(const Step& step, std::span<Moment> stretch, const Chain:
                  chain_steps_, stretch, on_moment);
 }
 
-std::vector<Eigen::Vector3d> Problem::CameraShifts() const {
-  std::vector<Eigen::Vector3d> shifts(outlines_.size());
-  for (int camera = 0; camera < std::ssize(shifts); ++camera)
-    shifts[camera] = estimate_.mean.segment<3>(Gaussian::CameraSlot(camera) + CameraAt::kShift);
-  return shifts;
+void Problem::Pin() {
+  for (const int slot : {slots_.moment + MomentAt::kCentre, slots_.moment + MomentAt::kCentre + 2})
+    equations_.AddPrior(slot, equations_.values[slot], kNoise.hips_m);
+}
+
+void Problem::Recalibrate(const Eigen::VectorXd& changes) {
+  for (int camera = 0; camera < std::ssize(cameras_); ++camera)
+    cameras_[camera] = cameras_[camera].Changed(changes.segment<CameraAt::kSize>(camera * CameraAt::kSize));
+  chain_ = Chain(TermSetting(cameras_, setting().cues), true);
+  priors_.Recalibrate(changes);
+  equations_.values.segment(slots_.shared + CameraInShared(0), changes.size()) -= changes;
+  estimate_.mean.tail(changes.size()) -= changes;
+  evidence_.second -= evidence_.first.rightCols(changes.size()) * changes;
+}
+
+CameraPath Problem::Estimated(int camera, const CameraPath& path) const {
+  const int first = Gaussian::CameraSlot(camera);
+  CameraPath estimated = path.Changed(estimate_.mean.segment<CameraAt::kSize>(first));
+  if (path.camera.covariance)
+    estimated.camera.covariance = estimate_.covariance.block<CameraAt::kDelay, CameraAt::kDelay>(first, first);
+  return estimated;
 }
 
 Eigen::VectorXd Problem::Sigmas() const {

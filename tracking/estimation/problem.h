@@ -3,6 +3,7 @@
 #include "tracking/estimation/chain.h"
 #include "tracking/estimation/terms/outline.h"
 #include "tracking/estimation/terms/priors.h"
+#include "tracking/estimation/terms/shared_priors.h"
 
 namespace driftless {
 
@@ -29,6 +30,12 @@ class Problem {
   // To the present key. Points of the outline further off than `reach_m` have no say.
   void AddView(const View& view, double reach_m);
 
+  // Holds the present key where it is along the floor, for a stage that has no other origin.
+  void Pin();
+  // Changes the cameras, whose unknowns then start from there. A Start() must follow.
+  void Recalibrate(const Eigen::VectorXd& changes);
+  void SetOthersEvidence(CameraEvidence evidence) { priors_.SetOthers(std::move(evidence)); }
+
   // For the present key and all that keys share.
   const Gaussian& Solve(bool with_covariance = false);
   // Returns to the key before, and gives the moments of the stretch their values. See Chain::Recover().
@@ -42,7 +49,12 @@ class Problem {
   // As last solved. The sigmas need a covariance, and include the scale's.
   const Gaussian& estimate() const { return estimate_; }
   double scale() const { return estimate_.mean[Gaussian::kActor + ActorAt::kScale]; }
-  std::vector<Eigen::Vector3d> CameraShifts() const;
+  // Of all cameras in turn.
+  Eigen::VectorXd camera_changes() const { return estimate_.mean.tail(CameraAt::kSize * cameras_.size()); }
+  // With the estimate, and its covariance if the camera came with one.
+  CameraPath Estimated(int camera, const CameraPath& path) const;
+  // What this actor alone shows of the cameras.
+  CameraEvidence camera_evidence() const { return priors_.OfCameras(evidence_.first, evidence_.second); }
   Eigen::VectorXd Sigmas() const;
   // From 1 before any view, and halved by three different poses.
   double inexperience() const { return 1 / (1 + epoch_views_ / 3); }
@@ -64,6 +76,8 @@ class Problem {
   Body body_;
   Belief belief_;
   HeightPrior height_;
+  std::vector<Camera> cameras_;
+  SharedPriors priors_;
   std::vector<OutlineTerm> outlines_;  // For each camera.
   int first_wander_, wander_size_;
 
@@ -71,7 +85,8 @@ class Problem {
   std::vector<Conditional> chain_steps_;
   Equations equations_;
   KeySlots slots_;
-  double views_ = 0, epoch_views_ = 0;  // Sums of their weights.
+  double views_ = 0, epoch_views_ = 0;                      // Sums of their weights.
+  std::pair<Gaussian::Matrix, Gaussian::Vector> evidence_;  // The estimate's equations, without their priors.
   Gaussian estimate_;
   Eigen::MatrixXd covariance_;  // Of all slots, or empty.
   Eigen::VectorXd fit_shifts_;

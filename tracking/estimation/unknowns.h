@@ -14,8 +14,6 @@
 
 namespace driftless {
 
-inline constexpr int kMostCameras = 4;
-
 // Of each of the suit's samples.
 struct MomentAt {
   static constexpr int kCentre = 0;  // Of mass.
@@ -33,14 +31,6 @@ struct ActorAt {
   static constexpr int kScale = 0;  // The share by which the actor is larger than the body.
   static constexpr int kFloor = 1;
   static constexpr int kSize = 2;
-};
-
-// How a camera differs from its calibration.
-struct CameraAt {
-  static constexpr int kShift = 0;
-  static constexpr int kTurn = 3;  // A small rotation vector, in the stage's axes.
-  static constexpr int kZoom = 6;  // A share of the focal length.
-  static constexpr int kSize = 7;
 };
 
 template <typename T>
@@ -72,17 +62,24 @@ struct Viewpoint {
     return Origin(actor, camera) + sight + Distortion(sight, camera);
   }
 
+  // How the camera's turn and lens move the end of a line of sight. What bulges is larger, and so seems nearer.
+  template <typename T>
+  Eigen::Vector3<T> Distortion(const Eigen::Vector3<T>& sight, const CameraOf<T>& camera) const {
+    constexpr double kWidestSquared = 2;
+    const T depth = sight.dot(axis);
+    const Eigen::Vector3<T> across = sight - axis * depth;
+    const T radius_squared =
+        across.squaredNorm() < kWidestSquared * depth * depth ? across.squaredNorm() / (depth * depth) : T(0);
+    return camera.template segment<3>(CameraAt::kTurn).cross(sight) + axis * T(camera[CameraAt::kZoom] * depth) +
+           (sight * 2.0 - across) * T(camera[CameraAt::kBulge] * radius_squared);
+  }
+
   Eigen::Vector3d position, axis;
 
  private:
   template <typename T>
   Eigen::Vector3<T> Origin(const ActorOf<T>& actor, const CameraOf<T>& camera) const {
     return (position + camera.template segment<3>(CameraAt::kShift)) / (1.0 + actor[ActorAt::kScale]);
-  }
-  template <typename T>
-  Eigen::Vector3<T> Distortion(const Eigen::Vector3<T>& sight, const CameraOf<T>& camera) const {
-    return camera.template segment<3>(CameraAt::kTurn).cross(sight) +
-           axis * T(camera[CameraAt::kZoom] * sight.dot(axis));
   }
 };
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "tracking/estimation/terms/fit.h"
 #include "tracking/estimation/unseen_drift.h"
 
 namespace driftless {
@@ -47,20 +46,33 @@ void WholeTake::Refresh(std::span<const SuitSample> samples, std::span<const Fix
   for (std::size_t index = 0; index < samples.size(); ++index) {
     moments_[index].sample = samples[index];
     moments_[index].roughness = 0;
-    moments_[index].fixes.clear();
   }
   Tie(fixes);
 }
 
+void WholeTake::Recalibrate(const Eigen::VectorXd& changes, const std::function<Placement(const Key&)>& reseen,
+                            std::span<const Fix> fixes) {
+  problem_.Recalibrate(changes);
+  for (Key& key : keys_) {
+    if (key.view) key.hips = reseen(key);
+  }
+  Tie(fixes);
+  ReweighFixes(problem_.setting(), problem_.estimate().shared(), moments_);
+}
+
 void WholeTake::Tie(std::span<const Fix> fixes) {
+  for (Moment& moment : moments_) moment.fixes.clear();
   const std::span sampled = std::span(moments_).first(moments_.size() - 1);
-  std::array<const Fix*, kMostCameras> last{};
+  FixBinder binder;
+  is_crossed_.assign(moments_.size(), false);
   for (const Fix& fix : fixes) {
     Moment& moment = *std::ranges::lower_bound(sampled.begin(), sampled.end() - 1, fix.time, {},
                                                [](const Moment& it) { return it.sample.time; });
-    const Fix* before = std::exchange(last[fix.camera], &fix);
-    moment.fixes.push_back(
-        FitTerm::Tie(fix, moment, before != nullptr ? ToSeconds(fix.time - before->time) : HUGE_VAL));
+    moment.fixes.push_back(binder.Tie(problem_.setting(), fix, moment));
+    is_crossed_[&moment - moments_.data()] = binder.is_crossed();
+  }
+  for (std::size_t index = 1; index < moments_.size(); ++index) {
+    if (moments_[index].fixes.empty()) is_crossed_[index] = is_crossed_[index - 1];
   }
   agreements_.clear();
   for (Moment& moment : moments_) {
@@ -77,12 +89,14 @@ void WholeTake::Solve(const ViewSource& views, double reach_m, const Chain::OnMo
   std::vector<Problem::Step> steps;
   View view;
   problem_.Start(moments_.front(), keys_.front().corrections);
+  if (pins_start_) problem_.Pin();
   for (std::size_t key = 0; key < keys_.size(); ++key) {
     if (key > 0) steps.push_back(problem_.Advance(stretch_to(key), keys_[key].corrections, 1));
     if (!views || !keys_[key].view) continue;
     views(keys_[key], view);
     view.weight = keys_[key].weight;
     view.hips = keys_[key].hips;
+    view.is_crossed = is_crossed_[keys_[key].moment];
     problem_.AddView(view, reach_m);
   }
 

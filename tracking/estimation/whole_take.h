@@ -21,6 +21,12 @@ class WholeTake {
   WholeTake(Problem problem, std::span<const SuitSample> samples, std::span<const Fix> fixes, std::span<const Key> keys,
             const std::function<Corrections(VideoTime)>& corrections_at);
 
+  // For a stage that has no other origin than the actor's first place.
+  void PinStart() { pins_start_ = true; }
+  // Changes the cameras. `reseen` tells where a key's view now shows what it did, and the fixes have been so moved.
+  void Recalibrate(const Eigen::VectorXd& changes, const std::function<Placement(const Key&)>& reseen,
+                   std::span<const Fix> fixes);
+  void SetOthersEvidence(CameraEvidence evidence) { problem_.SetOthersEvidence(std::move(evidence)); }
   // Replaces the samples and fixes with ones that were made with the keys' corrections.
   void Refresh(std::span<const SuitSample> samples, std::span<const Fix> fixes);
   // One step of Gauss and Newton, and then new weights. Without a source, views are left out.
@@ -42,7 +48,9 @@ class WholeTake {
   Problem problem_;
   std::vector<Moment> moments_;
   std::vector<double> agreements_;  // Of each moment's latest fix.
+  std::vector<bool> is_crossed_;    // Likewise.
   std::vector<Key> keys_;
+  bool pins_start_ = false;
 };
 
 }  // namespace driftless

@@ -1,7 +1,5 @@
 #include "tracking/estimation/window.h"
 
-#include "tracking/estimation/terms/fit.h"
-
 namespace driftless {
 namespace {
 
@@ -55,11 +53,10 @@ void SlidingWindow::AddFix(const Fix& fix, const std::optional<Prediction>& expe
     moments_ = {first};
     problem_.Leap(first);
     has_started_ = true;
+    binder_ = {};
     StartFromProblem();
   }
-  const std::optional<VideoTime> last = std::exchange(last_fixes_[fix.camera], fix.time);
-  TiedFix& tied = moments_.back().fixes.emplace_back(
-      FitTerm::Tie(fix, moments_.back(), last && expected ? ToSeconds(fix.time - *last) : HUGE_VAL));
+  TiedFix& tied = moments_.back().fixes.emplace_back(binder_.Tie(problem_.setting(), fix, moments_.back()));
   if (expected) {
     // Once it is in, a wild fix would draw the newest moment to itself, and look good.
     const Eigen::Vector3d miss = tied.centre - expected->placement.centre;
@@ -89,6 +86,7 @@ bool SlidingWindow::WantsView() const {
 void SlidingWindow::AddView(View& view) {
   const VideoTime now = moments_.back().sample.time;
   view.weight = ViewWeight(last_view_ ? ToSeconds(now - *last_view_) : kNoise.first_view_interval_s);
+  view.is_crossed = binder_.is_crossed();
   if (!first_view_) first_view_ = now;
   last_view_ = now;
   AdvanceProblem();

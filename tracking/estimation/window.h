@@ -2,6 +2,7 @@
 
 #include "tracking/estimation/predictor.h"
 #include "tracking/estimation/problem.h"
+#include "tracking/estimation/terms/fit.h"
 
 namespace driftless {
 
@@ -46,7 +47,7 @@ class SlidingWindow {
   Gaussian estimate_;
   Predictor predictor_;
   bool has_started_ = false;
-  std::array<std::optional<VideoTime>, kMostCameras> last_fixes_;
+  FixBinder binder_;
   std::optional<VideoTime> first_view_, last_view_;
 };
 

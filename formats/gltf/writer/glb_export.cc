@@ -137,23 +137,31 @@ void AddSkinnedMesh(const BoundBody& body, tinygltf::Model& model) {
   model.scenes[0].nodes.push_back(AddItem(model.nodes, std::move(node)));
 }
 
-void AddAnimation(const Clip& clip, std::span<const Squash> squashes, const std::string& name, tinygltf::Model& model) {
-  std::vector<float> times_s(clip.frame_count());
-  for (int frame = 0; frame < clip.frame_count(); ++frame) times_s[frame] = frame * clip.frame_time_s();
+int AddTimes(const std::vector<float>& times_s, tinygltf::Model& model) {
   const int times = AddAccessor(model, times_s, TINYGLTF_TYPE_SCALAR);
   model.accessors[times].minValues = {times_s.front()};
   model.accessors[times].maxValues = {times_s.back()};
+  return times;
+}
 
-  tinygltf::Animation& animation = model.animations.emplace_back();
-  animation.name = name;
+void AddChannel(int node, const char* path, int times, int keys, tinygltf::Model& model) {
+  tinygltf::Animation& animation = model.animations.front();
+  tinygltf::AnimationSampler sampler;
+  sampler.input = times;
+  sampler.output = keys;
+  tinygltf::AnimationChannel& channel = animation.channels.emplace_back();
+  channel.sampler = AddItem(animation.samplers, std::move(sampler));
+  channel.target_node = node;
+  channel.target_path = path;
+}
+
+void AddAnimation(const Clip& clip, std::span<const Squash> squashes, const std::string& name, tinygltf::Model& model) {
+  std::vector<float> times_s(clip.frame_count());
+  for (int frame = 0; frame < clip.frame_count(); ++frame) times_s[frame] = frame * clip.frame_time_s();
+  const int times = AddTimes(times_s, model);
+  model.animations.emplace_back().name = name;
   const auto add_channel = [&](int joint, const char* path, const std::vector<float>& keys, int type) {
-    tinygltf::AnimationSampler sampler;
-    sampler.input = times;
-    sampler.output = AddAccessor(model, keys, type);
-    tinygltf::AnimationChannel& channel = animation.channels.emplace_back();
-    channel.sampler = AddItem(animation.samplers, std::move(sampler));
-    channel.target_node = joint;
-    channel.target_path = path;
+    AddChannel(joint, path, times, AddAccessor(model, keys, type), model);
   };
   for (int joint = 0; joint < std::ssize(clip.skeleton().joints); ++joint) {
     const JointTrack track = TrackOf(clip, joint);
@@ -188,7 +196,29 @@ tinygltf::Value LensExtras(const Camera& camera) {
                              {"mirrored", Value(camera.mirrored)}});
 }
 
-void AddCamera(const Camera& camera, tinygltf::Model& model) {
+Rigid3d StageFromNode(const Camera& camera) {
+  const Rigid3d half_turn_about_x{Eigen::Quaterniond(0, 1, 0, 0)};  // glTF's camera looks along -Z, with Y up.
+  return camera.camera_from_stage.Inverse() * half_turn_about_x;
+}
+
+// A key for each of the clip's frames, from the video's frame of that moment.
+void AnimateCamera(const CameraPath& path, const SolvedActor& actor, int node, tinygltf::Model& model) {
+  std::vector<float> rotations, translations;
+  Eigen::Quaterniond last = Eigen::Quaterniond::Identity();
+  for (int frame = 0; frame < actor.clip.frame_count(); ++frame) {
+    auto [rotation, translation] = StageFromNode(path.At(actor.offset.ToVideo(actor.clip.TimeOf(frame)) - path.delay));
+    if (rotation.dot(last) < 0) rotation.coeffs() *= -1;
+    last = rotation;
+    AppendFloats(rotation.coeffs(), rotations);
+    AppendFloats(translation, translations);
+  }
+  const int times = model.animations.front().samplers.front().input;
+  AddChannel(node, "rotation", times, AddAccessor(model, rotations, TINYGLTF_TYPE_VEC4), model);
+  AddChannel(node, "translation", times, AddAccessor(model, translations, TINYGLTF_TYPE_VEC3), model);
+}
+
+void AddCamera(const CameraPath& path, const SolvedActor& actor, tinygltf::Model& model) {
+  const Camera& camera = path.camera;
   tinygltf::Camera& lens = model.cameras.emplace_back();
   lens.type = "perspective";
   lens.perspective.yfov = 2 * std::atan(camera.size.height / (2 * camera.fy));
@@ -197,17 +227,17 @@ void AddCamera(const Camera& camera, tinygltf::Model& model) {
   lens.perspective.zfar = 2 * kMaxCameraDistanceM;
 
   tinygltf::Node node;
-  node.name = lens.name = "Camera";
-  node.camera = 0;
+  node.camera = static_cast<int>(model.cameras.size()) - 1;
+  node.name = lens.name = node.camera == 0 ? "Camera" : "Camera" + std::to_string(node.camera + 1);
   node.extras = LensExtras(camera);
-  const Rigid3d half_turn_about_x{Eigen::Quaterniond(0, 1, 0, 0)};  // glTF's camera looks along -Z, with Y up.
-  PlaceNode(camera.camera_from_stage.Inverse() * half_turn_about_x, node);
+  PlaceNode(StageFromNode(camera), node);
   model.scenes[0].nodes.push_back(AddItem(model.nodes, std::move(node)));
+  if (!path.moves.empty()) AnimateCamera(path, actor, model.scenes[0].nodes.back(), model);
 }
 
 }  // namespace
 
-void WriteGlb(const SolvedActor& actor, const std::optional<Camera>& camera, std::ostream& bytes) {
+void WriteGlb(const SolvedActor& actor, std::ostream& bytes) {
   using tinygltf::Value;
   tinygltf::Model model;
   model.asset.generator = "Driftless";
@@ -224,7 +254,7 @@ void WriteGlb(const SolvedActor& actor, const std::optional<Camera>& camera, std
   AddSkeleton(skeleton, body, name, model);
   AddSkinnedMesh(body, model);
   AddAnimation(actor.clip, actor.squashes, name, model);
-  if (camera) AddCamera(*camera, model);
+  for (const CameraPath& camera : actor.cameras) AddCamera(camera, actor, model);
   if (!tinygltf::TinyGLTF().WriteGltfSceneToStream(&model, bytes, /*prettyPrint=*/false, /*writeBinary=*/true)) {
     bytes.setstate(std::ios::failbit);
   }

@@ -9,6 +9,6 @@
 namespace driftless {
 
 // See docs/exports.md.
-void WriteGlb(const SolvedActor& actor, const std::optional<Camera>& camera, std::ostream& bytes);
+void WriteGlb(const SolvedActor& actor, std::ostream& bytes);
 
 }  // namespace driftless

@@ -31,7 +31,7 @@ void ExamineConfigured(const ServerConfig& config, Checklist& list) {
                                        ReadProfile(*actor.profile, actor.height_m, "height").height_m));
     });
   }
-  if (config.camera) ExamineCamera(*config.camera, !has_key_colors, list);
+  for (const CameraConfig& camera : config.cameras) ExamineCamera(camera, !has_key_colors, list);
   ExamineTakesFolder(config.record.folder, list);
   ExaminePorts(config, list);
   ExamineBackend(config.tracking.backend, list);
@@ -46,7 +46,8 @@ bool RunDoctor(const std::optional<std::filesystem::path>& config, std::ostream&
   if (read) {
     list.Pass("configuration", fmt::format("{} has {}, {} and {}.", config->string(),
                                            CountOf(read->suits.size(), "suit"), CountOf(read->outputs.size(), "output"),
-                                           read->camera ? "a camera" : "no camera, so the suits pass through"));
+                                           read->cameras.empty() ? "no camera, so the suits pass through"
+                                                                 : CountOf(read->cameras.size(), "camera")));
     ExamineConfigured(*read, list);
   } else {
     ExamineVideoDevices(list);

@@ -26,19 +26,19 @@ struct CameraTrial {
 
 // Runs the camera until it has given frames enough, or has said why it gives no more. Meanwhile, `list` belongs to
 // the feed's thread.
-CameraTrial TryCamera(const LiveCameraOptions& options, Checklist& list) {
+CameraTrial TryCamera(const CameraConfig& config, Checklist& list) {
   std::atomic<const CameraFeed*> running = nullptr;
   std::atomic<bool> is_over = false;
-  CameraFeed feed(options, ServerClock::now(), [&](const std::string& sentence, bool is_trouble) {
+  CameraFeed feed(config.capture, ServerClock::now(), [&](const std::string& sentence, bool is_trouble) {
     running.wait(nullptr);
     if (is_over) return;
     is_over = !running.load()->status().is_connected;
     if (!is_trouble) {
-      list.Pass("camera", sentence);
+      list.Pass(config.label, sentence);
     } else if (is_over) {
-      list.Fail("camera", sentence);
+      list.Fail(config.label, sentence);
     } else {
-      list.Warn("camera", sentence);
+      list.Warn(config.label, sentence);
     }
   });
   running = &feed;
@@ -60,18 +60,19 @@ CameraTrial TryCamera(const LiveCameraOptions& options, Checklist& list) {
   return trial;
 }
 
-void JudgeRate(const CameraTrial& trial, std::optional<double> asked_rate, Checklist& list) {
+void JudgeRate(const CameraTrial& trial, const CameraConfig& config, Checklist& list) {
+  const std::optional<double> asked_rate = config.capture.rate;
   if (trial.frames < 2) return;
   const double rate = static_cast<double>(trial.frames - 1) / ToSeconds(trial.stretch);
   if (rate < (asked_rate ? *asked_rate * kLeastShareOfRate : kLeastUsefulRate)) {
-    list.Warn("camera", fmt::format("It gives only {:.1f} frames a second; add light, or choose a smaller size or "
-                                    "the format mjpeg.",
-                                    rate));
+    list.Warn(config.label, fmt::format("It gives only {:.1f} frames a second; add light, or choose a smaller size or "
+                                        "the format mjpeg.",
+                                        rate));
   } else {
-    list.Pass("camera", fmt::format("It gives {:.1f} frames a second.", rate));
+    list.Pass(config.label, fmt::format("It gives {:.1f} frames a second.", rate));
   }
   if (trial.damaged_packets > 0) {
-    list.Warn("camera",
+    list.Warn(config.label,
               fmt::format("Damaged packets came ({}); check the cable or the network.", trial.damaged_packets));
   }
 }
@@ -83,19 +84,21 @@ std::optional<Camera> ExamineCalibration(const CameraConfig& config, std::option
   std::optional<Camera> scaled;
   std::error_code error;
   if (!config.is_calibration_named && !exists(path, error)) {
-    list.Fail("calibration",
-              fmt::format("{} does not exist, so nobody is tracked; calibrate the camera in the console, "
-                          "or with `driftless calibrate`.",
-                          path.string()));
+    list.Warn("calibration", fmt::format("{} does not exist, so at each start the camera is found from the actor; keep "
+                                         "what it finds in the console, or use `driftless calibrate`.",
+                                         path.string()));
     return scaled;
   }
   list.Try("calibration", [&] {
-    const Camera camera = ReadCamera(path);
+    const Calibration calibration = ReadCalibration(path);
+    const Camera& camera = calibration.camera;
     scaled = format ? FitCalibration(camera, path, format->size, "The picture") : camera;
-    list.Pass("calibration", fmt::format("{} is for {}x{}{}.", path.string(), camera.size.width, camera.size.height,
-                                         format ? fmt::format(", which fits the camera's {}x{}", format->size.width,
-                                                              format->size.height)
-                                                : ""));
+    list.Pass(
+        "calibration",
+        fmt::format(
+            "{} is {}for {}x{}{}.", path.string(), calibration.has_pose ? "" : "a lens alone, ", camera.size.width,
+            camera.size.height,
+            format ? fmt::format(", which fits the camera's {}x{}", format->size.width, format->size.height) : ""));
   });
   return scaled;
 }
@@ -122,8 +125,8 @@ void ExamineBackground(const std::filesystem::path& path, const std::optional<Ca
 }  // namespace
 
 void ExamineCamera(const CameraConfig& config, bool needs_background, Checklist& list) {
-  const CameraTrial trial = TryCamera(config.capture, list);
-  JudgeRate(trial, config.capture.rate, list);
+  const CameraTrial trial = TryCamera(config, list);
+  JudgeRate(trial, config, list);
   const std::optional<Camera> camera = ExamineCalibration(config, trial.format, list);
   if (needs_background) list.Try("background", [&] { ExamineBackground(config.background, camera, list); });
 }

@@ -19,6 +19,8 @@ std::optional<double> NumberAt(const Json& object, const std::string& key);
 
 // The one whose id a route names. Throws Refusal.
 const ActorStatus& FindActor(const ServerStatus& status, const std::string& id);
+// The index that the query's `camera` gives, or else 0, also if there is none. Throws Refusal.
+int ChosenCamera(const http::Request& request, const ServerConfig& config);
 
 http::Response Answer(const Json& json);
 std::string Packet(const Json& header, std::string_view payload);

@@ -15,8 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path LensFileBeside(fs::path calibration) { return calibration.replace_extension(".lens.yml"); }
-
 fs::path BoardFileBeside(fs::path calibration) { return calibration.replace_extension(".board.json"); }
 
 // A measured board must not turn back into the default, which would change the scale unnoticed.
@@ -26,14 +24,11 @@ std::optional<Board> SavedBoard(const fs::path& calibration) try {
   return std::nullopt;
 }
 
-// A calibration holds its lens too, and may have been made later, on the command line.
-std::optional<fs::path> NewestLensFile(const fs::path& calibration) {
-  if (calibration.empty()) return std::nullopt;
-  std::error_code no_lens, no_calibration;
-  const fs::file_time_type lens_time = fs::last_write_time(LensFileBeside(calibration), no_lens);
-  const fs::file_time_type calibration_time = fs::last_write_time(calibration, no_calibration);
-  if (no_lens && no_calibration) return std::nullopt;
-  return lens_time >= calibration_time ? LensFileBeside(calibration) : calibration;
+// One that was found from an actor is too rough to place a board by.
+bool HasRoughLens(const fs::path& calibration) try {
+  return !ReadCalibration(calibration).camera.HasMeasuredLens();
+} catch (const InputError&) {
+  return false;  // Calibrating the stage tells what is wrong with it.
 }
 
 Json LensJson(const std::optional<fs::path>& file) try {
@@ -45,11 +40,15 @@ Json LensJson(const std::optional<fs::path>& file) try {
   return nullptr;  // Calibrating the stage tells what is wrong with it.
 }
 
-Json StageJson(const std::optional<VisionStatus>& vision) {
+CameraStatus StatusOf(const Snapshot& snapshot, int camera) {
+  return camera < std::ssize(snapshot.status.vision.cameras) ? snapshot.status.vision.cameras[camera] : CameraStatus();
+}
+
+Json StageJson(const CameraStatus& status) {
   constexpr double kPieceM = 0.25;
-  if (!vision || !vision->stage.camera) return nullptr;
-  const Camera& calibrated = *vision->stage.camera;
-  const Camera camera = calibrated.ScaledTo(vision->size.value_or(calibrated.size)).value_or(calibrated);
+  if (!status.stage.camera) return nullptr;
+  const Camera& calibrated = *status.stage.camera;
+  const Camera camera = calibrated.ScaledTo(status.size.value_or(calibrated.size)).value_or(calibrated);
   const StageLines lines(camera, kPieceM);
   const auto from_origin = [&](const Eigen::Vector3d& to) {
     return SegmentsJson(lines.Between(Eigen::Vector3d::Zero(), to));
@@ -71,60 +70,87 @@ std::optional<double> MetresAt(const Json& body, const std::string& key, double 
 
 }  // namespace
 
-fs::path CalibrationControl::CalibrationFile() const {
-  const std::shared_ptr<const ServerConfig> config = supervisor_.snapshot()->config;
-  return config->camera ? config->camera->calibration : "";
+// A calibration holds its lens too, and may have been made later, on the command line.
+std::optional<fs::path> NewestLensFile(const CameraConfig& camera) {
+  if (camera.calibration.empty()) return std::nullopt;
+  std::error_code no_lens, no_calibration;
+  const fs::file_time_type lens_time = fs::last_write_time(camera.LensFile(), no_lens);
+  const fs::file_time_type calibration_time =
+      fs::last_write_time(CalibrationFileOf(camera.calibration), no_calibration);
+  if (!no_calibration && lens_time < calibration_time && !HasRoughLens(camera.calibration)) return camera.calibration;
+  return no_lens ? std::nullopt : std::optional(camera.LensFile());
 }
 
-bool CalibrationControl::has_lens() const { return NewestLensFile(CalibrationFile()).has_value(); }
+CameraConfig CalibrationControl::ConfigOf(int camera) const {
+  const std::shared_ptr<const ServerConfig> config = supervisor_.snapshot()->config;
+  return camera < std::ssize(config->cameras) ? config->cameras[camera] : CameraConfig();
+}
 
-std::optional<Board> CalibrationControl::LastBoard() const { return board_ ? board_ : SavedBoard(CalibrationFile()); }
+std::optional<Board> CalibrationControl::LastBoard() const {
+  return board_ ? board_ : SavedBoard(ConfigOf(0).calibration);
+}
 
-Json CalibrationControl::Describe() const {
+Json CalibrationControl::Describe(int camera) const {
   const std::scoped_lock lock(mutex_);
   // The run first: once it is done, the rest shows its result.
   Json answer = {{"board", BoardJson(LastBoard().value_or(Board()))}, {"run", run_ ? run_->Describe() : Json()}};
-  answer["lens"] = LensJson(NewestLensFile(CalibrationFile()));
-  answer["stage"] = StageJson(supervisor_.snapshot()->status.vision);
+  answer["lens"] = LensJson(NewestLensFile(ConfigOf(camera)));
+  answer["stage"] = StageJson(StatusOf(*supervisor_.snapshot(), camera));
   return answer;
 }
 
 void CalibrationControl::Start(const Json& body, CalibrationTask task) {
   const std::optional<Board> given = body.contains("board") ? std::optional(ParseBoard(body["board"])) : std::nullopt;
   const std::shared_ptr<const Snapshot> snapshot = supervisor_.snapshot();
-  if (!snapshot->status.vision || !snapshot->status.vision->feed.is_connected)
+  if (!StatusOf(*snapshot, task.camera).feed.is_connected)
     throw NotNow("No camera is running; choose one, and connect it.");
   if (snapshot->status.recording.state != RecordingStatus::State::kIdle)
     throw NotNow("The camera cannot be calibrated during a take; stop it first.");
   const std::scoped_lock lock(mutex_);
   if (run_ && run_->is_running()) throw NotNow("A calibration is running; finish or cancel it first.");
   board_ = given ? given : LastBoard();
-  if (given && task.lens) SaveText(Dump(BoardJson(*given)), BoardFileBeside(CalibrationFile()));
+  if (given && task.lens) SaveText(Dump(BoardJson(*given)), BoardFileBeside(ConfigOf(0).calibration));
   task.board = board_.value_or(Board());
   task.stage.is_square_size_given = board_.has_value();
   run_.emplace(std::move(task), supervisor_.monitor());
 }
 
-void CalibrationControl::StartLens(const http::Request& request) {
-  const auto save = [calibration = CalibrationFile()](const std::string& text) -> std::vector<std::string> {
-    SaveText(text, LensFileBeside(calibration));
-    if (!fs::exists(calibration)) return {};
-    return {"the new lens is used once the stage has been found again"};
+void CalibrationControl::StartLens(int camera, const http::Request& request) {
+  const auto save = [this, camera, config = ConfigOf(camera)](const std::string& text) -> std::vector<std::string> {
+    SaveText(text, config.LensFile());
+    const Snapshot now = *supervisor_.snapshot();
+    if (StatusOf(now, camera).stage.camera) return {"the new lens is used once the stage has been found again"};
+    if (now.status.recording.state == RecordingStatus::State::kIdle) supervisor_.FindCamera(camera);
+    return {};
   };
-  Start(ParseBody(request, {"board"}), {.save = save});
+  Start(ParseBody(request, {"board"}), {.save = save, .camera = camera});
 }
 
-void CalibrationControl::StartStage(const http::Request& request) {
+void CalibrationControl::StartStage(int camera, const http::Request& request) {
   const Json body = ParseBody(request, {"board", "board_height", "camera_height"});
   const StageOptions options{{false, MetresAt(body, "board_height", -10, 10).value_or(0)},
                              MetresAt(body, "camera_height", 0.01, 30)};
-  const std::optional<fs::path> lens = NewestLensFile(CalibrationFile());
+  const std::optional<fs::path> lens = NewestLensFile(ConfigOf(camera));
   if (!lens) throw NotNow("The lens is not calibrated; do that first.");
-  const auto save = [&store = store_](const std::string& text) {
-    store.UseCalibration(text);
+  const auto save = [&store = store_, camera](const std::string& text) {
+    store.UseCalibrations({{camera, text}});
     return std::vector<std::string>();
   };
-  Start(body, {.lens = ReadLens(*lens), .stage = options, .save = save});
+  Start(body, {.lens = ReadLens(*lens), .stage = options, .save = save, .camera = camera});
+}
+
+void CalibrationControl::Keep(int camera) {
+  const std::shared_ptr<const Snapshot> snapshot = supervisor_.snapshot();
+  const StageStatus stage = StatusOf(*snapshot, camera).stage;
+  if (!stage.search || !stage.camera || stage.has_moved)
+    throw NotNow("The camera has not found itself; have an actor walk about in view for ten seconds.");
+  // All stand on the first one's stage, which a new start would lose.
+  std::map<int, std::string> texts;
+  for (int index = 0; index < std::ssize(snapshot->status.vision.cameras); ++index) {
+    const StageStatus& its = snapshot->status.vision.cameras[index].stage;
+    if (its.search && its.camera && !its.has_moved) texts[index] = CalibrationText({*its.camera});
+  }
+  store_.UseCalibrations(texts);
 }
 
 void CalibrationControl::Finish() {

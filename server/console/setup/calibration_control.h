@@ -5,23 +5,27 @@
 
 namespace driftless::console {
 
-// The camera's calibration: what is stored, and one run at a time. For any thread.
+// The file that has a camera's measured lens, if any has.
+std::optional<std::filesystem::path> NewestLensFile(const CameraConfig& camera);
+
+// The cameras' calibrations: what is stored, and one run at a time. For any thread.
 class CalibrationControl {
  public:
   CalibrationControl(Supervisor& supervisor, ConfigStore& store) : supervisor_(supervisor), store_(store) {}
 
-  bool has_lens() const;
   // The answer of /api/calibration.
-  Json Describe() const;
+  Json Describe(int camera) const;
 
   // They throw InputError or NotNow.
-  void StartLens(const http::Request& request);
-  void StartStage(const http::Request& request);
+  void StartLens(int camera, const http::Request& request);
+  void StartStage(int camera, const http::Request& request);
+  // What the camera has found from the actors.
+  void Keep(int camera);
   void Finish();
   void Cancel();
 
  private:
-  std::filesystem::path CalibrationFile() const;
+  CameraConfig ConfigOf(int camera) const;  // Empty if there is none.
   std::optional<Board> LastBoard() const;
   void Start(const Json& body, CalibrationTask task);
 

@@ -33,6 +33,7 @@ CalibrationRun::CalibrationRun(CalibrationTask task, Monitor& monitor)
       covered_(kCoverageColumns * kCoverageRows, '0'),
       described_(
           {{"kind", task_.lens ? "stage" : "lens"},
+           {"camera", task_.camera},
            {"state", "watching"},
            {"views", 0},
            {"corners", Json::array()},
@@ -79,7 +80,7 @@ void CalibrationRun::Run(const std::stop_token& stop) {
 
 void CalibrationRun::Watch(const std::stop_token& stop, const std::function<bool(bool)>& goes_on) {
   for (ServerTime last_picture = ServerClock::now(); !stop.stop_requested() && (!must_finish_ || task_.lens);) {
-    const std::shared_ptr<const Picture> picture = monitor_.NextPicture(250ms);
+    const std::shared_ptr<const Picture> picture = monitor_.NextPicture(task_.camera, 250ms);
     if (!picture && ServerClock::now() - last_picture > kLongestPictureWait)
       throw InputError("The camera has stopped giving pictures; check it, and start again.");
     if (!picture) continue;

@@ -15,6 +15,7 @@ struct CalibrationTask {
   StageOptions stage;
   // Gets the file's text, and returns further warnings. What it throws fails the run.
   std::function<std::vector<std::string>(const std::string& text)> save;
+  int camera = 0;
 };
 
 // Watches the board in the live pictures, and solves, on a thread of its own. For any thread.

@@ -6,6 +6,8 @@
 
 #include "base/error.h"
 #include "base/output_file.h"
+#include "base/video_packet.h"
+#include "calibration/camera_file.h"
 #include "server/config/toml_file.h"
 #include "server/console/setup/equipment.h"
 #include "server/console/setup/toml_edit.h"
@@ -18,23 +20,47 @@ namespace fs = std::filesystem;
 
 constexpr const char* kCut = "/***";
 
+// The one table, or those of the list.
+std::vector<Json*> CameraTables(Json& document) {
+  if (!document.contains("camera")) return {};
+  Json& cameras = document["camera"];
+  if (!cameras.is_array()) return {&cameras};
+  std::vector<Json*> tables;
+  for (Json& table : cameras) tables.push_back(&table);
+  return tables;
+}
+
+std::string SourceOf(const Json& table) {
+  return table.contains("source") && table["source"].is_string() ? table["source"].get<std::string>() : "";
+}
+
 // Cameras take passwords anywhere in a URL. Other sources stay as they are.
-Json CutSource(const Json& document) {
-  const Json::json_pointer place("/camera/source");
-  Json source = document.contains(place) ? document[place] : Json();
-  if (!source.is_string() || source.get<std::string>().find("://") == std::string::npos) return source;
-  return DescribeLiveSource(source) + kCut;
+std::string Cut(const std::string& source) {
+  return source.find("://") == std::string::npos ? source : DescribeLiveSource(source) + kCut;
+}
+
+// A source that comes back as it was shown stands for the one at its place.
+void RestoreSources(Json& document, Json& patch) {
+  const std::vector<Json*> saved = CameraTables(document), given = CameraTables(patch);
+  for (std::size_t index = 0; index < given.size(); ++index) {
+    if (!SourceOf(*given[index]).ends_with(kCut)) continue;
+    if (index >= saved.size() || SourceOf(*given[index]) != Cut(SourceOf(*saved[index])))
+      throw InputError(
+          "camera.source still ends in /***, which stands for the old path and password; give the whole URL.");
+    (*given[index])["source"] = SourceOf(*saved[index]);
+  }
 }
 
 // By the key's name.
 std::set<std::pair<std::string, fs::path>> FilesNamedBy(const ServerConfig& config, const fs::path& folder) {
   std::set<std::pair<std::string, fs::path>> files = {{"record.folder", config.record.folder}};
-  if (config.camera) {
-    if (config.camera->calibration != folder / "camera.yml")
-      files.emplace("camera.calibration", config.camera->calibration);
-    if (config.camera->background != folder / "background.png")
-      files.emplace("camera.background", config.camera->background);
-    if (!IsStreamUrl(config.camera->capture.source)) files.emplace("camera.source", config.camera->capture.source);
+  for (int index = 0; index < std::ssize(config.cameras); ++index) {
+    const CameraConfig& camera = config.cameras[index];
+    if (camera.calibration != folder / ("camera" + CameraSuffix(index) + ".yml"))
+      files.emplace("camera.calibration", camera.calibration);
+    if (camera.background != folder / ("background" + CameraSuffix(index) + ".png"))
+      files.emplace("camera.background", camera.background);
+    if (!IsStreamUrl(camera.capture.source)) files.emplace("camera.source", camera.capture.source);
   }
   const auto add_profile = [&](const ActorConfig& actor) {
     if (actor.profile) files.emplace("profile", *actor.profile);
@@ -72,6 +98,12 @@ void RefuseNewFiles(const ServerConfig& before, const ServerConfig& after, const
   }
 }
 
+bool IsForeign(const fs::path& calibration) try {
+  return ReadCalibration(calibration).is_foreign;
+} catch (const InputError&) {
+  return false;  // A damaged one may be replaced, and is kept beside the new.
+}
+
 // It may come to hold a camera's password.
 void WritePrivately(const std::string& text, OutputFile& file) {
   if (!fs::exists(file.path())) fs::permissions(file.temporary_path(), fs::perms::owner_read | fs::perms::owner_write);
@@ -90,7 +122,9 @@ std::string ConfigStore::ReadText() const { return fs::exists(file_) ? ReadTomlT
 
 Json ConfigStore::Shown(Json document) const {
   document.erase("console");
-  if (Json source = CutSource(document); !source.is_null()) document["camera"]["source"] = std::move(source);
+  for (Json* table : CameraTables(document)) {
+    if (!SourceOf(*table).empty()) (*table)["source"] = Cut(SourceOf(*table));
+  }
   return {{"file", file_.string()}, {"config", std::move(document)}};
 }
 
@@ -100,12 +134,11 @@ Json ConfigStore::Patch(Json patch) {
   if (patch.contains("console"))
     throw InputError(fmt::format("The console cannot change who may use it; edit {}.", file_.string()));
   return Change([&](Json& document) {
-    const Json::json_pointer source("/camera/source");
-    if (patch.contains(source) && patch[source].is_string() && patch[source].get<std::string>().ends_with(kCut)) {
-      if (patch[source] != CutSource(document))
-        throw InputError(
-            "camera.source still ends in /***, which stands for the old path and password; give the whole URL.");
-      patch["camera"].erase("source");
+    RestoreSources(document, patch);
+    // One table changes the first camera, and leaves the others.
+    if (patch.contains("camera") && patch["camera"].is_object() && !CameraTables(document).empty()) {
+      CameraTables(document).front()->merge_patch(patch["camera"]);
+      patch.erase("camera");
     }
     document.merge_patch(patch);
   });
@@ -135,24 +168,39 @@ Json ConfigStore::Change(const std::function<void(Json&)>& change) {
   return Shown(std::move(document));
 }
 
-void ConfigStore::UseCalibration(const std::string& text) {
+void ConfigStore::UseCalibrations(const std::map<int, std::string>& texts) {
+  struct Replaced {
+    fs::path path;
+    std::string text;
+    std::optional<fs::file_time_type> time;
+  };
   const std::scoped_lock lock(mutex_);
   const ServerConfig config = *supervisor_.snapshot()->config;
-  if (!config.camera) throw NotNow("The camera has been removed; choose one.");
-  const fs::path& path = config.camera->calibration;
-  const std::string old_text = TextForTake(path);
-  std::error_code missing;
-  const fs::file_time_type old_time = fs::last_write_time(path, missing);
-  if (!missing) SaveText(old_text, fs::path(path).replace_extension(".previous.yml"));
-  SaveText(text, path);
+  std::vector<Replaced> replaced;
   try {
+    for (const auto& [camera, text] : texts) {
+      if (camera >= std::ssize(config.cameras)) throw NotNow("The camera has been removed; choose one.");
+      const fs::path& path = config.cameras[camera].calibration;
+      if (exists(CalibrationFileOf(path)) && IsForeign(path)) {
+        throw InputError(
+            fmt::format("{} is another program's, and is not overwritten; make a camera.yml from it with driftless "
+                        "calibrate stage, or process --save-camera.",
+                        path.string()));
+      }
+      const Replaced old{path, TextForTake(path), exists(path) ? std::optional(last_write_time(path)) : std::nullopt};
+      if (old.time) SaveText(old.text, fs::path(path).replace_extension(".previous.yml"));
+      SaveText(text, path);
+      replaced.push_back(old);
+    }
     supervisor_.Restart(config);
-  } catch (const NotNow&) {
-    // A take has begun meanwhile. The date tells whether the background is outdated.
-    fs::remove(path);
-    if (missing) throw;
-    SaveText(old_text, path);
-    fs::last_write_time(path, old_time);
+  } catch (const std::exception&) {
+    // A take may have begun meanwhile. The date tells whether the background is outdated.
+    for (const auto& [path, text, time] : replaced) {
+      fs::remove(path);
+      if (!time) continue;
+      SaveText(text, path);
+      fs::last_write_time(path, *time);
+    }
     throw;
   }
 }

@@ -22,8 +22,8 @@ class ConfigStore {
   // `change` gets the whole document. What the API may not change is refused.
   Json Change(const std::function<void(Json& document)>& change);
 
-  // Replaces the camera's calibration, and keeps the one before beside it.
-  void UseCalibration(const std::string& text);
+  // Replaces the calibrations of the cameras with these indices, and keeps those before beside them.
+  void UseCalibrations(const std::map<int, std::string>& texts);
 
  private:
   std::string ReadText() const;

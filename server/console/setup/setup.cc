@@ -14,8 +14,8 @@ struct Setup::State {
   // A calibration that is running would mix the pictures of two set-ups.
   http::Response Changed(const Json& config, const ServerConfig& before) {
     const std::shared_ptr<const ServerConfig> after = supervisor.snapshot()->config;
-    if (!before.camera || !after->camera || before.camera->capture.source != after->camera->capture.source)
-      calibration.Cancel();
+    const auto source_of = [](const CameraConfig& it) { return it.capture.source; };
+    if (!std::ranges::equal(before.cameras, after->cameras, {}, source_of, source_of)) calibration.Cancel();
     return Answer(config);
   }
 
@@ -42,17 +42,19 @@ Setup::Setup(const std::filesystem::path& config_file, Supervisor& supervisor)
 
 Setup::~Setup() = default;
 
-bool Setup::has_lens() const { return state_->calibration.has_lens(); }
-
 http::Routes Setup::routes() {
   using http::Request;
   State& state = *state_;
   CalibrationControl& control = state.calibration;
-  const auto calibration = [&control](const std::string& step, const std::function<void(const Request&)>& act) {
-    return http::Route{"POST", "/api/calibration/" + step, [&control, act](const Request& request) {
-                         act(request);
-                         return Answer(control.Describe());
-                       }};
+  const auto describe_after = [&state](const std::function<void(int, const Request&)>& act) {
+    return [&state, act](const Request& request) {
+      const int camera = ChosenCamera(request, *state.supervisor.snapshot()->config);
+      if (act) act(camera, request);
+      return Answer(state.calibration.Describe(camera));
+    };
+  };
+  const auto calibration = [&](const std::string& step, const std::function<void(int, const Request&)>& act) {
+    return http::Route{"POST", "/api/calibration/" + step, describe_after(act), step == "keep"};
   };
   const auto capture = [&state](const Request&) {
     state.supervisor.CaptureBackground();
@@ -65,11 +67,13 @@ http::Routes Setup::routes() {
           {"GET", "/api/protocols", [](const Request&) { return Answer(ProtocolsJson()); }},
           {"POST", "/api/background", capture},
           {"GET", "/api/board.pdf", [](const Request& request) { return BoardPdf(request.query); }, true},
-          {"GET", "/api/calibration", [&control](const Request&) { return Answer(control.Describe()); }},
-          calibration("lens", [&control](const Request& request) { control.StartLens(request); }),
-          calibration("stage", [&control](const Request& request) { control.StartStage(request); }),
-          calibration("finish", [&control](const Request&) { control.Finish(); }),
-          calibration("cancel", [&control](const Request&) { control.Cancel(); })};
+          {"GET", "/api/calibration", describe_after(nullptr)},
+          calibration("lens", std::bind_front(&CalibrationControl::StartLens, &control)),
+          calibration("stage", std::bind_front(&CalibrationControl::StartStage, &control)),
+          calibration("search", [&state](int camera, const Request&) { state.supervisor.FindCamera(camera); }),
+          calibration("keep", [&control](int camera, const Request&) { control.Keep(camera); }),
+          calibration("finish", [&control](int, const Request&) { control.Finish(); }),
+          calibration("cancel", [&control](int, const Request&) { control.Cancel(); })};
 }
 
 }  // namespace driftless::console

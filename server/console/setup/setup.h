@@ -14,8 +14,6 @@ class Setup {
 
   // They must not be called once this is gone.
   http::Routes routes();
-  // Whether there is a lens to calibrate the stage with. It is quick, and for any thread.
-  bool has_lens() const;
 
  private:
   struct State;

@@ -9,7 +9,8 @@ namespace {
 constexpr std::size_t kMostPlayedActors = 16;
 
 std::optional<Camera> CameraOfTake(const TakeHeader& header) try {
-  return header.calibration.empty() ? std::nullopt : std::optional(ParseCamera(header.calibration, "The take"));
+  const Calibration calibration = ParseCalibration(header.calibrations.front(), "The take");
+  return calibration.has_pose ? std::optional(calibration.camera) : std::nullopt;
 } catch (const InputError&) {
   return std::nullopt;  // The motion plays all the same.
 }

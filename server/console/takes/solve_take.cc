@@ -28,10 +28,10 @@ void YieldToEverything() {
 // Has the motion written for the page, once the job's last actor is solved.
 void AddPlayback(double duration_s, Job& job, TakeResults& results) {
   job.options.on_solved = [duration_s, &job, &results, tracks = std::vector<PlaybackTrack>()](
-                              std::size_t /*index*/, const SolvedActor& actor,
-                              const std::optional<Camera>& camera) mutable {
+                              std::size_t /*index*/, const SolvedActor& actor) mutable {
     tracks.push_back(SolvedTrack(actor, duration_s));
     if (tracks.size() < job.options.actors.size()) return;
+    const auto camera = actor.cameras.empty() ? std::nullopt : std::optional(actor.cameras.front().camera);
     results.AddFile(results.playback()).Write([&](std::ostream& bytes) {
       bytes << PlaybackPacket("solved", duration_s, camera, tracks);
     });
@@ -50,7 +50,6 @@ void SolveTake(const fs::path& take, std::ostream& progress) {
   say("Reading the take", 0);
   auto [job, summary] = ReadRecordedTake(take, {});
   job.options.backend = BackendRequest::kCpu;  // A GPU has no priorities, and may be tracking.
-  job.options.ignores_video = summary.camera_frames == 0 || summary.header.calibration.empty();
   const std::chrono::system_clock::time_point started =
       summary.format_version > 0 ? summary.header.started : std::chrono::file_clock::to_sys(last_write_time(take));
   TakeResults results(take, {fs::file_size(take), UtcText(started)});

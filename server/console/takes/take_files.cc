@@ -22,7 +22,7 @@ Json ReadFacts(const TakeEntry& take) {
     if (summary.format_version > 0) facts["started"] = UtcText(summary.header.started);
     facts["notes"] = summary.header.notes;
     facts["duration"] = Rounded(ToSeconds(summary.duration), 2);
-    facts["camera_frames"] = summary.camera_frames;
+    facts["camera_frames"] = summary.CountFrames();
     for (const ActorSummary& actor : summary.actors) facts["actors"].push_back(actor.actor.name);
     for (const std::string& loss : summary.losses) facts["losses"].push_back(AsSentence(loss));
   } catch (const std::exception& error) {

@@ -259,7 +259,7 @@ TEST_F(CameraFeedTest, PlaysAFileWhenItsFramesAreDue) {
   EXPECT_THAT(watched.Notes(2),
               ElementsAre(subject + " has opened: 96x64 at 25 frames a second.", subject + " has ended."));
   EXPECT_FALSE(watched.feed.WaitForFrame(200ms));
-  EXPECT_THAT(watched.feed.status(), testing::FieldsAre(false, true, 1, 9, 0, 0));
+  EXPECT_THAT(watched.feed.status(), testing::FieldsAre(false, true, 1, 9, 0, 0, testing::_));
 }
 
 TEST_F(CameraFeedTest, FramesThatNobodyTakesAreDroppedAndCounted) {

@@ -93,6 +93,10 @@ Dancer::Dancer(const DancerOptions& options)
              .clip = Dance(performance_, options.names)},
       camera_{.size = {1280, 720}, .fx = 900, .fy = 900, .cx = 655, .cy = 348} {
   camera_.camera_from_stage = {RotationBy({-2.75, -0.09, 1}), {0.1, 0.9, 5}};
+  const CameraMove move{actor_.offset.ToVideo(actor_.clip.TimeOf(options.frames / 2)),
+                        {RotationBy({0, 0.1, 0.02}), {0.03, 0, 0}}};
+  actor_.cameras = {{camera_, {move}}};
+  camera_ = move.Of(camera_);
 }
 
 std::vector<Rigid3d> Dancer::JointsAt(int frame) const {
@@ -113,7 +117,7 @@ std::vector<Eigen::Vector3d> Dancer::SkinAt(int frame) const {
 
 std::string Dancer::ExportTo(const std::filesystem::path& path) const {
   OutputFile file(path);
-  Export(actor_, camera_, file);
+  Export(actor_, file);
   file.Commit();
   return path;
 }

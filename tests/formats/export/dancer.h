@@ -25,7 +25,7 @@ class Dancer {
   Dancer& operator=(const Dancer&) = delete;
 
   const SolvedActor& actor() const { return actor_; }
-  const Camera& camera() const { return camera_; }
+  const Camera& camera() const { return camera_; }  // At the last frame. It has turned by then.
   std::vector<Rigid3d> JointsAt(int frame) const;
   std::vector<Eigen::Vector3d> SkinAt(int frame) const;  // By the tracker's own skinning.
 

@@ -44,7 +44,7 @@ TEST(ExportTest, RefusesWhatAGlbCannotHold) {
   skeleton.joints[0] = {.channels = {Channel::kXposition}};
   const SolvedActor actor{.clip = Clip(skeleton, 0.01, std::vector<double>(100'001))};
   OutputFile file(folder / "long.glb");
-  EXPECT_THAT([&] { Export(actor, {}, file); }, IsRefusedWith("long.glb", "100001 frames", ".bvh"));
+  EXPECT_THAT([&] { Export(actor, file); }, IsRefusedWith("long.glb", "100001 frames", ".bvh"));
 }
 
 TEST(ExportTest, BvhKeepsEveryNameThatCameFromABvh) {

@@ -68,7 +68,7 @@ class DamageTest : public testing::Test {
       live_poses += actor.live_poses;
     }
     EXPECT_EQ(std::ssize(AllRecords(take.LiveRecords())), live_poses);
-    EXPECT_EQ(std::ssize(AllRecords(take.Packets())), take.summary().camera_frames);
+    EXPECT_EQ(std::ssize(AllRecords(take.Packets(0))), take.summary().CountFrames());
     for (const SuitRecord& record : AllRecords(take.SuitRecords())) {
       --samples;
       EXPECT_EQ(record.actor.pose.size(), record.actor.rig->skeleton.joints.size());
@@ -99,7 +99,7 @@ TEST_F(DamageTest, CutAtAnyByteGivesAllWholeChunks) {
     const TakeSummary take = TakeReader(file).summary();
     const bool has_header = EndOfRecord(sample.ends[0]) <= size;
     ASSERT_EQ(take.actors.empty() ? 0 : take.actors[0].suit_samples, samples) << size;
-    ASSERT_EQ(take.camera_frames, frames) << size;
+    ASSERT_EQ(take.CountFrames(), frames) << size;
     ASSERT_EQ(take.header.name, has_header ? "Leap" : "") << size;
     ASSERT_EQ(take.losses.size(), has_header ? 1 : 2) << size;
     ASSERT_THAT(take.losses.back(), HasSubstr("not closed")) << size;
@@ -114,7 +114,7 @@ TEST_F(DamageTest, ABadCrcCostsOnlyItsChunk) {
       const TakeReader take = Open(bytes);
       EXPECT_EQ(StepsOf(take.SuitRecords()), StepsWithout(hits_frames ? -1 : pair));
       EXPECT_EQ(StepsOf(take.LiveRecords()), StepsWithout(hits_frames ? -1 : pair));
-      EXPECT_EQ(StepsOf(take.Packets()), StepsWithout(hits_frames ? pair : -1));
+      EXPECT_EQ(StepsOf(take.Packets(0)), StepsWithout(hits_frames ? pair : -1));
       const std::array spans{"0.0 to 0.2", "0.3 to 0.5", "0.6 to 0.8", "0.9 to 1.1"};
       EXPECT_THAT(take.summary().losses, ElementsAre(std::string(spans[pair]) + " s is damaged, and left out"));
     }
@@ -132,9 +132,9 @@ TEST_F(DamageTest, AnyByteOfTheFramingCostsAtMostOneChunkAndIsTold) {
       std::string bytes = sample.bytes.substr(0, size);
       bytes[at] ^= at % 2 == 0 ? 0x01 : 0x80;
       const TakeSummary take = Open(bytes).summary();
-      ASSERT_EQ(take.header.calibration, "image_width: 64\n") << at;
+      ASSERT_EQ(take.header.calibrations[0], "image_width: 64\n") << at;
       ASSERT_EQ(take.actors.at(0).actor.name, "Ada") << at;
-      const long lost = 2L * kSampleSteps - take.actors[0].suit_samples - take.camera_frames;
+      const long lost = 2L * kSampleSteps - take.actors[0].suit_samples - take.CountFrames();
       ASSERT_LE(lost, kSampleStepsInChunk) << at;
       if (lost > 0) {
         ASSERT_THAT(take.losses, testing::Contains(HasSubstr("damaged"))) << at;
@@ -147,7 +147,7 @@ TEST_F(DamageTest, ADamagedBackgroundIsLeftOut) {
   std::string bytes = sample.bytes;
   bytes[bytes.find("a stage")] = 'A';
   const TakeSummary take = Open(bytes).summary();
-  EXPECT_EQ(take.background, "");
+  EXPECT_EQ(take.cameras[0].background, "");
   EXPECT_THAT(take.losses, ElementsAre(HasSubstr("empty stage is damaged")));
 }
 
@@ -155,8 +155,8 @@ TEST_F(DamageTest, VideoResumesAtAKeyframe) {
   MemorySink video = WriteSampleTake(VideoCodec::kH264);
   video.bytes[video.bytes.find("frame 4")] = 'F';
   const TakeReader take = Open(video.bytes);
-  EXPECT_THAT(StepsOf(take.Packets()), ElementsAre(0, 1, 2, 8, 9, 10, 11));
-  EXPECT_EQ(take.summary().camera_frames, 7);
+  EXPECT_THAT(StepsOf(take.Packets(0)), ElementsAre(0, 1, 2, 8, 9, 10, 11));
+  EXPECT_EQ(take.summary().CountFrames(), 7);
 }
 
 TEST_F(DamageTest, ALongLossIsABreakAndAShortOneALongStep) {
@@ -205,7 +205,7 @@ TEST_F(DamageTest, RandomDamageNeverInventsARecord) {
     ExpectConsistent(take);
     const std::vector<SuitRecord> samples = AllRecords(take.SuitRecords());
     for (const SuitRecord& record : samples) EXPECT_EQ(record.time, SampleTime(record.actor.pose[0].translation.x()));
-    if (samples.size() < kSampleSteps || take.summary().camera_frames < kSampleSteps) {
+    if (samples.size() < kSampleSteps || take.summary().CountFrames() < kSampleSteps) {
       EXPECT_THAT(take.summary().losses, testing::Not(testing::IsEmpty())) << trial;
     }
   }

@@ -16,8 +16,8 @@ TEST(FixtureTest, ReadsVersion1) {
   EXPECT_EQ(summary.header.started.time_since_epoch(), Duration(1798230854102721907));
   EXPECT_EQ(summary.header.pre_roll, Duration(44085375));
   EXPECT_THAT(summary.header.configuration, testing::HasSubstr("source = 'video.mp4'"));
-  EXPECT_THAT(summary.header.calibration, testing::HasSubstr("image_width: 320"));
-  EXPECT_THAT(summary.background, testing::StartsWith("\x89PNG"));
+  EXPECT_THAT(summary.header.calibrations[0], testing::HasSubstr("image_width: 320"));
+  EXPECT_THAT(summary.cameras[0].background, testing::StartsWith("\x89PNG"));
   EXPECT_EQ(summary.actors.at(0).actor.protocol, "driftless");
 
   const std::vector<SuitRecord> samples = AllRecords(take.SuitRecords());
@@ -37,7 +37,7 @@ TEST(FixtureTest, ReadsVersion1) {
   EXPECT_EQ(live[100].actor.status.state, TrackingState::kTracking);
   EXPECT_THAT(live[100].actor.pose[0].translation, IsWithin(1e-4, Eigen::Vector3d(-0.4697, 0.9679, 1.1152)));
 
-  const std::vector<VideoPacket> packets = AllRecords(take.Packets());
+  const std::vector<VideoPacket> packets = AllRecords(take.Packets(0));
   ASSERT_EQ(packets.size(), 93);
   EXPECT_EQ(packets[0].codec, VideoCodec::kH264);
   EXPECT_EQ(packets[50].time, VideoTime(Duration(1905491562)));

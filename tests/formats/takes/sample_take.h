@@ -40,9 +40,9 @@ inline MemorySink WriteSampleTake(VideoCodec codec = VideoCodec::kJpeg, int step
                      .started = std::chrono::system_clock::from_time_t(1767323045),
                      .pre_roll = std::chrono::milliseconds(250),
                      .configuration = "[[suit]]\n",
-                     .calibration = "image_width: 64\n"},
+                     .calibrations = {"image_width: 64\n"}},
                     sink);
-  writer.WriteBackground("a stage");
+  writer.WriteBackground(0, "a stage");
   writer.Write(TakeActor{0, "Ada", "xsens", 1.7, "{}", Rgb{1, 2, 250}, std::chrono::milliseconds(-40)});
   for (int step = 0; step < steps; ++step) {
     SuitRecord sample{SampleTime(step), 0.099, step == 1, SamplePose(step, rig)};

@@ -15,10 +15,10 @@ TEST(TakeTest, KeepsItsDescription) {
   EXPECT_EQ(std::chrono::system_clock::to_time_t(take.header.started), 1767323045);
   EXPECT_EQ(take.header.pre_roll, 250ms);
   EXPECT_EQ(take.header.configuration, "[[suit]]\n");
-  EXPECT_EQ(take.header.calibration, "image_width: 64\n");
-  EXPECT_EQ(take.background, "a stage");
+  EXPECT_EQ(take.header.calibrations[0], "image_width: 64\n");
+  EXPECT_EQ(take.cameras[0].background, "a stage");
   EXPECT_EQ(take.duration, 1100ms);
-  EXPECT_EQ(take.last_frame, SampleTime(11));
+  EXPECT_EQ(take.cameras[0].last, SampleTime(11));
   EXPECT_THAT(take.losses, testing::IsEmpty());
   ASSERT_EQ(take.actors.size(), 1);
   const TakeActor& actor = take.actors[0].actor;
@@ -57,20 +57,46 @@ TEST(TakeTest, KeepsPacketsAsTheyCame) {
   const ScratchFolder scratch;
   for (const VideoCodec codec : {VideoCodec::kJpeg, VideoCodec::kH264, VideoCodec::kHevc}) {
     const TakeReader take(scratch.Write("a.mcap", WriteSampleTake(codec).bytes));
-    EXPECT_EQ(take.summary().codec, codec);
-    const std::vector<VideoPacket> packets = AllRecords(take.Packets());
+    EXPECT_EQ(take.summary().cameras[0].codec, codec);
+    const std::vector<VideoPacket> packets = AllRecords(take.Packets(0));
     ASSERT_EQ(packets.size(), kSampleSteps);
     for (int step = 0; step < kSampleSteps; ++step) {
       EXPECT_THAT(packets[step],
                   testing::FieldsAre(codec, SampleTime(step), codec == VideoCodec::kJpeg || step % 4 == 0, step / 4,
-                                     "frame " + std::to_string(step)));
+                                     "frame " + std::to_string(step), 0));
     }
   }
 }
 
+TEST(TakeTest, KeepsEachCamerasFramesCalibrationAndStageApart) {
+  using namespace std::chrono_literals;
+  MemorySink sink;
+  TakeWriter writer({.calibrations = {"first", "", "third"}}, sink);
+  writer.WriteBackground(2, "its stage");
+  for (int step = 0; step < 40; ++step) {
+    const VideoTime time(step * 100ms);
+    writer.Write(VideoPacket{VideoCodec::kH264, time, step == 0, 0, "first"});
+    if (step < 10) writer.Write(VideoPacket{VideoCodec::kHevc, time, step == 2, 0, "second", 1});
+    writer.Write(VideoPacket{.time = time, .quarter_turns = 1, .bytes = "third", .camera = 2});
+  }
+  writer.Finish();
+
+  const ScratchFolder scratch;
+  const TakeReader take(scratch.Write("a.mcap", sink.bytes));
+  EXPECT_THAT(take.summary().header.calibrations, testing::ElementsAre("first", "", "third", ""));
+  EXPECT_EQ(take.summary().cameras[0].background, "");
+  EXPECT_EQ(take.summary().cameras[2].background, "its stage");
+  for (const auto& [camera, count, bytes] :
+       {std::tuple(0, 40, "first"), {1, 8, "second"}, {2, 40, "third"}, {3, 0, ""}}) {
+    EXPECT_THAT(AllRecords(take.Packets(camera)),
+                testing::AllOf(testing::SizeIs(count), testing::Each(testing::Field(&VideoPacket::bytes, bytes))));
+  }
+  EXPECT_THAT(take.summary().losses, testing::ElementsAre("camera 2 stops early, at 0.9 s"));
+}
+
 TEST(TakeTest, FollowsActorsWhoseNamesAndJointsChange) {
   MemorySink sink;
-  TakeWriter writer({.name = "Te\xFFte", .calibration = "# caf\xE9\n"}, sink);
+  TakeWriter writer({.name = "Te\xFFte", .calibrations = {"# caf\xE9\n"}}, sink);
   writer.Write(TakeActor{.number = 0, .name = "Ada"});
   writer.Write(TakeActor{.number = 1, .name = "Bo"});
   for (int step = 0; step < 4; ++step) {
@@ -83,7 +109,7 @@ TEST(TakeTest, FollowsActorsWhoseNamesAndJointsChange) {
   const ScratchFolder scratch;
   const TakeReader take(scratch.Write("a.mcap", sink.bytes));
   EXPECT_EQ(take.summary().header.name, "Tete");
-  EXPECT_EQ(take.summary().header.calibration, "# caf\xE9\n");
+  EXPECT_EQ(take.summary().header.calibrations[0], "# caf\xE9\n");
   std::vector<std::string> seen;
   for (const LiveRecord& live : AllRecords(take.LiveRecords())) {
     seen.push_back(live.actor.name + std::to_string(live.actor.pose.size()));
@@ -100,8 +126,8 @@ TEST(TakeTest, StartsVideoOnAKeyframeAndWritesFullChunksUnasked) {
   EXPECT_EQ(sink.bytes.find("aaaa"), std::string::npos);
   const ScratchFolder scratch;
   const TakeSummary take = TakeReader(scratch.Write("a.mcap", sink.bytes)).summary();
-  EXPECT_EQ(take.camera_frames, 2);
-  EXPECT_EQ(take.first_frame, SampleTime(1));
+  EXPECT_EQ(take.CountFrames(), 2);
+  EXPECT_EQ(take.cameras[0].first, SampleTime(1));
 }
 
 TEST(TakeTest, ReadsWhatCompressesAsWellAsABomb) {

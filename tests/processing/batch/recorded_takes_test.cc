@@ -37,8 +37,11 @@ class RecordedTakesTest : public BatchFixture {
   std::string Record(const std::string& name, const std::vector<Streamer>& streamers = {{"Ada", 3}}) {
     BytesSink sink;
     started_ += std::chrono::minutes(1);
-    TakeWriter writer({.name = "take", .started = started_, .calibration = ReadBytes(File("sim/camera.yml"))}, sink);
-    writer.WriteBackground(EncodeImage(*VideoReader(File("sim/background.mp4")).Next(), ImageCodec::kPng));
+    TakeWriter writer({.name = "take",
+                       .started = started_,
+                       .calibrations = {is_calibrated_ ? ReadBytes(File("sim/camera.yml")) : ""}},
+                      sink);
+    writer.WriteBackground(0, EncodeImage(*VideoReader(File("sim/background.mp4")).Next(), ImageCodec::kPng));
     std::vector<SuitRecord> records;
     for (int number = 0; number < std::ssize(streamers); ++number) {
       writer.Write(TakeActor{.number = number, .name = streamers[number].name, .protocol = "driftless"});
@@ -57,6 +60,7 @@ class RecordedTakesTest : public BatchFixture {
   }
 
   std::chrono::system_clock::time_point started_;
+  bool is_calibrated_ = true;
 };
 
 TEST_F(RecordedTakesTest, OneTakeGoesToAFileAndAGlimpseOfAnActorKeepsItsPlace) {
@@ -71,6 +75,28 @@ TEST_F(RecordedTakesTest, OneTakeGoesToAFileAndAGlimpseOfAnActorKeepsItsPlace) {
   EXPECT_EQ(options.actors[0].suit, "ada.bvh");
   EXPECT_EQ(options.actors[0].take_actor, 1);
   ExpectWrongCall({take, "--suit", "ada.bvh", "--out", File("two.bvh")}, "1 --suit for the 2 actors");
+}
+
+TEST_F(RecordedTakesTest, ThoseWithNoCalibrationShareOneIfTheCameraStandsAlike) {
+  is_calibrated_ = false;
+  Record("takes/a.mcap");
+  Record("takes/b.mcap");
+  Simulate("sim", 3, 3);
+  Record("takes/elsewhere.mcap");
+  const ProgramRun run = Process({File("takes"), "--out", File("out/")});
+  ASSERT_EQ(run.exit_code, 0) << run.out << run.err;
+  const std::size_t note = run.out.find("its camera was found in");
+  EXPECT_NE(note, std::string::npos) << run.out;
+  EXPECT_EQ(run.out.rfind("its camera was found in"), note) << run.out;
+  EXPECT_LT((ReadBvh(File("out/a.bvh")).GetJoint(100, 0).translation -
+             ReadBvh(File("out/b.bvh")).GetJoint(100, 0).translation)
+                .norm(),
+            8);
+
+  Simulate("sim", 2, 3);
+  Record("takes/0-later.mcap");
+  EXPECT_THAT(Process({File("takes"), "--out", File("out/")}).out,
+              testing::ContainsRegex("0-later.bvh\n *its camera was found in [^\n]*a.mcap"));
 }
 
 TEST_F(RecordedTakesTest, ABadTakeStopsNoOtherAndFinishedOnesAreSkipped) {

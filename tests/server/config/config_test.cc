@@ -76,15 +76,15 @@ TEST_F(ConfigTest, ItsPublicTextHasNoUrlOrComment) {
                                 kSuit)
                                .public_text;
   EXPECT_THAT(text, testing::AllOf(HasSubstr("a.yml"), HasSubstr("xsens"), testing::Not(HasSubstr("secret"))));
-  EXPECT_EQ(Read(Read(std::string(kCamera) + kSuit).public_text).camera->capture.source, "/dev/video0");
+  EXPECT_EQ(Read(Read(std::string(kCamera) + kSuit).public_text).cameras.at(0).capture.source, "/dev/video0");
 }
 
 TEST_F(ConfigTest, NothingIsRequired) {
   const ServerConfig config = ParseConfig("", scratch_ / "absent.toml");
   EXPECT_TRUE(config.suits.empty());
   EXPECT_THAT(config.console, FieldsAre(true, Address{"127.0.0.1", 8470}, false, "", testing::IsEmpty()));
-  EXPECT_THAT(Read("camera.source = 'a.mp4'").camera.value(),
-              FieldsAre(testing::_, scratch_ / "camera.yml", false, testing::_, 0));
+  EXPECT_THAT(Read("camera.source = 'a.mp4'").cameras.at(0),
+              FieldsAre(testing::_, scratch_ / "camera.yml", false, testing::_, 0, "camera"));
   // The console then takes another port.
   EXPECT_EQ(Read("[console]\n[[output]]\nprotocol = 'mvn'\nlisten = 8470").outputs.size(), 1);
 }
@@ -144,24 +144,43 @@ send_to = "127.0.0.1:39539"   # or listen = "host:port" for TCP clients
 [console]
 listen = "127.0.0.1:8470"
 )");
-  EXPECT_THAT(config.camera.value(),
-              FieldsAre(testing::_, scratch_ / "camera.yml", true, scratch_ / "background.png", 0));
-  EXPECT_EQ(config.camera->capture.source, "/dev/video0");
-  EXPECT_THAT(config.camera->capture.locks.exposure, FieldsAre(false, std::nullopt));
+  EXPECT_THAT(config.cameras.at(0),
+              FieldsAre(testing::_, scratch_ / "camera.yml", true, scratch_ / "background.png", 0, "camera"));
+  EXPECT_EQ(config.cameras[0].capture.source, "/dev/video0");
+  EXPECT_THAT(config.cameras[0].capture.locks.exposure, FieldsAre(false, std::nullopt));
   EXPECT_THAT(LinksOf(config), ElementsAre("xsens at udp 127.0.0.1:9763", "vmc to udp 127.0.0.1:39539"));
   EXPECT_THAT(config.tracking, FieldsAre(BackendRequest::kAuto, 0, 0, true));
   EXPECT_EQ(config.console.address, (Address{"127.0.0.1", 8470}));
   EXPECT_EQ(config.log_level, "info");
 }
 
+TEST_F(ConfigTest, EachOfSeveralCamerasHasFilesOfItsOwnAndNoUrlIsPassedOn) {
+  const std::string first = "[[camera]]\nsource = '/dev/video0'\n";
+  const ServerConfig config = Read(first + "[[camera]]\nsource = 'rtsp://me:secret@127.0.0.1/a'\ndelay = 0.1\n");
+  EXPECT_THAT(
+      config.cameras,
+      ElementsAre(
+          FieldsAre(testing::_, scratch_ / "camera.yml", false, scratch_ / "background.png", 0, "camera 1"),
+          FieldsAre(testing::_, scratch_ / "camera2.yml", false, scratch_ / "background2.png", 0.1, "camera 2")));
+  EXPECT_THAT(config.public_text, testing::AllOf(HasSubstr("video0"), testing::Not(HasSubstr("secret"))));
+  EXPECT_EQ(Read(first + "calibration = 'rig.toml#a'\n[[camera]]\nsource = 'b'\ncalibration = 'rig.toml#b'")
+                .cameras[1]
+                .LensFile(),
+            scratch_ / "rig.toml#b.lens.yml");
+  ExpectRefusals(first,
+                 {{first, "4: camera.source is the same as on line 2"},
+                  {"[[camera]]\nsource = 'a'\ncalibration = './camera.yml'", "5: camera.calibration is the same"},
+                  {Repeat("[[camera]]\nsource = '{}'\n", 4), "9: [[camera]] is one too many"}});
+}
+
 TEST_F(ConfigTest, ReadsEveryKey) {
   const ServerConfig config = Read(FullExample());
-  const LiveCameraOptions& capture = config.camera.value().capture;
+  const LiveCameraOptions& capture = config.cameras.at(0).capture;
   EXPECT_EQ(capture.size, (ImageSize{1280, 720}));
   EXPECT_EQ(capture.rate, 30);
   EXPECT_EQ(capture.pixel_format, "mjpeg");
   EXPECT_EQ(capture.locks.exposure.value, 0.008);
-  EXPECT_EQ(config.camera->delay_s, 0.05);
+  EXPECT_EQ(config.cameras[0].delay_s, 0.05);
   EXPECT_THAT(LinksOf(config), ElementsAre("xsens at udp 0.0.0.0:9763", "vmc to udp 127.0.0.1:39539",
                                            "xsens to udp 127.0.0.1:9764", "driftless at tcp 127.0.0.1:8471"));
   EXPECT_EQ(config.suits[0].receiver.only_from, "192.168.1.20");
@@ -182,9 +201,9 @@ TEST_F(ConfigTest, ReadsTheOtherChoices) {
       tracking = {backend = 'CPU', look_ahead = 0.1, foot_lock = false}
       log.level = 'Warning'
       [console])");
-  const LiveCameraOptions& capture = config.camera.value().capture;
+  const LiveCameraOptions& capture = config.cameras.at(0).capture;
   EXPECT_EQ(capture.source, scratch_ / "takes/a.mp4");
-  EXPECT_EQ(config.camera->calibration, "/a.yml");
+  EXPECT_EQ(config.cameras[0].calibration, "/a.yml");
   EXPECT_EQ(capture.size, (ImageSize{64, 48}));
   EXPECT_TRUE(capture.loops && capture.locks.exposure.is_automatic && capture.locks.gain.is_automatic);
   EXPECT_EQ(capture.locks.focus.value, 30);
@@ -201,7 +220,7 @@ TEST_F(ConfigTest, ReadsTheOtherChoices) {
 
 TEST_F(ConfigTest, PathsAreAbsoluteWhenTheFilesNameIsNot) {
   const fs::path path = scratch_.Write("serve.toml", std::string(kCamera) + kSuit);
-  const fs::path calibration = ReadConfig(relative(path)).camera.value().calibration;
+  const fs::path calibration = ReadConfig(relative(path)).cameras.at(0).calibration;
   EXPECT_TRUE(calibration.is_absolute());
   EXPECT_TRUE(equivalent(calibration.parent_path(), scratch_.path()));
 }
@@ -226,7 +245,7 @@ TEST_F(ConfigTest, NamesTheSlipsOfEditorsAndOfTyping) {
                       {"\n[suit]\nprotocol = 'xsens'", "2: suit is a table; write each as [[suit]]"},
                       {"protocol = 'xsens'", "1: protocol is in no table"},
                       {"[[suits]]", "1: suits is an unknown table; write suit."},
-                      {"[[camera]]", "1: camera is a list of tables; write it once, as [camera]"},
+                      {"[[log]]", "1: log is a list of tables; write it once, as [log]"},
                       {"[engine]", "1: engine is an unknown table; choose from camera, suit,"},
                       {"[[suit]]\nProtocl = 'xsens'", "2: suit.Protocl is an unknown key; write protocol."}});
   for (const auto& one : std::vector<std::array<std::string, 3>>{

@@ -82,7 +82,7 @@ TEST_F(DoctorTest, FindsNothingWrongWithASoundStudio) {
                                                  CameraTable(Film("a.mp4", "s=64x48:r=25:d=0.4")),
                                              true);
   for (const char* line :
-       {"ok +configuration .*serve.toml has 1 suit, 1 output and a camera", "ok +profile .*1.70 m",
+       {"ok +configuration .*serve.toml has 1 suit, 1 output and 1 camera", "ok +profile .*1.70 m",
         "ok +camera .*has opened: 64x48", "ok +camera +It gives 25.0 frames a second",
         "ok +calibration .*128x96, which fits the camera's 64x48", "ok +background .*64x48",
         "ok +suit 1 +UDP 127.0.0.1:[0-9]+ is free", "ok +suit 1 +It is heard: \"Ada\" from 127.0.0.1",
@@ -100,7 +100,7 @@ TEST_F(DoctorTest, WarnsOfAFolderThatCannotHoldTakes) {
 TEST_F(DoctorTest, ReportsWhatTheSetUpLacks) {
   std::filesystem::remove(scratch_ / "camera.yml");
   EXPECT_THAT(Examine("camera.source = 'none.mp4'", false),
-              ContainsRegex("FAILED +calibration .*camera.yml does not exist.*FAILED +suit +There is none"));
+              ContainsRegex("warning +calibration .*camera.yml does not exist.*FAILED +suit +There is none"));
 }
 
 TEST_F(DoctorTest, TheConsoleNeedsItsPortAndBeyondLoopbackAToken) {

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "calibration/camera_file.h"
 #include "server/console/setup/actor_change.h"
 #include "tests/server/console/console_fixture.h"
 #include "tests/support/raw_socket.h"
@@ -59,6 +60,55 @@ TEST_F(SetupRoutes, NoAnswerHasTheCamerasPasswordAndItIsNotLost) {
     EXPECT_THAT(Get(path).dump(), testing::Not(HasSubstr("secret"))) << path;
   EXPECT_THAT(ReadBytes(Beside("driftless.toml")), testing::AllOf(HasSubstr(url), HasSubstr("delay = 0.25")));
   EXPECT_EQ(status(Beside("driftless.toml")).permissions(), std::filesystem::perms(0600));
+}
+
+TEST_F(SetupRoutes, ASecondCameraIsAddedAndNoPasswordIsShownOrLost) {
+  Start();
+  const RawSocket camera = RawSocket::Server();
+  const auto url = [&](const char* name) {
+    return fmt::format("http://admin:secret@127.0.0.1:{}/{}", camera.port(), name);
+  };
+  const Json first = Do("PATCH", "/api/config", {{"camera", {{"source", url("one")}}}})["config"]["camera"];
+  Do("PATCH", "/api/config", {{"camera", {first, {{"source", url("two")}}}}});
+  const Json shown = Do("PATCH", "/api/config", {{"camera", {{"delay", 0.25}}}})["config"];
+  EXPECT_EQ(shown["camera"][0]["delay"], 0.25);
+  EXPECT_THAT(Do("PATCH", "/api/config", shown).dump(), testing::Not(HasSubstr("secret")));
+  EXPECT_THAT(ReadBytes(Beside("driftless.toml")), testing::AllOf(HasSubstr(url("one")), HasSubstr(url("two"))));
+  EXPECT_EQ(Get("/api/status")["cameras"].size(), 2);
+  EXPECT_THAT(Refused(404, "GET", "/api/calibration?camera=2"), HasSubstr("no camera"));
+  EXPECT_THAT(Refused(409, "POST", "/api/calibration/keep?camera=1"), HasSubstr("walk about"));
+}
+
+TEST_F(SetupRoutes, TwoCamerasFindThemselvesOnOneStageAndAreKept) {
+  const ProgramRun simulated =
+      RunProgram({DRIFTLESS_PROGRAM, "simulate", "--out", Beside("take"), "--size", "480x270", "--frame-rate", "18",
+                  "--seconds", "50", "--cameras", "2", "--seed", "2", "--time-offset", "0.9"});
+  ASSERT_EQ(simulated.exit_code, 0) << simulated.err;
+  Configure(SuitTable() + "[[camera]]\nsource = 'take/video.mp4'\n[[camera]]\nsource = 'take/video2.mp4'\n");
+  Start();
+  suit_.emplace(Words{DRIFTLESS_PROGRAM, "replay", Beside("take/suit.bvh"), "--send-to", std::to_string(suit_port_)});
+  const Json watching = Await("/api/status", [](const Json& now) { return now["camera"]["search"]["progress"] > 0; });
+  EXPECT_EQ(watching["actors"][0]["state"], "searching");
+  Await("/api/status", "/cameras/0/search/state", "found");
+  Await("/api/status", "/cameras/1/search/state", "found");
+  Await("/api/status", [](const Json& now) {
+    return now["actors"][0]["state"] == "tracking" && now["cameras"][0]["search"]["height_uncertainty"] < 0.1 &&
+           now["cameras"][1]["search"]["height_uncertainty"] < 0.1;
+  });
+  EXPECT_THAT(Call("GET", "/api/picture.jpg?camera=1").header, HasSubstr("image/jpeg"));
+
+  Do("POST", "/api/calibration/keep?camera=1");
+  const auto place_of = [&](const std::string& name) { return ReadCalibration(Beside(name)).camera.PositionOnStage(); };
+  EXPECT_NEAR(place_of("camera.yml").y(), place_of("take/camera.yml").y(), 0.2);
+  EXPECT_NEAR((place_of("camera.yml") - place_of("camera2.yml")).norm() /
+                  (place_of("take/camera.yml") - place_of("take/camera2.yml")).norm(),
+              1, 0.15);
+  const Json kept = Await("/api/status", "/cameras/1/setup/stage", true);
+  EXPECT_TRUE(kept["cameras"][1]["search"].is_null());
+  EXPECT_THAT(Refused(409, "POST", "/api/calibration/stage"), HasSubstr("lens is not calibrated"));
+  Do("POST", "/api/calibration/search");
+  Await("/api/status", "/camera/search/state", "watching");
+  EXPECT_TRUE(exists(Beside("camera.yml")));
 }
 
 TEST_F(SetupRoutes, AFileThatCannotBeEditedInPlaceIsKeptBesideTheNewOne) {

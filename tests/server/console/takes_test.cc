@@ -71,12 +71,14 @@ TEST_F(TakeRoutesTest, ATakeIsPlayedSolvedAndDownloadedAndStaysSolved) {
 
   const Json solved = Solve();
   ASSERT_EQ(solved["job"]["state"], "done") << solved;
-  EXPECT_THAT(solved["findings"].dump(), HasSubstr("has no calibration"));
-  Refused(404, "GET", path_ + "/report");
+  EXPECT_THAT(solved["findings"].dump(), HasSubstr("above the floor"));
+  EXPECT_THAT(Call("GET", path_ + "/report").body, HasSubstr("<svg"));
   for (const std::string motion : {"live", "solved"}) {
     const std::string packet = Call("GET", path_ + "/playback?motion=" + motion).body;
     EXPECT_EQ(Unpack(packet).first["motion"], motion);
-    EXPECT_EQ(Unpack(packet).first["actors"][0]["doubts"][0]["reasons"], "not found yet");
+    if (motion == "live") {
+      EXPECT_EQ(Unpack(packet).first["actors"][0]["doubts"][0]["reasons"], "not found yet");
+    }
     const auto [sole, crown] = ExtentOfLastFrame(packet);
     EXPECT_NEAR(sole, 0, 0.15) << motion;
     EXPECT_NEAR(crown, 1.75, 0.35) << motion;

@@ -9,15 +9,16 @@ using namespace std::chrono_literals;
 
 // Of a studio in which all was well a moment ago.
 std::vector<Trouble> TroublesAfter(const std::function<void(ServerStatus&)>& change, std::uintmax_t free_bytes = 1e12) {
-  Snapshot earlier{.config = std::make_shared<const ServerConfig>(
-                       ParseConfig("[camera]\nsource = 'a.mp4'\n[[suit]]\nprotocol = 'xsens'\n"
-                                   "[[output]]\nprotocol = 'vmc'\nactor = 'Ada'\n",
-                                   "studio.toml"))};
+  Snapshot earlier{.config = std::make_shared<const ServerConfig>(ParseConfig(
+                       "[[camera]]\nsource = 'a.mp4'\n[[camera]]\nsource = 'b.mp4'\n[[suit]]\nprotocol = 'xsens'\n"
+                       "[[output]]\nprotocol = 'vmc'\nactor = 'Ada'\n",
+                       "studio.toml"))};
   earlier.status = {
       .suits = {{.poses = 9, .faults = 1, .missed = 1}}, .actors = {{.name = "Ada"}}, .outputs = {{{.lost = 1}}}};
-  earlier.status.vision = {.feed = {.is_connected = true, .frames = 99, .dropped_frames = 90},
-                           .size = ImageSize{64, 64},
-                           .stage = {.camera = Camera(), .background = BackgroundState::kCaptured}};
+  earlier.status.vision.cameras = {{.feed = {.is_connected = true, .frames = 99, .dropped_frames = 90},
+                                    .size = ImageSize{64, 64},
+                                    .stage = {.camera = Camera(), .background = BackgroundState::kCaptured}}};
+  earlier.status.vision.cameras.push_back(earlier.status.vision.cameras[0]);
   Snapshot now = earlier;
   change(now.status);
   return FindTroubles({std::make_shared<Snapshot>(now), std::make_shared<Snapshot>(earlier), "", free_bytes});
@@ -34,15 +35,16 @@ TEST(Troubles, EachFaultGivesItsOwnAndNoOther) {
       {"recording_failed", [](Status s) { s.recording.error = "It is full; free some space."; }},
       {"recording_losing", [](Status s) { s.recording = {.state = kRecording, .dropped = {.frames = 1}}; }},
       {"recording_behind", [](Status s) { s.recording = {.state = kClosing, .behind = 9s}; }},
-      {"gpu_failed", [](Status s) { s.vision->has_gpu_failed = true; }},
-      {"camera_ended", [](Status s) { s.vision->feed = {.has_ended = true}; }},
-      {"camera_away", [](Status s) { s.vision = {.feed_trouble = "It is gone."}; }},
-      {"uncalibrated", [](Status s) { s.vision->stage = {}; }},
-      {"calibration_misfit", [](Status s) { s.vision->stage.misfit = "It is square; calibrate it."; }},
-      {"camera_moved", [](Status s) { s.vision->stage.has_moved = true; }},
-      {"background_outdated", [](Status s) { s.vision->stage.background = BackgroundState::kOutdated; }},
-      {"frames_dropped", [](Status s) { s.vision->feed = {true, false, 1, 199, 170}; }},
-      {"camera_delay", [](Status s) { s.vision->delays[0] = 400ms; }},
+      {"gpu_failed", [](Status s) { s.vision.has_gpu_failed = true; }},
+      {"camera_ended", [](Status s) { s.vision.cameras[0].feed = {.has_ended = true}; }},
+      {"camera_away", [](Status s) { s.vision.cameras[1] = {.feed_trouble = "It is gone."}; }},
+      {"uncalibrated", [](Status s) { s.vision.cameras[0].stage = {}; }},
+      {"calibration_misfit", [](Status s) { s.vision.cameras[0].stage.misfit = "It is square; calibrate it."; }},
+      {"camera_moved", [](Status s) { s.vision.cameras[0].stage.has_moved = true; }},
+      {"background_outdated", [](Status s) { s.vision.cameras[0].stage.background = BackgroundState::kOutdated; }},
+      {"frames_dropped", [](Status s) { s.vision.cameras[0].feed = {true, false, 1, 199, 170}; }},
+      {"camera_delay", [](Status s) { s.vision.cameras[0].delays[0] = 400ms; }},
+      {"camera_late", [](Status s) { s.vision.cameras[0].delays[0] = 0ms, s.vision.cameras[1].delays[0] = 500ms; }},
       {"suit_refused", [](Status s) { ++s.suits[0].faults; }},
       {"suit_silent", [](Status s) { s.suits[0].poses = 0; }},
       {"suit_missed", [](Status s) { ++s.suits[0].missed; }},

@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Takes the flags of `driftless process --causal`, and gets the result from the live server instead, in real time.
 
-The server plays the video as its camera, `replay` plays each BVH as a suit, and `watch` saves what comes out. A scorer
+The server plays each video as a camera, `replay` plays each BVH as a suit, and `watch` saves what comes out. A scorer
 of `process` can so score `serve`. The server is not told the camera's delay. DRIFTLESS_PROGRAM names the program.
 """
 import argparse
@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import zip_longest
 from pathlib import Path
 
 PROGRAM = os.environ.get("DRIFTLESS_PROGRAM", "build/driftless")
@@ -24,7 +25,7 @@ def parse_flags():
     parser.add_argument("command", choices=["process"])
     parser.add_argument("--causal", action="store_true")
     for flag in ("--video", "--camera", "--background"):
-        parser.add_argument(flag, type=lambda path: str(Path(path).resolve()))
+        parser.add_argument(flag, type=lambda path: str(Path(path).resolve()), action="append", default=[])
     for flag in ("--suit", "--out"):
         parser.add_argument(flag, type=Path, action="append", required=True)
     parser.add_argument("--key-color")
@@ -87,8 +88,9 @@ def main():
             return program
 
         suit_port = free_port(socket.SOCK_STREAM)
-        config = table("[camera]", source=flags.video, calibration=flags.camera, background=flags.background,
-                       delay=flags.delay if flags.known_delay else None)
+        config = "".join(table("[[camera]]", source=video, calibration=camera, background=background,
+                               delay=flags.delay if flags.known_delay else None)
+                         for video, camera, background in zip_longest(flags.video, flags.camera, flags.background))
         config += table("[tracking]", look_ahead=flags.look_ahead, smooth=flags.smooth)
         config += table("[[suit]]", protocol=flags.protocol, listen=suit_port, transport="tcp",
                         key_color=flags.key_color)

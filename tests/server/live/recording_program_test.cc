@@ -83,7 +83,7 @@ TEST_F(RecordingProgram, KilledAtAnyMomentItLosesAtMostTheLastSecond) {
     const TakeReader take(folder_ / fmt::format("{}.mcap", index));
     const TakeSummary& summary = take.summary();
     EXPECT_THAT(summary.losses, testing::Contains(HasSubstr("not closed")));
-    EXPECT_LT(ToSeconds(deaths[index] - summary.header.started - summary.last_frame.time_since_epoch()), 1);
+    EXPECT_LT(ToSeconds(deaths[index] - summary.header.started - summary.cameras[0].last.time_since_epoch()), 1);
     const std::vector<SuitRecord> samples = All(take.SuitRecords());
     EXPECT_GE(std::ssize(samples), sent - 60);
     for (std::size_t i = 0; i < samples.size(); ++i) ASSERT_NEAR(samples[i].actor.stamp.value, i / 60.0, 1e-6);

@@ -38,7 +38,7 @@ class WatchedStage : public Studio {
     WritePicture(Photograph(camera_, body, posed, {kStageFromSuit * posed.centre_in_suit, 0.5}), "actor.jpg");
     WritePicture(EmptyStage(camera_.size), "empty.jpg");
     std::ofstream file(folder_ / "camera.yml");
-    WriteCamera(camera_, file);
+    file << CalibrationText({camera_});
   }
 
   void WritePicture(const Frame& picture, const std::string& name) const {
@@ -92,7 +92,8 @@ TEST_F(WatchedStage, PlacesTheActorAgainAfterARestartAndANewSkeleton) {
   Start("xsens", CameraTable());
   peers_.Stream(0, Drifting());
   ASSERT_TRUE(ComesIntoPlace());
-  ASSERT_TRUE(Eventually([&] { return Status().vision->feed.frames > 75; }));  // Enough for a search of the delay.
+  ASSERT_TRUE(
+      Eventually([&] { return Status().vision.cameras[0].feed.frames > 75; }));  // Enough for a search of the delay.
 
   peers_.Stream(0, nullptr);
   ASSERT_TRUE(Logs("has stopped streaming"));
@@ -110,7 +111,7 @@ TEST_F(WatchedStage, PlacesTheActorAgainAfterARestartAndANewSkeleton) {
     return ActorPose{.name = actor.name, .rig = rig, .pose = pose};
   });
   ASSERT_TRUE(peers_.Await([&](const ActorPose& actor) { return actor.pose.size() > 50 && IsInPlace(actor); }));
-  EXPECT_EQ(Status().vision->failures, 0);
+  EXPECT_EQ(Status().vision.failures, 0);
 }
 
 TEST_F(WatchedStage, SendsEveryPoseWhileTheCameraGoesAndReturns) {
@@ -120,8 +121,8 @@ TEST_F(WatchedStage, SendsEveryPoseWhileTheCameraGoesAndReturns) {
   ASSERT_TRUE(ComesIntoPlace());
   ASSERT_TRUE(Logs("is lost"));
   ASSERT_TRUE(Coasts());
-  const int connections = Status().vision->feed.connections;
-  ASSERT_TRUE(Eventually([&] { return Status().vision->feed.connections > connections; }));
+  const int connections = Status().vision.cameras[0].feed.connections;
+  ASSERT_TRUE(Eventually([&] { return Status().vision.cameras[0].feed.connections > connections; }));
   EXPECT_TRUE(ComesIntoPlace());
   const ServerStatus status = Status();
   EXPECT_EQ(status.outputs[0].sent, status.poses_in);
@@ -142,13 +143,13 @@ TEST_F(WatchedStage, GoesOnWithTheCpuWhenTheGpuFails) {
   Start("driftless", CameraTable(), [&] { return std::make_unique<PretendGpu>(0, &fails); });
   peers_.Stream(0, Drifting());
   ASSERT_TRUE(ComesIntoPlace());
-  EXPECT_EQ(Status().vision->backend, "Pretend GPU");
+  EXPECT_EQ(Status().vision.backend, "Pretend GPU");
   fails = true;
   ASSERT_TRUE(Logs("The GPU failed (it fell off the bus); the CPU"));
-  const long frames = Status().vision->feed.frames;
-  ASSERT_TRUE(Eventually([&] { return Status().vision->feed.frames > frames + 25; }));
+  const long frames = Status().vision.cameras[0].feed.frames;
+  ASSERT_TRUE(Eventually([&] { return Status().vision.cameras[0].feed.frames > frames + 25; }));
   EXPECT_TRUE(ComesIntoPlace());
-  EXPECT_EQ(Status().vision->failures, 0);
+  EXPECT_EQ(Status().vision.failures, 0);
   Stop();
 }
 
@@ -162,7 +163,8 @@ TEST_F(WatchedStage, SendsPosesAndDropsFramesWhileTrackingIsStuck) {
   });
   is_stuck = true;
   peers_.Stream(0, Drifting());
-  EXPECT_TRUE(Eventually([&] { return Status().vision->feed.dropped_frames > 15 && peers_.ReceivedCount() > 60; }));
+  EXPECT_TRUE(
+      Eventually([&] { return Status().vision.cameras[0].feed.dropped_frames > 15 && peers_.ReceivedCount() > 60; }));
   EXPECT_EQ(peers_.Received().back().status.state, TrackingState::kSearching);
   is_stuck = false;
   is_stuck.notify_all();
@@ -182,7 +184,19 @@ TEST_F(WatchedStage, KeepsACapturedBackgroundAcrossARestart) {
   Start("driftless", CameraTable("stage.png"));
   peers_.Stream(0, Drifting());
   EXPECT_TRUE(ComesIntoPlace());
-  EXPECT_EQ(Status().vision->stage.background, BackgroundState::kCaptured);
+  EXPECT_EQ(Status().vision.cameras[0].stage.background, BackgroundState::kCaptured);
+}
+
+TEST_F(WatchedStage, TracksOnThroughACapture) {
+  Film("actor.jpg");
+  Start("driftless", CameraTable("stage.png"));
+  peers_.Stream(0, Drifting());
+  ASSERT_TRUE(ComesIntoPlace());
+  thread_->Do([&] { server_->CaptureBackground(); });
+  ASSERT_TRUE(Logs("Captured the empty stage to"));
+  const long frames = Status().vision.cameras[0].feed.frames;
+  ASSERT_TRUE(Eventually([&] { return Status().vision.cameras[0].feed.frames > frames + 5; }));
+  EXPECT_EQ(Status().vision.failures, 0);
 }
 
 TEST_F(WatchedStage, NeedsNoBackgroundForAnActorWhoIsThereFromTheStartAndNeverMoves) {
@@ -190,7 +204,7 @@ TEST_F(WatchedStage, NeedsNoBackgroundForAnActorWhoIsThereFromTheStartAndNeverMo
   Start("driftless", CameraTable("stage.png"));
   peers_.Stream(0, Drifting());
   EXPECT_TRUE(ComesIntoPlace());
-  EXPECT_EQ(Status().vision->stage.background, BackgroundState::kNone);
+  EXPECT_EQ(Status().vision.cameras[0].stage.background, BackgroundState::kNone);
 }
 
 TEST_F(WatchedStage, RecordsAllThatWentInAndOut) {
@@ -203,9 +217,10 @@ TEST_F(WatchedStage, RecordsAllThatWentInAndOut) {
   ASSERT_TRUE(Eventually([&] { return peers_.ReceivedCount() > 5; }));
   thread_->Do([&] { EXPECT_TRUE(server_->StartRecording("Jump", "Windy")); });
   ASSERT_TRUE(Eventually([&] {
-    return Status().recording.written.frames > 5 && !TakeReader(Status().recording.path).summary().background.empty();
+    return Status().recording.written.frames > 5 &&
+           !TakeReader(Status().recording.path).summary().cameras[0].background.empty();
   }));
-  const long frames = Status().vision->feed.frames;
+  const long frames = Status().vision.cameras[0].feed.frames;
   thread_->Stop();
   const ServerStatus last = server_->status();
   Stop();
@@ -213,11 +228,11 @@ TEST_F(WatchedStage, RecordsAllThatWentInAndOut) {
   const TakeReader take(folder_ / "takes/Jump-001.mcap");
   const TakeSummary& summary = take.summary();
   EXPECT_THAT(summary.losses, testing::IsEmpty());
-  EXPECT_EQ(summary.header.calibration, ReadBytes(folder_ / "camera.yml"));
+  EXPECT_EQ(summary.header.calibrations[0], ReadBytes(folder_ / "camera.yml"));
   EXPECT_THAT(summary.header.configuration, testing::HasSubstr("ada.json"));
   EXPECT_THAT(ReadBytes(last.recording.path), testing::Not(testing::HasSubstr(film_->address())));
-  EXPECT_GE(summary.camera_frames, frames);
-  EXPECT_EQ(take.Packets()().value().bytes, ReadBytes(folder_ / "actor.jpg"));
+  EXPECT_GE(summary.CountFrames(), frames);
+  EXPECT_EQ(take.Packets(0)().value().bytes, ReadBytes(folder_ / "actor.jpg"));
   ASSERT_EQ(summary.actors.size(), 1);
   EXPECT_THAT(summary.actors[0].actor,
               testing::FieldsAre(0, "Ada", "driftless", std::nullopt, profile, testing::_, testing::_));
@@ -239,9 +254,9 @@ TEST_F(WatchedStage, RecordsNoBackgroundUntilOneIsCaptured) {
     EXPECT_TRUE(Eventually(until));
     thread_->Do([&] { server_->StopRecording(); });
     EXPECT_TRUE(Eventually([&] { return Status().recording.state == RecordingStatus::State::kIdle; }));
-    return TakeReader(Status().recording.path).summary().background;
+    return TakeReader(Status().recording.path).summary().cameras[0].background;
   };
-  EXPECT_EQ(record([&] { return Status().vision->feed.frames > 30; }), "");
+  EXPECT_EQ(record([&] { return Status().vision.cameras[0].feed.frames > 30; }), "");
   thread_->Do([&] { server_->CaptureBackground(); });
   const std::string captured = record([&] { return Logs("Captured the empty stage"); });
   EXPECT_EQ(captured, ReadBytes(folder_ / "stage.png"));
@@ -270,20 +285,33 @@ TEST_F(WatchedStage, GivesTakesNoBackgroundThatIsOutdatedOrAboutToBeReplaced) {
   for (const auto& [age, captures, is_given] : {std::tuple(0h, false, true), {0h, true, false}, {1h, false, false}}) {
     last_write_time(folder_ / "stage.png", last_write_time(folder_ / "camera.yml") - age);
     bool has_background = false;
-    StageView view(
-        {.calibration = folder_ / "camera.yml", .background = folder_ / "stage.png"},
-        [](LogLevel, const std::string&) {},
-        [&](const std::optional<Frame>& background) { has_background = background.has_value(); });
+    StageView view({.calibration = folder_ / "camera.yml", .background = folder_ / "stage.png"},
+                   [](LogLevel, const std::string&) {},
+                   {[&](const std::optional<Frame>& background) { has_background = background.has_value(); }});
     if (captures) view.CaptureBackground(VideoTime(3s));
     view.SetFrame(EmptyStage(camera_.size).view(), 1);
     EXPECT_EQ(has_background, is_given);
   }
 }
 
+TEST_F(WatchedStage, KeepsALensThatWasGivenAloneWhileItSeeksItsPose) {
+  Camera rough = camera_;
+  rough.mirrored = true;
+  rough.covariance = 1e-3 * CameraCovariance::Identity();
+  std::string for_takes;
+  StageView view(
+      {.calibration = folder_.Write("lens.yml", CalibrationText({rough, false})), .background = folder_ / "stage.png"},
+      [](LogLevel, const std::string&) {}, {.on_calibration = [&](std::string text) { for_takes = std::move(text); }});
+  view.Unplace();
+  view.SetFrame(EmptyStage(camera_.size).view(), 1);
+  EXPECT_EQ(view.guess().value().camera.fx, camera_.fx);
+  EXPECT_TRUE(ParseCalibration(for_takes, "").camera.mirrored);
+}
+
 TEST_F(WatchedStage, ForgetsARequestToCaptureIfTheCameraIsAwayTooLong) {
   std::string log;
   StageView view({.calibration = folder_ / "camera.yml", .background = folder_ / "stage.png"},
-                 [&](LogLevel, const std::string& line) { log += line; });
+                 [&](LogLevel, const std::string& line) { log += line; }, {});
   view.CaptureBackground(VideoTime(3s));
   Frame frame = EmptyStage(camera_.size);
   for (const Duration time : {0ms, 100ms, 7000ms, 9000ms}) {

@@ -106,11 +106,12 @@ class RecorderTest : public testing::Test {
   void TearDown() override { disk_->Release(); }
 
   void Make(Duration pre_roll = {}, std::size_t most_bytes = 64 << 20) {
-    recorder_.emplace(RecorderOptions{folder_.path(), pre_roll, false, "toml", "yaml", most_bytes}, origin_,
+    recorder_.emplace(RecorderOptions{folder_.path(), pre_roll, false, "toml", most_bytes}, origin_,
                       [this](const std::string& sentence, bool) {
                         const std::lock_guard lock(mutex_);
                         log_ += sentence + '\n';
                       });
+    recorder_->SetCalibration(0, "yaml");
     roster_.emplace(*recorder_).Enrol(0, 0, false, {.name = "Ada"}, actor_.rig);
   }
   void StartOnTroubledDisk() {
@@ -160,10 +161,11 @@ TEST_F(RecorderTest, ATakeBeginsWithItsPreRollAndSoDoesTheNext) {
     EXPECT_THAT(recorder_->status().path.string(), testing::EndsWith(ending));
     EXPECT_EQ(recorder_->status().bytes, file_size(recorder_->status().path));
     const TakeHeader& header = take.summary().header;
-    EXPECT_THAT(header, testing::FieldsAre("a b", "Windy", testing::_, 30s, "toml", "yaml"));
-    const Duration first = take.summary().first_frame.time_since_epoch();
+    EXPECT_THAT(header,
+                testing::FieldsAre("a b", "Windy", testing::_, 30s, "toml", testing::ElementsAre("yaml", "", "", "")));
+    const Duration first = take.summary().cameras[0].first.time_since_epoch();
     EXPECT_LT(first, 25s);
-    EXPECT_THAT(All(take.Packets()), testing::ElementsAre(IsAt(first)));
+    EXPECT_THAT(All(take.Packets(0)), testing::ElementsAre(IsAt(first)));
     EXPECT_THAT(All(take.SuitRecords()), testing::ElementsAre(IsAt(first + 1s)));
     EXPECT_THAT(take.summary().losses, testing::IsEmpty());
   }
@@ -202,7 +204,7 @@ TEST_F(RecorderTest, ASlowDiskCostsVideoFirstAndHoldsUpNobody) {
   disk_->Release();
   ASSERT_TRUE(Eventually([&] { return recorder_->status().written.suit_samples == 30; }));
   for (const bool is_keyframe : {false, true, false}) recorder_->Add(PacketAt(Now(), is_keyframe));
-  const std::vector<VideoPacket> packets = All(Close().Packets());
+  const std::vector<VideoPacket> packets = All(Close().Packets(0));
   ASSERT_EQ(packets.size(), 9);
   EXPECT_TRUE(packets[7].is_keyframe);
   EXPECT_THAT(Log(), HasSubstr("it lacks 0 suit samples, 0 live poses and 24 frames"));
@@ -279,15 +281,15 @@ TEST_F(RecorderTest, ALateBackgroundAndDelayAreThereBeforeTheTakeIsClosed) {
   AddSample();
   Frame stage({32, 16}, {});
   std::fill_n(stage.plane(0).begin(), 8, 200);
-  recorder_->SetBackground(std::make_shared<const Backdrop>(Backdrop{stage, true}));
+  recorder_->SetBackground(0, std::make_shared<const Backdrop>(Backdrop{stage, true}));
   roster_->SetCameraDelay(0, 80ms);
   AddSample();
   ASSERT_TRUE(Eventually([&] {
-    return recorder_->status().written.suit_samples == 2 && !TakeReader(path_).summary().background.empty();
+    return recorder_->status().written.suit_samples == 2 && !TakeReader(path_).summary().cameras[0].background.empty();
   }));
   const TakeSummary summary = TakeReader(path_).summary();
   EXPECT_EQ(summary.actors.at(0).actor.camera_delay, 80ms);
-  EXPECT_NEAR(VideoReader("", summary.background, {}).Next()->planes[0].data[31], 200, 2);
+  EXPECT_NEAR(VideoReader("", summary.cameras[0].background, {}).Next()->planes[0].data[31], 200, 2);
 }
 
 TEST_F(RecorderTest, AnActorIsAPersonWithOneSetOfJoints) {

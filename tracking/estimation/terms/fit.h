@@ -13,9 +13,7 @@ struct ExpectedFit {
 
   template <typename T>
   Eigen::Vector3<T> operator()(const MomentOf<T>& now, const ActorOf<T>& actor, const CameraOf<T>& camera) const {
-    const Eigen::Vector3<T> then =
-        now.template segment<3>(MomentAt::kCentre) - now.template segment<3>(MomentAt::kVelocity) * age_s;
-    return viewpoint.Seen(then, actor, camera) +
+    return viewpoint.Seen(CentreInFrame(now, camera, age_s), actor, camera) +
            (near - viewpoint.position) * T(now[MomentAt::kDepthError] + now[MomentAt::kFitOffset]);
   }
 
@@ -40,13 +38,14 @@ struct FitTerm {
   }
 
   // The fix came `interval_s` after that camera's last.
-  static TiedFix Tie(const Fix& fix, const Moment& moment, double interval_s) {
+  static TiedFix Tie(const Fix& fix, const Moment& moment, double interval_s,
+                     const Eigen::Vector3d& further_doubt = Eigen::Vector3d::Zero()) {
+    const Eigen::Matrix3d covariance = fix.fit.covariance + further_doubt * further_doubt.transpose();
     const auto share = [&](double memory_s) { return std::clamp(interval_s / memory_s, 1e-3, 1.0); };
     return {.camera = fix.camera,
             .age_s = ToSeconds(moment.sample.time - fix.time),
             .centre = fix.fit.placement.centre,
-            .whitening =
-                (kNoise.fit_variance_share * fix.fit.covariance).llt().matrixL().solve(Eigen::Matrix3d::Identity()),
+            .whitening = (kNoise.fit_variance_share * covariance).llt().matrixL().solve(Eigen::Matrix3d::Identity()),
             .heading_rad = fix.fit.heading.value,
             .heading_weight = std::sqrt(fix.fit.heading.information * share(kNoise.fit_heading_memory_s)),
             .share = share(kNoise.fit_memory_s)};
@@ -59,6 +58,31 @@ struct FitTerm {
   const Viewpoint& viewpoint;
   const TiedFix& fix;
   Eigen::Vector3d near;
+};
+
+// Ties the fixes of all cameras, which come about in order of time.
+class FixBinder {
+ public:
+  TiedFix Tie(const TermSetting& setting, const Fix& fix, const Moment& moment) {
+    const auto sight_of = [&](int camera) {
+      return (fix.fit.placement.centre - setting.viewpoints[camera].position).eval();
+    };
+    const Eigen::Vector3d sight = sight_of(fix.camera);
+    is_crossed_ = false;
+    for (int other = 0; other < std::ssize(setting.viewpoints); ++other) {
+      is_crossed_ |= lasts_[other] && fix.time - *lasts_[other] < kLostAfter &&
+                     sight.normalized().cross(sight_of(other).normalized()).norm() > kNoise.crossing_rad;
+    }
+    const std::optional<VideoTime> last = std::exchange(lasts_[fix.camera], fix.time);
+    return FitTerm::Tie(fix, moment, last ? ToSeconds(fix.time - *last) : HUGE_VAL,
+                        (is_crossed_ ? kNoise.crossed_depth_share : 0) * sight);
+  }
+  // Whether another camera saw the actor too, from aside, at the last fix.
+  bool is_crossed() const { return is_crossed_; }
+
+ private:
+  std::array<std::optional<VideoTime>, kMostCameras> lasts_;
+  bool is_crossed_ = false;
 };
 
 }  // namespace driftless

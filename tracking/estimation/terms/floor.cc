@@ -19,10 +19,9 @@ double OnFloor(double clearance_m, double vagueness_m, double rise_m_per_s) {
 void AddFloor(Linkage& linkage, const Viewpoint& viewpoint, const Gaussian& doubt, Equations& equations) {
   constexpr double kNegligible = 1e-3;
   const View& view = linkage.view();
-  const int camera = Gaussian::CameraSlot(view.camera), height = camera + CameraAt::kShift + 1;
-  const std::array levers = {Gaussian::kActor + ActorAt::kScale, Gaussian::kActor + ActorAt::kFloor, height};
-  const Eigen::Vector3d slopes(-viewpoint.position.y(), -1, 1);
-  const double level_variance = slopes.dot(doubt.covariance(levers, levers) * slopes);
+  const FewSlots shared =
+      SlotsOf({{Gaussian::kActor, ActorAt::kSize}, {Gaussian::CameraSlot(view.camera), CameraAt::kSize}});
+  const Eigen::Matrix<double, SharedSize(1), SharedSize(1)> shared_covariance = doubt.covariance(shared, shared);
 
   const std::array<int, kPartCount> lowest = linkage.LowestVertices();
   const auto sigma_of = [](int part) {
@@ -38,13 +37,15 @@ void AddFloor(Linkage& linkage, const Viewpoint& viewpoint, const Gaussian& doub
   for (int part = 0; part < kPartCount; ++part) {
     const auto& clearance = clearances[part];
     const double sigma_m = sigma_of(part);
+    const auto slopes = clearance.jacobian.tail<SharedSize(1)>();
+    const double level_variance = slopes.dot(slopes * shared_covariance);
     const double vagueness_m = std::min(std::sqrt(Squared(sigma_m) + level_variance), kNoise.widest_floor_m);
     const double above_m = clearance.residuals[0] - sunk_m;
     const double weight = OnFloor(above_m > kNoise.flesh_m ? above_m : clearance.residuals[0], vagueness_m,
                                   linkage.VelocityOf(lowest[part]).y());
     if (weight < kNegligible) continue;
     linkage.PullVertex(lowest[part], linkage.PullOnUnknowns(clearance));
-    equations.Add(clearance.residuals[0], linkage.row(), view.weight * weight / Squared(sigma_m));
+    linkage.AddTo(equations, clearance.residuals[0], view.weight * weight / Squared(sigma_m));
   }
 }
 

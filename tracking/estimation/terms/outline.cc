@@ -4,7 +4,7 @@
 
 namespace driftless {
 
-void OutlineTerm::Add(Linkage& linkage, double reach_m, Equations& equations) {
+void OutlineTerm::Add(Linkage& linkage, const Camera& camera, double reach_m, Equations& equations) {
   // Only to keep a step finite where the picture says nothing.
   constexpr std::array kPlacementSigmas = {0.3, 0.3, 0.3, 0.1};
   for (int index = 0; index < KeySlots::kPlacementSize; ++index) {
@@ -14,7 +14,7 @@ void OutlineTerm::Add(Linkage& linkage, double reach_m, Equations& equations) {
 
   const View& view = linkage.view();
   const OutlineMatches& matches =
-      matcher_.Match(linkage.posed(), linkage.stage_from_body(), *view.mask, view.others, reach_m);
+      matcher_.Match(camera, linkage.posed(), linkage.stage_from_body(), *view.mask, view.others, reach_m);
   weight_ += view.weight;
   std::array<double, kPartCount> part_weights;
   for (int part = 0; part < kPartCount; ++part) {
@@ -29,8 +29,7 @@ void OutlineTerm::Add(Linkage& linkage, double reach_m, Equations& equations) {
     for (const int vertex : match.vertices) linkage.PullVertex(vertex, match.slope / 2);
     linkage.row().Add(linkage.slots().Of(Corrections::kMaskBias), match.pixel_m);
     const double speed = std::abs(linkage.VelocityOf(match.vertices[0]).dot(match.slope));
-    equations.Add(match.residual_m + kNoise.blur_s * speed, linkage.row(),
-                  part_weights[match.part] * match.information);
+    linkage.AddTo(equations, match.residual_m + kNoise.blur_s * speed, part_weights[match.part] * match.information);
   }
 }
 
@@ -41,9 +40,11 @@ void OutlineTerm::Forget() {
 
 void AddViewDepth(Linkage& linkage, const Viewpoint& viewpoint, Equations& equations) {
   const Eigen::Vector3d centre = linkage.stage_from_body().translation;
-  const auto miss = linkage.Linearise(ViewDepth{viewpoint, linkage.view().age_s, centre - viewpoint.position}, centre);
+  const double sigma_share = linkage.view().is_crossed ? kNoise.crossed_depth_share : kNoise.view_depth_share;
+  const auto miss =
+      linkage.Linearise(ViewDepth{viewpoint, linkage.view().age_s, centre - viewpoint.position, sigma_share}, centre);
   linkage.PullCentre(linkage.PullOnUnknowns(miss));
-  equations.Add(miss.residuals[0], linkage.row(), 1);
+  linkage.AddTo(equations, miss.residuals[0], 1);
 }
 
 }  // namespace driftless

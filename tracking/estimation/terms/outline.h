@@ -9,12 +9,10 @@ namespace driftless {
 // Each point of the body's outline lies on the mask's, in one camera's views. This is what teaches the corrections.
 class OutlineTerm {
  public:
-  explicit OutlineTerm(const Camera& camera) : matcher_(camera) {}
-
   // After the body has been reshaped.
   void SetBody(const Body& body) { matcher_.SetBody(body); }
   // Points further off than `reach_m` have no say.
-  void Add(Linkage& linkage, double reach_m, Equations& equations);
+  void Add(Linkage& linkage, const Camera& camera, double reach_m, Equations& equations);
   void Forget();
 
  private:
@@ -32,15 +30,15 @@ struct ViewDepth {
   template <typename T>
   Eigen::Vector<T, kRows> operator()(const Eigen::Vector3<T>& seen, const MomentOf<T>& now, const ActorOf<T>& actor,
                                      const CameraOf<T>& camera) const {
-    const Eigen::Vector3<T> then =
-        now.template segment<3>(MomentAt::kCentre) - now.template segment<3>(MomentAt::kVelocity) * age_s;
-    const T share = (seen - viewpoint.Seen(then, actor, camera)).dot(sight) / sight.squaredNorm();
-    return Eigen::Vector<T, kRows>((share - now[MomentAt::kDepthError]) / kNoise.view_depth_share);
+    const T share =
+        (seen - viewpoint.Seen(CentreInFrame(now, camera, age_s), actor, camera)).dot(sight) / sight.squaredNorm();
+    return Eigen::Vector<T, kRows>((share - now[MomentAt::kDepthError]) / sigma_share);
   }
 
   const Viewpoint& viewpoint;
   double age_s;
   Eigen::Vector3d sight;  // From the camera to the body.
+  double sigma_share;
 };
 
 void AddViewDepth(Linkage& linkage, const Viewpoint& viewpoint, Equations& equations);

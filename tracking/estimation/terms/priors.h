@@ -25,11 +25,4 @@ class HeightPrior {
   double sigma_m_;
 };
 
-// These hold even if the suit's skeleton has the wrong size, or a camera has been raised since its calibration.
-void AddLoosePriors(int first_shared_slot, int cameras, Equations& equations);
-
-// Usually neither has happened. This narrows an estimate under the loose priors to the mixture of that case, and of
-// those in which one thing has, each by how well it explains the evidence.
-void NarrowToUsual(const Belief& belief, Gaussian& estimate);
-
 }  // namespace driftless

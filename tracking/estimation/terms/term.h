@@ -63,6 +63,13 @@ void AddTerm(Equations& equations, const auto& term, auto... blocks) {
 
 constexpr double Squared(double value) { return value * value; }
 
+// Where the centre was in a frame of `age_s` before the moment.
+template <typename T>
+Eigen::Vector3<T> CentreInFrame(const MomentOf<T>& now, const CameraOf<T>& camera, double age_s) {
+  return now.template segment<3>(MomentAt::kCentre) +
+         now.template segment<3>(MomentAt::kVelocity) * T(camera[CameraAt::kDelay] - age_s);
+}
+
 // An error that fades over `memory_s`: what is left of it after a step, and what it gains as a share of its level.
 struct Fading {
   Fading(double dt_s, double memory_s) : kept(std::exp(-dt_s / memory_s)), renewal(std::sqrt(1 - kept * kept)) {}

@@ -1,5 +1,6 @@
 #include "tracking/perception/segmentation/lighting.h"
 
+#include <algorithm>
 #include <cmath>
 #include <span>
 

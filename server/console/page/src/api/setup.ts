@@ -5,8 +5,10 @@ import type { Size } from "./status";
 // Keys that the page does not know are passed back as they came.
 export type Table = Record<string, unknown>;
 
+export type CameraTable = Table & { source: string; size?: string; delay?: number };
+
 export interface Config {
-  camera?: Table & { source: string; size?: string; delay?: number };
+  camera?: CameraTable | CameraTable[];
   suit?: Table[];
   output?: (Table & { actor?: string })[];
 }
@@ -51,6 +53,7 @@ export interface Coverage {
 
 export interface CalibrationRun {
   kind: "lens" | "stage";
+  camera: number;
   state: "watching" | "solving" | "done" | "failed" | "cancelled";
   views: number;
   corners: number[];
@@ -80,9 +83,11 @@ export interface Calibration {
 
 export const patchConfig = (patch: Table) => request<ConfigFile>("PATCH", "/api/config", patch);
 
+export const cameraTables = (config: Config) => [config.camera ?? []].flat();
+
 // A patch replaces a list whole, so start from the list as it is now, which another console may have changed.
-export async function editList(key: "suit" | "output", edit: (tables: Table[]) => Table[]) {
+export async function editList(key: "camera" | "suit" | "output", edit: (tables: Table[]) => Table[]) {
   const { config } = await request<ConfigFile>("GET", "/api/config");
-  const tables = edit(config[key] ?? []);
+  const tables = edit([config[key] ?? []].flat());
   return patchConfig({ [key]: tables.length > 0 ? tables : null });
 }

@@ -4,13 +4,23 @@
 export type Transform = ArrayLike<number>;
 export type Size = [width: number, height: number];
 
-export type Step = "camera" | "suits" | "lens" | "stage" | "background" | "actors" | "outputs";
+export type CameraStep = "camera" | "lens" | "stage" | "background";
+export type Step = CameraStep | "suits" | "actors" | "outputs";
 export type TrackingState = "searching" | "tracking" | "coasting" | "recovering" | "silent";
 
 export interface View {
   transform: Transform;
   vertical_fov_deg: number;
   aspect: number;
+}
+
+export interface Search {
+  state: "watching" | "waiting" | "solving" | "found";
+  progress: number;
+  failures: number;
+  height: number | null;
+  height_uncertainty: number | null;
+  focal_uncertainty: number | null;
 }
 
 export interface Camera {
@@ -23,6 +33,8 @@ export interface Camera {
   damaged: number;
   background: "none" | "capturing" | "captured" | "outdated";
   view: View | null;
+  search: Search | null;
+  setup: Record<CameraStep, boolean>;
 }
 
 export interface Link {
@@ -75,6 +87,7 @@ export interface Trouble {
   text: string;
   remedy: string;
   step: Step | null;
+  camera: number | null;
 }
 
 export interface Status {
@@ -82,6 +95,7 @@ export interface Status {
   run: string;
   backend: string | null;
   camera: Camera | null;
+  cameras: Camera[];
   suits: Suit[];
   actors: Actor[];
   outputs: Output[];

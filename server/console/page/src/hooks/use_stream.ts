@@ -8,7 +8,7 @@ import { useListener } from "./use_listener";
 export const IsOnline = createContext(false);
 
 // A stream costs the server work, so it is open only while its view can be seen.
-export function useStream(name: "poses" | "picture", onMessage: (message: Message) => void, isWanted = true) {
+export function useStream(name: string, onMessage: (message: Message) => void, isWanted = true) {
   const [isHidden, setHidden] = useState(document.hidden);
   useListener(document, "visibilitychange", () => setHidden(document.hidden));
   const isOpen = useContext(IsOnline) && isWanted && !isHidden;

@@ -4,6 +4,8 @@ import { drawFits } from "../picture/overlays";
 import { Picture } from "../picture/picture";
 import { RecordPanel } from "../record/record_panel";
 import type { Recorder } from "../record/use_recorder";
+import { CameraSearch } from "../setup/camera_search";
+import { CameraSwitch } from "../shell/cameras";
 import type { LegendEntry } from "../widgets/legend";
 import { Troubles } from "../widgets/troubles";
 import { ActorCards } from "./actor_cards";
@@ -27,6 +29,8 @@ export function Live({ status, recorder }: { status: Status; recorder: Recorder 
       <div aria-live="polite" class="trouble-slot">
         <Troubles troubles={status.troubles} hasLinks />
       </div>
+      <CameraSwitch status={status} />
+      <CameraSearch search={status.camera?.search ?? null} />
       <div class="views">
         <Picture camera={status.camera} overlay={drawFits} legend={LEGEND} />
         <LiveStage status={status} />

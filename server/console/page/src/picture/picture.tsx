@@ -1,8 +1,9 @@
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import type { Camera } from "../api/status";
 import { useLatest } from "../hooks/use_latest";
 import { useStream } from "../hooks/use_stream";
+import { ChosenCamera } from "../shell/cameras";
 import { Legend, type LegendEntry } from "../widgets/legend";
 import type { Overlay } from "./overlays";
 import { Painter } from "./painter";
@@ -14,6 +15,7 @@ interface Props {
 }
 
 export function Picture({ camera, overlay, legend = [] }: Props) {
+  const { index } = useContext(ChosenCamera);
   const canvas = useRef<HTMLCanvasElement>(null);
   const painter = useRef<Painter>();
   const [hasPicture, setHasPicture] = useState(false);
@@ -24,9 +26,10 @@ export function Picture({ camera, overlay, legend = [] }: Props) {
     const made = (painter.current = new Painter(canvas.current!, draw, () => setHasPicture(true)));
     setHasPicture(false);
     return () => made.dispose();
-  }, [camera?.source]);
+  }, [camera?.source, index]);
   useEffect(() => painter.current?.repaint(), [overlay]);
-  useStream("picture", (packet) => void painter.current?.receive(packet as ArrayBuffer), camera !== null);
+  const stream = index === 0 ? "picture" : `picture/${index}`;
+  useStream(stream, (packet) => void painter.current?.receive(packet as ArrayBuffer), camera !== null);
 
   let absence;
   if (!camera) absence = "No camera is chosen.";

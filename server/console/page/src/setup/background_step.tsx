@@ -21,7 +21,7 @@ export function BackgroundStep({ status }: StepProps) {
   return (
     <div class="with-picture">
       <div class="panel stack">
-        <Needs status={status} steps={["camera", "stage"]} />
+        <Needs status={status} steps={status.camera?.view ? ["camera"] : ["camera", "stage"]} />
         <Button
           kind={state === "outdated" ? "primary" : ""}
           isBusy={action.isBusy || state === "capturing"}

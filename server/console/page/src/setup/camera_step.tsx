@@ -1,10 +1,12 @@
-import { useState } from "preact/hooks";
+import { useContext, useState } from "preact/hooks";
 
-import { type CameraChoice, type Config, type ConfigFile, patchConfig } from "../api/setup";
+import type { CameraChoice, CameraTable, ConfigFile, Table } from "../api/setup";
+import { cameraTables, editList, patchConfig } from "../api/setup";
 import type { Camera } from "../api/status";
 import { useAction } from "../hooks/use_action";
 import { useFetched } from "../hooks/use_fetched";
 import { Picture } from "../picture/picture";
+import { ChosenCamera } from "../shell/cameras";
 import { Button, type Choice, Form, NumberField, SelectField, TextField } from "../widgets/controls";
 import { Failure, Notice } from "../widgets/notice";
 import type { StepProps } from "./steps";
@@ -22,15 +24,18 @@ function sizeChoices(modes: string[], current = ""): Choice[] {
 
 interface FormProps {
   cameras: CameraChoice[];
-  saved: Config["camera"];
+  tables: CameraTable[];
   isCalibrated: boolean;
   onLookAgain: () => void;
 }
 
-function CameraForm({ cameras, saved, isCalibrated, onLookAgain }: FormProps) {
+function CameraForm({ cameras, tables, isCalibrated, onLookAgain }: FormProps) {
+  const { index, choose: chooseCamera } = useContext(ChosenCamera);
+  const saved = tables[index];
+  const unused = cameras.find(({ source }) => tables.every((table) => table.source !== source));
   const savedSource = saved?.source ?? "";
   // The empty choice stands for the URL.
-  const [choice, setChoice] = useState(isUrl(savedSource) ? "" : savedSource || (cameras[0]?.source ?? ""));
+  const [choice, setChoice] = useState(isUrl(savedSource) ? "" : savedSource || (unused?.source ?? ""));
   const [url, setUrl] = useState(isUrl(savedSource) ? savedSource : "");
   const [size, setSize] = useState(saved?.size ?? "");
   const [delay, setDelay] = useState(String(saved?.delay ?? ""));
@@ -49,8 +54,14 @@ function CameraForm({ cameras, saved, isCalibrated, onLookAgain }: FormProps) {
     // A video stands in for a camera, which does not end.
     const loop = isOther && !isUrl(source) && !source.startsWith("/dev/") ? { loop: true } : {};
     const camera = { ...cleared, ...loop, source, size: size || null, delay: delay ? Number(delay) : null };
-    action.run(() => patchConfig({ camera }));
+    const put = (all: Table[]) => Object.assign([...all], { [index]: { ...all[index], ...camera } });
+    action.run(() => (index === 0 ? patchConfig({ camera }) : editList("camera", put)));
   };
+  const remove = () =>
+    action.run(async () => {
+      await editList("camera", (all) => all.slice(0, index));
+      chooseCamera(index - 1);
+    });
   const choose = (value: string) => {
     setChoice(value);
     setSize("");
@@ -72,7 +83,7 @@ function CameraForm({ cameras, saved, isCalibrated, onLookAgain }: FormProps) {
       <NumberField label="Delay behind the suits in seconds" placeholder="Optional" value={delay} onValue={setDelay} />
       {isCalibrated && firstSource && source !== firstSource && (
         <Notice tone="warning">
-          The calibration is of the last camera. Unless this is the same one, repeat Lens, Floor and Empty stage.
+          The calibration is of the last camera. Unless this is the same one, calibrate it again under Floor.
         </Notice>
       )}
       {device?.error && <Notice tone="warning">{device.error}</Notice>}
@@ -82,6 +93,8 @@ function CameraForm({ cameras, saved, isCalibrated, onLookAgain }: FormProps) {
           Use this camera
         </Button>
         <Button onClick={onLookAgain}>Look again</Button>
+        {/* Only the last, as each has the calibration of its place in the list. */}
+        {index > 0 && index === tables.length - 1 && <Button onClick={remove}>Remove this camera</Button>}
       </div>
     </Form>
   );
@@ -105,7 +118,7 @@ export function CameraStep({ status }: StepProps) {
         {found.value && file.value ? (
           <CameraForm
             cameras={found.value.cameras}
-            saved={file.value.config.camera}
+            tables={cameraTables(file.value.config)}
             isCalibrated={status.setup.lens}
             onLookAgain={() => found.refresh()}
           />

@@ -8,6 +8,7 @@ import { Button, Form, NumberField } from "../widgets/controls";
 import type { LegendEntry } from "../widgets/legend";
 import { Notice } from "../widgets/notice";
 import { BoardSettings, SquareField, useBoard } from "./board";
+import { CameraSearch } from "./camera_search";
 import { Needs } from "./needs";
 import { CancelButton, RunReport } from "./run_report";
 import type { StepProps } from "./steps";
@@ -36,36 +37,43 @@ export function FloorStep({ status }: StepProps) {
   };
   const find = () =>
     post("stage", { board: draft.board, board_height: ifGiven(thickness), camera_height: ifGiven(cameraHeight) });
+  const boardWay = (
+    <Form class="panel stack" onSubmit={find}>
+      <h3>Or with the board</h3>
+      <Needs status={status} steps={["camera", "lens"]} />
+      <SquareField draft={draft} hint="Measure the print: this sets the scale." />
+      <div class="pair">
+        <NumberField label="Board's thickness" placeholder="0 m" min={0} value={thickness} onValue={setThickness} />
+        <NumberField
+          label="Camera's height"
+          placeholder="Optional, m"
+          min={0}
+          value={cameraHeight}
+          onValue={setCameraHeight}
+        />
+      </div>
+      <div class="row">
+        <Button type="submit" kind={floor ? "" : "primary"} isBusy={isBusy || isActive} isBarred={!calibration?.lens}>
+          Find the floor
+        </Button>
+        <CancelButton calibrator={calibrator} />
+      </div>
+      <RunReport calibrator={calibrator} />
+      {floor && status.setup.stage && (
+        <Notice tone="good">
+          The camera is {metres(floor.camera_height)} high and {metres(floor.camera_distance)} away. Check both with a
+          tape, and that the grid lies on the floor.
+        </Notice>
+      )}
+      <BoardSettings draft={draft} print={draft.board} title="Print the floor's board (PDF)" />
+    </Form>
+  );
   return (
     <div class="with-picture">
-      <Form class="panel stack" onSubmit={find}>
-        <Needs status={status} steps={["camera", "lens"]} />
-        <SquareField draft={draft} hint="Measure the print: this sets the scale." />
-        <div class="pair">
-          <NumberField label="Board's thickness" placeholder="0 m" min={0} value={thickness} onValue={setThickness} />
-          <NumberField
-            label="Camera's height"
-            placeholder="Optional, m"
-            min={0}
-            value={cameraHeight}
-            onValue={setCameraHeight}
-          />
-        </div>
-        <div class="row">
-          <Button type="submit" kind={floor ? "" : "primary"} isBusy={isBusy || isActive} isBarred={!calibration?.lens}>
-            Find the floor
-          </Button>
-          <CancelButton calibrator={calibrator} />
-        </div>
-        <RunReport calibrator={calibrator} />
-        {floor && (
-          <Notice tone="good">
-            The camera is {metres(floor.camera_height)} high and {metres(floor.camera_distance)} away. Check both with a
-            tape, and that the grid lies on the floor.
-          </Notice>
-        )}
-        <BoardSettings draft={draft} print={draft.board} title="Print the floor's board (PDF)" />
-      </Form>
+      <div class="stack">
+        <CameraSearch search={status.camera?.search ?? null} canStart={status.camera !== null} />
+        {boardWay}
+      </div>
       <Picture camera={status.camera} overlay={overlay} legend={floor ? LEGEND : []} />
     </div>
   );

@@ -1,7 +1,8 @@
 import type { FunctionComponent } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useContext, useLayoutEffect, useRef } from "preact/hooks";
 
 import type { Status, Step } from "../api/status";
+import { CameraSwitch, ChosenCamera } from "../shell/cameras";
 import { Redirect } from "../shell/redirect";
 import { linkTo } from "../shell/route";
 import { Notice } from "../widgets/notice";
@@ -48,6 +49,7 @@ function StepList({ status, current }: { status: Status; current: Step }) {
 export function Setup({ status, step: wanted }: { status: Status; step?: string }) {
   const index = STEPS.findIndex(({ step }) => step === wanted);
   const [current, next] = [STEPS[index], STEPS[index + 1]];
+  const camera = useContext(ChosenCamera).index;
   // The keyboard goes on from the top of a new step, and a screen reader names it.
   const heading = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => heading.current?.focus(), [current]);
@@ -67,7 +69,10 @@ export function Setup({ status, step: wanted }: { status: Status; step?: string 
           {status.recording.state !== "idle" && (
             <Notice tone="warning">A take is being recorded. Stop it before changing the set-up.</Notice>
           )}
-          <Page status={status} />
+          {status.cameras[0] && step in status.cameras[0].setup && (
+            <CameraSwitch status={status} canAdd={step === "camera"} />
+          )}
+          <Page key={camera} status={status} />
           <Troubles troubles={status.troubles.filter((it) => it.step === step || it.code === "not_running")} />
         </div>
         <a

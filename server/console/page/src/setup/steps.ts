@@ -2,17 +2,19 @@ import type { Status, Step } from "../api/status";
 
 // In the order in which they are best done.
 export const STEPS: { step: Step; title: string; lead: string; isOptional?: boolean }[] = [
-  { step: "camera", title: "Camera", lead: "Choose the camera that watches the stage." },
+  { step: "camera", title: "Camera", lead: "Choose the camera that watches the stage. A second one shows depth." },
   { step: "suits", title: "Suits", lead: "Add each suit's stream, and point the suit's software at it." },
   {
     step: "lens",
     title: "Lens",
     lead: "Hold the board near the camera. Move it slowly into every corner of the picture, and tilt it each way.",
+    isOptional: true,
   },
   {
     step: "stage",
     title: "Floor",
-    lead: "Fix the camera in its place, and lay the board flat in the middle of the stage. Its centre is the origin.",
+    lead: "Fix the camera in its place, and walk about before it. Or lay the board flat, at the origin.",
+    isOptional: true,
   },
   {
     step: "background",

@@ -1,3 +1,5 @@
+import { useState } from "preact/hooks";
+
 import type { Status } from "../api/status";
 import { IsOnline } from "../hooks/use_stream";
 import { Live } from "../live/live";
@@ -6,6 +8,7 @@ import { Setup } from "../setup/setup";
 import { missingSteps } from "../setup/steps";
 import { Takes } from "../takes/takes";
 import { Failure, Notice } from "../widgets/notice";
+import { ChosenCamera, seenFrom } from "./cameras";
 import { useConnection } from "./connection";
 import { Brand, Header } from "./header";
 import { Redirect } from "./redirect";
@@ -17,6 +20,9 @@ const NO_ANSWER = "The server does not answer. Check that it is running; this pa
 function Console({ status, isOnline, refusal }: { status: Status; isOnline: boolean; refusal?: string }) {
   const { tab, item } = useRoute();
   const recorder = useRecorder(status.recording, isOnline);
+  const [chosen, choose] = useState(0);
+  const canAdd = tab === "setup" && item === "camera";
+  const index = Math.max(0, Math.min(chosen, status.cameras.length - (canAdd ? 0 : 1)));
   return (
     <IsOnline.Provider value={isOnline}>
       <Header tab={tab} status={status} isOnline={isOnline} recorder={recorder} />
@@ -25,8 +31,10 @@ function Console({ status, isOnline, refusal }: { status: Status; isOnline: bool
         <Failure error={recorder.error} />
       </div>
       <main class={isOnline ? "" : "stale"}>
-        {tab === "setup" && <Setup status={status} step={item} />}
-        {tab === "live" && <Live status={status} recorder={recorder} />}
+        <ChosenCamera.Provider value={{ index, choose }}>
+          {tab === "setup" && <Setup status={seenFrom(status, index)} step={item} />}
+          {tab === "live" && <Live status={seenFrom(status, index)} recorder={recorder} />}
+        </ChosenCamera.Provider>
         {tab === "takes" && <Takes status={status} id={item} />}
         {!tab && <Redirect to={linkTo(missingSteps(status).length > 0 ? "setup" : "live")} />}
       </main>

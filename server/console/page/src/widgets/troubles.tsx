@@ -1,7 +1,10 @@
+import { useContext } from "preact/hooks";
+
 import { patchConfig } from "../api/setup";
 import type { Trouble } from "../api/status";
 import { useAction } from "../hooks/use_action";
 import { titleOf } from "../setup/steps";
+import { ChosenCamera } from "../shell/cameras";
 import { linkTo } from "../shell/route";
 import { Button } from "./controls";
 
@@ -18,13 +21,18 @@ function TryAgain() {
 }
 
 export function Troubles({ troubles, hasLinks }: { troubles: Trouble[]; hasLinks?: boolean }) {
+  const { index: chosen, choose } = useContext(ChosenCamera);
   if (troubles.length === 0) return null;
   return (
     <ul class="troubles" aria-label="Troubles">
-      {troubles.map(({ code, level, text, remedy, step }, index) => (
+      {troubles.map(({ code, level, text, remedy, step, camera }, index) => (
         <li key={`${code} ${index}`} class={`notice ${level}`}>
           <strong>{text}</strong> {remedy}{" "}
-          {hasLinks && step && <a href={linkTo("setup", step)}>Set-up: {titleOf(step)}</a>}
+          {hasLinks && step && (
+            <a href={linkTo("setup", step)} onClick={() => choose(camera ?? chosen)}>
+              Set-up: {titleOf(step)}
+            </a>
+          )}
           {code === "not_running" && <TryAgain />}
         </li>
       ))}

@@ -1,0 +1,55 @@
+#include "processing/camera_input.h"
+
+#include "tracking/perception/network/blaze_pose.h"
+
+namespace driftless {
+
+CameraInput::CameraInput(const ProcessOptions& options, std::size_t index, const TakeReader* take,
+                         const ProgressCallback& on_progress)
+    : footage(SourceFor(options, index, take), on_progress),
+      perception(footage.camera(), MakeBlazePose(), footage.background()),
+      path{footage.camera()} {
+  if (const auto& name = options.videos[index].saved_camera) saved_camera.emplace(*name);
+  footage.Follow(perception.follower());
+}
+
+void CameraInput::Rewind() {
+  perception.Rewind(path.camera);
+  footage.Follow(perception.follower());
+  path.moves.clear();
+}
+
+bool CameraInput::Show(const FrameView& frame, std::size_t actor_count, const std::function<bool()>& look) {
+  perception.SetFrame(frame, actor_count, footage.followed());
+  const CameraMove &move = perception.move(), last = path.MoveAt(frame.time);
+  if (move.time != last.time || move.is_lost != last.is_lost) path.moves.push_back(move);
+  const bool result = look();
+  perception.EndFrame();
+  return result;
+}
+
+void CameraInput::Save(const CameraPath& solved) {
+  if (!saved_camera) return;
+  const bool has_moved = footage.guess() && WidestTurnRad(solved) > kNoteworthyTurnRad;
+  saved_camera->Write([&](std::ostream& text) { text << CalibrationText({solved.camera, !has_moved}); });
+}
+
+std::vector<Footage*> FootageOf(CameraInputs& cameras) {
+  std::vector<Footage*> videos;
+  for (CameraInput& camera : cameras) videos.push_back(&camera.footage);
+  return videos;
+}
+
+std::vector<CameraPath> PathsOf(const CameraInputs& cameras) {
+  std::vector<CameraPath> paths;
+  for (const CameraInput& camera : cameras) paths.push_back(camera.path);
+  return paths;
+}
+
+double WidestTurnRad(const CameraPath& path) {
+  double widest_rad = 0;
+  for (const CameraMove& move : path.moves) widest_rad = std::max(widest_rad, move.TurnRad());
+  return widest_rad;
+}
+
+}  // namespace driftless
