@@ -24,7 +24,7 @@ int Fail(std::string sentence, int exit_code) {
 }
 
 int Run(int argc, char** argv) {
-  CLI::App app("Optical-inertial motion capture: a suit's rotations, placed on the stage by one camera.", "driftless");
+  CLI::App app("Optical-inertial motion capture: a suit's rotations, placed on the stage by any video.", "driftless");
   app.set_version_flag("--version", "driftless " DRIFTLESS_VERSION);
   app.require_subcommand(0, 1);
   AddCalibrate(app);

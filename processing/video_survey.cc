@@ -101,6 +101,7 @@ bool VideoSurvey::AddFrame(bool may_look) {
 
 void VideoSurvey::FindTheCamera() {
   std::vector<SoughtActor> actors;
+  actors.reserve(sought_.size());
   for (const Sought& actor : sought_) actors.push_back({actor.performance, actor.range});
   const std::optional<FoundCamera> found = FindCamera(glimpses_, *camera_.footage.guess(), actors);
   if (!found) return;

@@ -55,6 +55,7 @@ TakeSolver::TakeSolver(FirstPass pass, std::vector<CameraPath> cameras, const Cu
       sighting = {.time = sighting.time, .camera = sighting.camera};
   }
   std::vector<Camera> calibrated;
+  calibrated.reserve(cameras_.size());
   for (const CameraPath& path : cameras_) calibrated.push_back(path.camera);
   take_.emplace(Problem(performance_.body(), calibrated, cues, belief), Samples(cues), fixes_, ChooseViews(),
                 [&](VideoTime time) { return performance_.CorrectionsAt(offset_.ToSuit(time)); });

@@ -215,6 +215,7 @@ void Vision::Prepare() {
   if (!tracker_ || !std::ranges::all_of(std::views::iota(0, camera_count()), is_known)) {
     for (Tracked& tracked : tracked_) tracked.feed.reset();
     std::vector<Camera> cameras;
+    cameras.reserve(views_.size());
     // One that is not placed gets no frames, and only keeps its index.
     for (const LiveView& view : views_)
       cameras.push_back(view.stage().camera().value_or(GuessCamera({640, 480}, {}).camera));

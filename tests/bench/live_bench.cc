@@ -157,7 +157,7 @@ void PrintLatencyByUse(const std::vector<WallClock::time_point>& sent,
 
 void PrintTake(const std::filesystem::path& path, std::size_t samples_sent, double seconds) {
   const TakeSummary take = TakeReader(path).summary();
-  const double filmed_s = ToSeconds(take.last_frame - take.first_frame);
+  const double filmed_s = ToSeconds(take.cameras[0].last - take.cameras[0].first);
   fmt::print(
       "  the take has {} of {} suit samples, {} live poses, and {} frames, which cover {:.2f} of {:g} s\n"
       "  {:.1f} MB a minute\n",

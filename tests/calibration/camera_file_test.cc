@@ -108,7 +108,7 @@ TEST_F(CameraFileTest, ReadsOtherSpellingsAlike) {
 
 TEST_F(CameraFileTest, NamesWhatIsMissing) {
   for (const auto& path : {scratch_ / "none.yml", scratch_.path()}) {
-    EXPECT_THAT([&] { ReadCalibration(path).camera; },
+    EXPECT_THAT([&] { ReadCalibration(path); },
                 testing::ThrowsMessage<InputError>(HasSubstr(path.string() + " cannot be read")));
   }
   ExpectRefused("", "has no image_width");

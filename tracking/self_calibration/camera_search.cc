@@ -55,6 +55,7 @@ std::optional<CameraAnswer> Answer(CameraQuestion question) {
   const std::optional<FoundCamera> found = FindCamera(question.glimpses, question.guess, actors);
   if (!found) return std::nullopt;
   std::vector<KeyFrame> key_frames;
+  key_frames.reserve(question.glimpses.size());
   for (const Glimpse& glimpse : question.glimpses) key_frames.push_back(glimpse.AsKeyFrame(found->camera));
   for (std::size_t index = 0; index < actors.size(); ++index) {
     const std::optional<AlignmentResult> result = FindAlignment(key_frames, performances[index], actors[index].range);
