@@ -145,7 +145,7 @@ void TimeSteps(benchmark::State& state, Take& take, int actors, int zoom, bool h
     perception.EndFrame();
   }
   for (TakeFeed& feed : feeds) {
-    const Solution solution = feed.Finish(0);
+    const Solution solution = feed.Finish({{camera}}, 0);
     state.counters["fixes"] += solution.summary.fixes;
     if (!take.path.empty()) continue;
     take.path = solution.motion.path;
