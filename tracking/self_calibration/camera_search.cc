@@ -1,5 +1,7 @@
 #include "tracking/self_calibration/camera_search.h"
 
+#include <utility>
+
 #include "tracking/acquisition/delay_range.h"
 #include "tracking/acquisition/recent_motion.h"
 #include "tracking/estimation/noise.h"
