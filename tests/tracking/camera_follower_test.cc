@@ -4,6 +4,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "tests/tracking/panelled_wall.h"
 #include "tests/tracking/stage.h"
 #include "tracking/perception/following/camera_follower.h"
 #include "tracking/self_calibration/room_fit.h"
@@ -20,15 +21,7 @@ class CameraFollowerTest : public testing::Test {
 
   // Panels of many greys, on a cylinder.
   static cv::Mat Walls(int seed) {
-    cv::Mat walls(900, 3142, CV_8U, cv::Scalar(130));
-    cv::RNG random(seed);
-    for (int panel = 0; panel < 1500; ++panel) {
-      const cv::Point corner{random.uniform(0, walls.cols), random.uniform(0, walls.rows)};
-      cv::rectangle(walls, {corner, cv::Size{random.uniform(10, 60), random.uniform(10, 60)}}, random.uniform(90, 170),
-                    cv::FILLED);
-    }
-    cv::GaussianBlur(walls, walls, {}, 1);
-    return walls;
+    return PanelledWall({3142, 900}, {.count = 1500, .contrast = 40, .blur_px = 1}, seed);
   }
 
   // With somebody in the middle. `turn` is the moved camera's from the first one's, and the rows are read in turn.

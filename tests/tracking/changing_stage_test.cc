@@ -4,6 +4,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "tests/tracking/panelled_wall.h"
 #include "tests/tracking/stage.h"
 #include "tracking/perception/following/camera_follower.h"
 #include "tracking/perception/segmentation/learnt_stage.h"
@@ -20,15 +21,8 @@ class ChangingStageTest : public testing::Test {
  protected:
   // A room with panels of many greys.
   cv::Mat Room(int seed) const {
-    cv::Mat room(camera_.size.height, camera_.size.width, CV_8U, cv::Scalar(130));
-    cv::RNG random(seed);
-    for (int panel = 0; panel < 150; ++panel) {
-      const cv::Point corner{random.uniform(0, room.cols), random.uniform(0, room.rows)};
-      cv::rectangle(room, {corner, cv::Size{random.uniform(10, 60), random.uniform(10, 60)}}, random.uniform(100, 160),
-                    cv::FILLED);
-    }
-    cv::GaussianBlur(room, room, {}, 0.8);
-    return room;
+    return PanelledWall({camera_.size.width, camera_.size.height}, {.count = 150, .contrast = 30, .blur_px = 0.8},
+                        seed);
   }
 
   cv::Mat With(const std::vector<cv::Rect>& dark_things) const {
