@@ -1,5 +1,6 @@
 driftless_add_folder(formats/bvh USES motion)
 driftless_add_folder(formats/json USES base PUBLIC nlohmann_json::nlohmann_json)
+driftless_add_folder(formats/scene USES motion)
 driftless_add_folder(formats/gltf USES formats/json motion)
 driftless_add_folder(formats/import USES formats/bvh formats/gltf motion/rig)
 driftless_add_folder(formats/poses USES motion/rig proto PRIVATE Boost::headers)

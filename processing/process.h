@@ -22,6 +22,8 @@ struct ActorOptions {
       take_actor;  // In a take, unless no suit streamed: the actor whose recorded traits fill in those below.
   std::filesystem::path out;  // Its extension chooses the format.
   std::optional<std::filesystem::path> joint_map;
+  std::optional<std::string> suit_take;  // Of an FBX file with several.
+  std::optional<std::filesystem::path> character, character_joint_map;
   std::optional<TimeOffset> offset;  // Searched for if absent. Causal processing needs it, or a take.
   bool is_offset_rough = false;      // It was found, and tracking is to refine it.
   // Where to search: by default 30 s either way of the video's start, or in a take around the samples' own time.
@@ -54,6 +56,7 @@ struct ProcessOptions {
   std::optional<std::filesystem::path> overlay;
   std::optional<std::filesystem::path> report;
   bool is_report_optional = false;  // A take with no useful video then goes without.
+  bool is_animation_only = false;
   bool causal = false;
   bool locks_feet = true;
   std::optional<double> smoothing_s;  // The Gaussian's sigma. By default, none if causal.

@@ -4,7 +4,9 @@
 #include <vector>
 
 #include "base/finding.h"
+#include "motion/face_track.h"
 #include "motion/pose_status.h"
+#include "motion/time_code.h"
 #include "tracking/solution.h"
 
 namespace driftless {
@@ -28,6 +30,8 @@ struct SolvedActor {
   std::vector<Squash> squashes;
   std::vector<Sighting> sightings;  // In order of time, to draw.
   std::vector<CameraPath> cameras;
+  std::vector<FaceTrack> face;       // For each frame of the clip.
+  std::vector<TimeCode> time_codes;  // Likewise, or none.
 };
 
 }  // namespace driftless

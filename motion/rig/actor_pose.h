@@ -6,17 +6,9 @@
 
 #include "motion/pose_status.h"
 #include "motion/rig/rig.h"
+#include "motion/time_code.h"
 
 namespace driftless {
-
-// A label that passes through unchanged. Milliseconds are frames at a rate of 1000.
-struct TimeCode {
-  int hours = 0, minutes = 0, seconds = 0, frames = 0;
-  int frame_rate = 0;
-  bool drops_frames = false;
-
-  bool operator==(const TimeCode&) const = default;
-};
 
 struct BlendShape {
   std::string name;

@@ -6,12 +6,25 @@
 
 namespace driftless {
 
+// A point of a character's own mesh, and the joints that move it.
+struct SkinPoint {
+  struct Share {
+    int joint = 0;
+    double weight = 0;
+    Eigen::Vector3d in_joint;
+  };
+
+  std::vector<Share> shares;
+};
+
 // A streamed skeleton, understood as a person. It is in metres, and joint 0 is the hips. With no rotations it stands in
 // a T-pose on Y = 0, facing +Z with its left at +X. Every joint has all six channels.
 struct Rig {
   Skeleton skeleton;
   Humanoid humanoid;
   double height_m = 0;  // Sole to crown.
+  // The outline of the left and the right foot, if the rig has a mesh. Else their soles are guessed from the joints.
+  std::array<std::vector<SkinPoint>, 2> feet;
 };
 
 // Rigs never change. Another pointer means another skeleton.

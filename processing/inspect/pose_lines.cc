@@ -21,11 +21,6 @@ std::vector<std::string_view> ContactNames(const Contacts& contacts) {
   return names;
 }
 
-std::string TimeCodeText(const TimeCode& code) {
-  return fmt::format("{:02}:{:02}:{:02}{}{:0{}}", code.hours, code.minutes, code.seconds, code.drops_frames ? ';' : ':',
-                     code.frames, code.frame_rate > 100 ? 3 : 2);
-}
-
 double ToMillionths(double value) { return std::round(value * 1e6) / 1e6 + 0.0; }  // The sum turns -0 into 0.
 
 template <typename Vector>
