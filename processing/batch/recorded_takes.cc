@@ -60,7 +60,7 @@ std::vector<fs::path> ListTakes(std::span<const fs::path> named) {
   std::set<fs::path> seen;
   for (const fs::path& path : named) {
     std::error_code error;
-    for (const fs::path& take : fs::is_directory(path, error) ? FilesIn(path, ".mcap") : std::vector{path}) {
+    for (const fs::path& take : fs::is_directory(path, error) ? FilesIn(path, {".mcap"}) : std::vector{path}) {
       if (seen.insert(RealPath(take)).second) takes.push_back(take);
     }
   }

@@ -33,7 +33,7 @@ ResultsFolder ShootFolder(ProcessRequest request) {
   }
   request.saved_profiles.clear();
   ResultsFolder folder(request);
-  if (request.extension.value_or(".bvh") == ".bvh" &&
+  if (request.extension.value_or({".bvh", ".fbx"}) == ".bvh" &&
       RealPath(folder.path() / "") == RealPath(request.suits.front() / "")) {
     throw UsageError(fmt::format("{} is named twice, and its takes would be overwritten; give --out another folder.",
                                  folder.path().string()));
@@ -52,7 +52,7 @@ class Shoot {
         video_(shared_, 0, nullptr,
                [&workers](std::string_view task, double done) { workers.bar().Show(task, done); }) {
     shared_.videos.front().saved_camera.reset();
-    const std::vector<fs::path> suits = FilesIn(request.suits.front(), ".bvh");
+    const std::vector<fs::path> suits = FilesIn(request.suits.front(), {".bvh", ".fbx"});
     if (actor_.profile) ReadProfile(*actor_.profile, actor_.height_m, "--height");
     folder_.Create();
     notes_ = NotesFolder(folder_.path()) /

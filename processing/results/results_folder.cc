@@ -1,7 +1,7 @@
 #include "processing/results/results_folder.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -99,16 +99,17 @@ bool NamesFolder(const fs::path& path) {
   return !path.empty() && !path.has_extension();
 }
 
-std::vector<fs::path> FilesIn(const fs::path& folder, std::string_view extension) {
+std::vector<fs::path> FilesIn(const fs::path& folder, const std::vector<std::string_view>& extensions) {
   std::vector<fs::path> files;
   std::error_code error;
   for (const fs::path& file : fs::directory_iterator(folder, error)) {
-    if (LowerCaseExtension(file) == extension && !file.filename().string().starts_with('.')) files.push_back(file);
+    const bool is_hidden = file.filename().string().starts_with('.');
+    if (!is_hidden && std::ranges::count(extensions, LowerCaseExtension(file)) > 0) files.push_back(file);
   }
   if (files.empty()) {
-    throw InputError(fmt::format(
-        "{} {}; give the folder that holds the takes.", folder.string(),
-        error ? fmt::format("cannot be read ({})", error.message()) : fmt::format("has no {} file", extension)));
+    throw InputError(fmt::format("{} {}; give the folder that holds the takes.", folder.string(),
+                                 error ? fmt::format("cannot be read ({})", error.message())
+                                       : fmt::format("has no {} file", fmt::join(extensions, " or "))));
   }
   std::ranges::sort(files);
   return files;

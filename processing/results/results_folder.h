@@ -11,8 +11,9 @@ namespace driftless {
 
 // A folder that exists, a name that ends in a slash, or a new name without an extension.
 bool NamesFolder(const std::filesystem::path& path);
-// Those with this extension in any case, in order, without hidden ones. Throws InputError if there are none.
-std::vector<std::filesystem::path> FilesIn(const std::filesystem::path& folder, std::string_view extension);
+// Those with one of these extensions in any case, in order, without hidden ones. Throws InputError if there are none.
+std::vector<std::filesystem::path> FilesIn(const std::filesystem::path& folder,
+                                           const std::vector<std::string_view>& extensions);
 // Where batches keep what later calls need to know of the results in a folder.
 std::filesystem::path NotesFolder(const std::filesystem::path& results);
 
