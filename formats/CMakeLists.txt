@@ -1,6 +1,7 @@
 driftless_add_folder(formats/bvh USES motion)
 driftless_add_folder(formats/json USES base PUBLIC nlohmann_json::nlohmann_json)
 driftless_add_folder(formats/scene USES motion)
+driftless_add_folder(formats/fbx USES formats/scene PRIVATE Boost::headers ZLIB::ZLIB)
 driftless_add_folder(formats/gltf USES formats/json motion)
 driftless_add_folder(formats/import USES formats/bvh formats/gltf motion/rig)
 driftless_add_folder(formats/poses USES motion/rig proto PRIVATE Boost::headers)
