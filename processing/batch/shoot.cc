@@ -33,7 +33,7 @@ ResultsFolder ShootFolder(ProcessRequest request) {
   }
   request.saved_profiles.clear();
   ResultsFolder folder(request);
-  if (request.extension.value_or({".bvh", ".fbx"}) == ".bvh" &&
+  if (request.extension.value_or(".bvh") == ".bvh" &&
       RealPath(folder.path() / "") == RealPath(request.suits.front() / "")) {
     throw UsageError(fmt::format("{} is named twice, and its takes would be overwritten; give --out another folder.",
                                  folder.path().string()));
