@@ -1,4 +1,5 @@
 driftless_add_folder(formats/bvh USES motion)
+driftless_add_folder(formats/markers USES motion PRIVATE Boost::headers)
 driftless_add_folder(formats/json USES base PUBLIC nlohmann_json::nlohmann_json)
 driftless_add_folder(formats/scene USES motion)
 driftless_add_folder(formats/fbx USES formats/scene PRIVATE Boost::headers ZLIB::ZLIB)

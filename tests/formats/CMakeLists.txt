@@ -1,4 +1,5 @@
 add_subdirectory(export)
+add_subdirectory(markers)
 add_subdirectory(takes)
 
 driftless_add_tests(formats_tests

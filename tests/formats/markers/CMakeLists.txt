@@ -1,0 +1,6 @@
+driftless_add_tests(markers_tests
+  SOURCES markers_test.cc
+  LINK driftless_formats_markers driftless_sample_clips)
+target_compile_definitions(markers_tests PRIVATE
+  DRIFTLESS_MARKER_READER="${CMAKE_CURRENT_SOURCE_DIR}/read_markers.py"
+  DRIFTLESS_EZC3D="${PROJECT_SOURCE_DIR}/build/ezc3d/lib/python3.11/site-packages")
