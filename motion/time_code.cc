@@ -15,8 +15,9 @@ std::string TimeCodeText(const TimeCode& code) {
 
 TimeCode TimeCodeAfter(const TimeCode& code, double seconds) {
   const std::int64_t rate = code.frame_rate;
-  // Two labels in 30 are left out at the start of each minute but every tenth.
-  const std::int64_t dropped = code.drops_frames ? rate / 15 : 0;
+  if (rate < 1) return code;
+  // Two labels in 30 are left out at the start of each minute but every tenth. No other rates have such a count.
+  const std::int64_t dropped = code.drops_frames && rate % 30 == 0 ? rate / 15 : 0;
   const std::int64_t in_minute = 60 * rate - dropped, in_ten_minutes = 10 * in_minute + dropped;
   const std::int64_t in_day = 144 * in_ten_minutes, minutes = std::int64_t{60} * code.hours + code.minutes;
 

@@ -57,6 +57,7 @@ Actor::Actor(ActorInput input, std::size_t actor_index, const ProcessOptions& sh
 SolvedActor Actor::Finish(const ProcessOptions& shared) {
   std::vector<Finding> findings = DescribeActor(options, *aligned, *solution);
   std::ranges::move(DescribeSuitFaults(*this), std::back_inserter(findings));
+  std::ranges::copy(extras.warnings, std::back_inserter(findings));
   StagedMotion& motion = solution->motion;
   const std::vector<Contacts> contacts = shared.causal       ? PlantFeetCausally(motion.clip, suit, shared.locks_feet)
                                          : shared.locks_feet ? LockFeet(motion.clip, suit)
@@ -71,7 +72,9 @@ SolvedActor Actor::Finish(const ProcessOptions& shared) {
           std::move(findings),
           {},
           std::move(solution->sightings),
-          solution->cameras};
+          solution->cameras,
+          std::move(extras.face),
+          std::move(extras.time_codes)};
 }
 
 SolvedActor Actor::FinishUnplaced(const std::string& why) const {
@@ -83,6 +86,9 @@ SolvedActor Actor::FinishUnplaced(const std::string& why) const {
                      suit.clip,
                      {{"Warning", fmt::format("this is the suit's own motion, and not on the stage. {}", why)}}};
   std::ranges::move(DescribeSuitFaults(*this), std::back_inserter(solved.findings));
+  std::ranges::copy(extras.warnings, std::back_inserter(solved.findings));
+  solved.face = extras.face;
+  solved.time_codes = extras.time_codes;
   PosedBody posed;
   for (const Contacts& contacts : FindContacts(suit.clip, suit)) {
     performance.PoseAt(performance.TimeOfSample(solved.path.size()), posed);

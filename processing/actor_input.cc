@@ -8,7 +8,6 @@
 #include "formats/import/suit_file.h"
 #include "formats/profiles/profile_file.h"
 #include "motion/frame_time.h"
-#include "processing/recorded_suit.h"
 #include "tracking/acquisition/delay_range.h"
 
 namespace driftless {
@@ -43,7 +42,11 @@ ActorInput ReadRecordedInput(ActorOptions options, const ProcessOptions& shared,
   const TimeOffset live_offset{recorded.start + actor.camera_delay.value_or(Duration())};
   if (!options.searched_offsets) options.searched_offsets = {recorded.start + kLeastDelay, recorded.start + kMostDelay};
   if (shared.causal && !options.offset) options.offset = live_offset;
-  return {std::move(options), actor.name, std::nullopt, std::move(recorded.suit), live_offset};
+  return {.options = std::move(options),
+          .name = actor.name,
+          .suit = std::move(recorded.suit),
+          .live_offset = live_offset,
+          .extras = std::move(recorded.extras)};
 }
 
 // Flags go before what was recorded. A height and a profile both describe the body, so they come from one side.

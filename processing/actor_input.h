@@ -3,6 +3,7 @@
 #include "formats/takes/take_reader.h"
 #include "motion/suit_recording.h"
 #include "processing/process.h"
+#include "processing/recorded_suit.h"
 #include "tracking/body/screening.h"
 #include "tracking/estimation/profile.h"
 
@@ -17,6 +18,7 @@ struct ActorInput {
   std::optional<TimeOffset> live_offset;       // As the server believed, if these are the samples that it recorded.
   std::optional<double> written_frame_time_s;  // If the file had it rounded.
   Screening screening;
+  RecordedExtras extras;
 };
 
 // `take` may be null. Throws InputError.

@@ -10,12 +10,12 @@
 #include "base/numeric.h"
 #include "motion/in_between.h"
 #include "motion/skeleton.h"
+#include "processing/recorded_tracks.h"
 #include "tracking/body/root_leap.h"
 
 namespace driftless {
 namespace {
 
-constexpr double kLongestBridgedS = 0.25;
 constexpr double kStretchM = 0.0005;
 // The suit's clock serves as far as it keeps to a straight line against the server's.
 constexpr double kClockWanderS = 0.02;
@@ -93,14 +93,14 @@ class SteadyPoses {
  public:
   SteadyPoses(const TakeCursor<SuitRecord>& records, int actor) : records_(records), actor_(actor) {}
 
-  Pose Next() {
+  ActorPose Next() {
     SuitRecord record = NextOf(records_, actor_).value();
     Eigen::Vector3d& root = record.actor.pose[0].translation;
     if (last_root_ && (record.follows_break || HasLeapt(root - *last_root_, record.step_s)))
       shift_ += (*last_root_ - root).cwiseProduct(Eigen::Vector3d(1, 0, 1));
     last_root_ = root;
     root += shift_;
-    return std::move(record.actor.pose);
+    return std::move(record.actor);
   }
 
  private:
@@ -128,7 +128,16 @@ RecordedSuit ResampleSuit(const TakeCursor<SuitRecord>& first_reading, const Tak
 
   SteadyPoses poses(second_reading, actor);
   std::size_t read = 0;
-  const auto next_sample = [&] { return read < times_s.size() ? KeyPose{times_s[read++], poses.Next()} : KeyPose(); };
+  FaceResampler face(frame_time_s, clip.frame_count());
+  TimeCodeResampler time_codes(frame_time_s, clip.frame_count());
+  const auto next_sample = [&] {
+    if (read == times_s.size()) return KeyPose();
+    const double time_s = times_s[read++];
+    ActorPose sample = poses.Next();
+    face.Add(time_s, sample.face);
+    time_codes.Add(time_s, sample.time_code);
+    return KeyPose{time_s, std::move(sample.pose)};
+  };
   const auto if_near = [](const KeyPose& neighbour, const KeyPose& end) {
     return !neighbour.pose.empty() && std::abs(neighbour.time_s - end.time_s) <= kLongestBridgedS ? &neighbour
                                                                                                   : nullptr;
@@ -139,18 +148,20 @@ RecordedSuit ResampleSuit(const TakeCursor<SuitRecord>& first_reading, const Tak
     const double time_s = frame * frame_time_s;
     while (to.time_s < time_s && !after.pose.empty())
       before = std::exchange(from, std::exchange(to, std::exchange(after, next_sample())));
-    const double gap_s = to.time_s - from.time_s, since_s = time_s - from.time_s;
-    // A stamp's rounding is no reason to blend.
-    const double near_s = std::min(0.001, gap_s / 2);
-    const bool holds = gap_s > kLongestBridgedS;
-    if (since_s > gap_s - (holds ? frame_time_s / 2 : near_s)) {
+    const double share = ShareOfGap(time_s - from.time_s, to.time_s - from.time_s, frame_time_s);
+    if (share == 1) {
       pose = to.pose;
-    } else if (holds || since_s <= near_s) {
+    } else if (share == 0) {
       pose = from.pose;
     } else {
       InBetween(if_near(before, from), from, to, if_near(after, to), time_s, pose);
     }
     clip.SetPose(frame, pose);
+  }
+  recorded.extras = {face.Finish(), time_codes.Finish()};
+  if (face.lacks_shapes()) {
+    recorded.extras.warnings.emplace_back(
+        "Warning", fmt::format("only the face's first {} blend shapes are kept.", kMostFaceTracks));
   }
   return recorded;
 }

@@ -1,12 +1,22 @@
 #pragma once
 
+#include "base/finding.h"
 #include "formats/takes/take_reader.h"
+#include "motion/face_track.h"
 
 namespace driftless {
+
+// What the samples carried beside the pose, for each frame of the clip.
+struct RecordedExtras {
+  std::vector<FaceTrack> face;
+  std::vector<TimeCode> time_codes;  // Or none.
+  std::vector<Finding> warnings;
+};
 
 struct RecordedSuit {
   SuitRecording suit;
   VideoTime start;  // When its first frame was sampled.
+  RecordedExtras extras;
 };
 
 // One actor's samples as an evenly spaced clip at the suit's own rate, on the last of their rigs. Where none was lost,

@@ -4,42 +4,34 @@
 
 #include <iterator>
 #include <ostream>
+#include <set>
 
 #include "formats/solved/frame_record.h"
 #include "formats/solved/tracks.h"
+#include "formats/tables/csv_cells.h"
 #include "motion/skeleton.h"
 
 namespace driftless {
 namespace {
 
-// Puts an apostrophe before what would begin a formula. That may also follow a separator within the name, as a
-// spreadsheet that splits at semicolons does not see our quotes.
-std::string WithoutFormulas(std::string_view name) {
-  std::string text;
-  bool may_begin_cell = true;
-  for (const char letter : name) {
-    if (may_begin_cell && std::string_view("=+-@").find(letter) != std::string_view::npos) text += '\'';
-    may_begin_cell = letter == ',' || letter == ';' || (may_begin_cell && (letter == ' ' || letter == '"'));
-    text += letter;
-  }
-  return text;
-}
-
-std::string AsCsvCell(const std::string& text) {
-  if (text.find_first_of(",;\"") == std::string::npos) return text;
-  std::string cell = "\"";
-  for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
-  return cell + '"';
-}
-
-std::string JointCsvHeader(Skeleton skeleton) {
+std::string JointCsvHeader(const SolvedActor& actor) {
+  Skeleton skeleton = actor.clip.skeleton();
   for (Joint& joint : skeleton.joints) joint.name = WithoutFormulas(AsLabel(joint.name));
   MakeNamesUnique(skeleton);
   std::string header = "frame,time_s,video_time_s,state,agreement,radius95_m,left_foot,right_foot,left_hand,right_hand";
-  for (const Joint& joint : skeleton.joints) {
+  std::set<std::string> taken;
+  const auto add = [&](std::string heading, std::size_t index) {
+    while (!taken.insert(heading).second) heading += fmt::format("_{}", index);
+    header += ',' + AsCsvCell(heading);
+  };
+  for (std::size_t joint = 0; joint < skeleton.joints.size(); ++joint) {
     for (const char* suffix : {".x_m", ".y_m", ".z_m", ".qx", ".qy", ".qz", ".qw"}) {
-      header += ',' + AsCsvCell(joint.name + suffix);
+      add(skeleton.joints[joint].name + suffix, joint);
     }
+  }
+  header += TimeCodeHeading(actor);
+  for (std::size_t shape = 0; shape < actor.face.size(); ++shape) {
+    add(WithoutFormulas("face." + AsLabel(actor.face[shape].name)), shape);
   }
   return header + '\n';
 }
@@ -58,7 +50,7 @@ std::string FrameCells(const SolvedActor& actor, int frame) {
 
 void WriteJointCsv(const SolvedActor& actor, std::ostream& csv) {
   const Skeleton& skeleton = actor.clip.skeleton();
-  csv << JointCsvHeader(skeleton);
+  csv << JointCsvHeader(actor);
   Pose pose;
   std::vector<Rigid3d> stage_from_joint(skeleton.joints.size());
   std::vector<Eigen::Quaterniond> rotations(skeleton.joints.size(), Eigen::Quaterniond::Identity());
@@ -73,6 +65,9 @@ void WriteJointCsv(const SolvedActor& actor, std::ostream& csv) {
       fmt::format_to(std::back_inserter(row), ",{:.5f},{:.5f},{:.5f},{:.6f},{:.6f},{:.6f},{:.6f}", position.x(),
                      position.y(), position.z(), written.x(), written.y(), written.z(), written.w());
     }
+    row += TimeCodeCell(actor, frame);
+    for (const FaceTrack& shape : actor.face)
+      fmt::format_to(std::back_inserter(row), ",{:.4f}", shape.weights.at(frame));
     csv << row << '\n';
   }
 }

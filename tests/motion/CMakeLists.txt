@@ -13,4 +13,5 @@ driftless_add_tests(motion_tests
     gaussian_test.cc
     joint_names_test.cc
     suit_recording_test.cc
+    time_code_test.cc
   LINK driftless_sample_clips)

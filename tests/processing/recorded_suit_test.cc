@@ -72,6 +72,52 @@ TEST(ResampleSuit, GivesPositionChannelsOnlyToJointsThatStretch) {
   EXPECT_THAT(clip.GetJoint(4, 2).translation, IsWithin(1e-9, records[4].actor.pose[2].translation));
 }
 
+TEST(ResampleSuit, GivesEachShapeAWeightInEveryFrame) {
+  std::vector<SuitRecord> records = Walk(100, 400);
+  for (int index = 50; index < 350; ++index) {
+    if ((index >= 100 && index < 110) || (index >= 200 && index < 300)) continue;
+    records[index].actor.face = {{"jawOpen", static_cast<float>(index) / 400}};
+    if (index >= 120 && index < 130) records[index].actor.face.insert(records[index].actor.face.begin(), {"blink", 1});
+  }
+  records[155].step_s = 0.06;
+  records.erase(records.begin() + 150, records.begin() + 155);
+  const RecordedExtras extras = Resampled(records).extras;
+  ASSERT_EQ(extras.face.size(), 2);
+  const auto& [jaw, blink] = std::tie(extras.face[0], extras.face[1]);
+  EXPECT_EQ(jaw.name, "jawOpen");
+  ASSERT_EQ(jaw.weights.size(), 400);
+  ASSERT_EQ(blink.weights.size(), 400);
+  for (const auto& [frame, as_at] :
+       {std::pair(49, 0), {50, 50}, {104, 104}, {152, 152}, {299, 199}, {300, 300}, {399, 349}})
+    EXPECT_NEAR(jaw.weights[frame], as_at / 400.0, 1e-6) << frame;
+  for (int frame = 0; frame < 400; ++frame) EXPECT_EQ(blink.weights[frame], frame >= 120 && frame < 130) << frame;
+  EXPECT_THAT(extras.time_codes, testing::IsEmpty());
+  EXPECT_THAT(extras.warnings, testing::IsEmpty());
+}
+
+TEST(ResampleSuit, KeepsALimitedNumberOfShapesAndSaysSo) {
+  std::vector<SuitRecord> records = Walk(60, 300);
+  for (int index = 0; index < 300; ++index) records[index].actor.face = {{std::to_string(index), 1}};
+  const RecordedExtras extras = Resampled(records).extras;
+  EXPECT_EQ(extras.face.size(), 256);
+  EXPECT_THAT(extras.warnings, testing::ElementsAre(testing::Pair("Warning", testing::HasSubstr("256"))));
+}
+
+TEST(ResampleSuit, KeepsTimeCodesThatJumpAndCountsThroughThoseThatAreMissing) {
+  const auto label = [](int index) { return TimeCodeAfter({index < 300 ? 10 : 7, 0, 0, 0, 30}, index / 60.0); };
+  std::vector<SuitRecord> records = Walk(60, 400);
+  for (int index = 10; index < 390; ++index) {
+    if (index < 52 || index > 70) records[index].actor.time_code = label(index);
+  }
+  records[200].step_s = 101 / 60.0;
+  records.erase(records.begin() + 100, records.begin() + 200);
+  const RecordedExtras extras = Resampled(records).extras;
+  ASSERT_EQ(extras.time_codes.size(), 400);
+  for (int frame = 0; frame < 400; ++frame)
+    ASSERT_EQ(TimeCodeText(extras.time_codes[frame]), TimeCodeText(label(frame))) << frame;
+  EXPECT_THAT(extras.face, testing::IsEmpty());
+}
+
 TEST(ResampleSuit, RefusesNoMotionAndHoursOfSilence) {
   EXPECT_THAT([] { Resampled(Walk(60, 1)); }, IsRefusedWith("no motion", "Ada"));
   std::vector<SuitRecord> records = Walk(60, 10);
