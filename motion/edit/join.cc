@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "motion/edit/carrier.h"
+#include "motion/edit/cycle.h"
 #include "motion/edit/timing.h"
 #include "motion/feet/foot_lock.h"
 #include "motion/skeleton.h"
@@ -16,12 +18,12 @@ namespace {
 struct Piece {
   const SuitRecording& motion;
   const Footings& footings;
-  int enter, leave;
+  int carrier, enter, leave;
   Rigid3d world_from_piece;
 
   void GetPose(int frame, Pose& pose) const {
     motion.clip.GetPose(frame, pose);
-    pose[0] = world_from_piece * pose[0];
+    Carry(motion.clip.skeleton(), carrier, world_from_piece, pose);
   }
 };
 
@@ -123,8 +125,8 @@ Joined Join(const SuitRecording& first, const SuitRecording& second, const JoinO
   const Footings first_footings = FindFootings(first.clip, first), second_footings = FindFootings(second.clip, second);
   const int count = CheckedFrameCount(first.clip, 1.0 * seam.leave + end - seam.enter);
   return {Splicer(first, count, reach)
-              .Splice({{first, first_footings, 0, seam.leave},
-                       {second, second_footings, seam.enter, end, seam.first_from_second}}),
+              .Splice({{first, first_footings, CarrierOf(first), 0, seam.leave},
+                       {second, second_footings, CarrierOf(second), seam.enter, end, seam.first_from_second}}),
           seam};
 }
 
@@ -144,12 +146,17 @@ Joined Loop(const SuitRecording& motion, int count, const JoinOptions& options) 
   Rigid3d world_from_cycle;
   for (int index = 0; index < spare; ++index) world_from_cycle = world_from_cycle * seam.first_from_second.Inverse();
   const Footings footings = FindFootings(motion.clip, motion);
+  const int carrier = CarrierOf(motion);
   std::vector<Piece> cycles;
   for (int index = 0; index < count + 2 * spare; ++index) {
-    cycles.push_back({motion, footings, seam.enter, seam.leave, world_from_cycle});
+    cycles.push_back({motion, footings, carrier, seam.enter, seam.leave, world_from_cycle});
     world_from_cycle = world_from_cycle * seam.first_from_second;
   }
-  return {Splicer(motion, frame_count, reach).Splice(cycles).Slice(spare * cycle, (spare + count) * cycle + 1), seam};
+  SuitRecording loop{
+      Splicer(motion, frame_count, reach).Splice(cycles).Slice(spare * cycle, (spare + count) * cycle + 1),
+      motion.humanoid};
+  CloseLoop(loop);
+  return {std::move(loop.clip), seam};
 }
 
 }  // namespace driftless

@@ -26,23 +26,6 @@ void Bridge(const Clip& clip, int from, int to, double time_s, Pose& pose) {
             time_s, pose);
 }
 
-Clip Sampled(const Clip& clip, double frame_time_s, double duration_s, const std::function<double(double)>& source_s) {
-  const int count = CheckedFrameCount(clip, std::floor(duration_s / frame_time_s + kSameFrame) + 1);
-  Clip sampled = Clip::OfFrames(clip.skeleton(), frame_time_s, count);
-  Pose pose;
-  for (int frame = 0; frame < count; ++frame) {
-    const double time_s = std::clamp(source_s(frame * frame_time_s), 0.0, DurationS(clip));
-    const double place = time_s / clip.frame_time_s();
-    if (std::abs(place - std::round(place)) < 1e-6) {
-      clip.GetPose(static_cast<int>(std::lround(place)), pose);
-    } else {
-      Bridge(clip, static_cast<int>(place), static_cast<int>(place) + 1, time_s, pose);
-    }
-    sampled.SetPose(frame, pose);
-  }
-  return sampled;
-}
-
 double Eased(double share, Easing easing) {
   switch (easing) {
     case Easing::kEaseIn:
@@ -82,8 +65,25 @@ Clip Trim(const Clip& clip, double from_s, std::optional<double> to_s) {
   return clip.Slice(first, last + 1);
 }
 
+Clip Sampled(const Clip& clip, double frame_time_s, const TimeCurve& curve) {
+  const int count = CheckedFrameCount(clip, std::floor(curve.duration_s / frame_time_s + kSameFrame) + 1);
+  Clip sampled = Clip::OfFrames(clip.skeleton(), frame_time_s, count);
+  Pose pose;
+  for (int frame = 0; frame < count; ++frame) {
+    const double time_s = std::clamp(curve.source_s(frame * frame_time_s), 0.0, DurationS(clip));
+    const double place = time_s / clip.frame_time_s();
+    if (std::abs(place - std::round(place)) < 1e-6) {
+      clip.GetPose(static_cast<int>(std::lround(place)), pose);
+    } else {
+      Bridge(clip, static_cast<int>(place), static_cast<int>(place) + 1, time_s, pose);
+    }
+    sampled.SetPose(frame, pose);
+  }
+  return sampled;
+}
+
 Clip Resample(const Clip& clip, double frame_time_s) {
-  return Sampled(clip, frame_time_s, DurationS(clip), std::identity());
+  return Sampled(clip, frame_time_s, {DurationS(clip), std::identity()});
 }
 
 Clip FillGaps(Clip clip) {
@@ -107,19 +107,24 @@ Clip FillGaps(Clip clip) {
   return clip;
 }
 
-Clip Retime(const Clip& clip, std::vector<TimeKey> keys) {
+TimeCurve CurveThrough(const Clip& clip, std::vector<TimeKey> keys) {
   for (const TimeKey& key : keys) RequireWithin(clip, key.source_s);
   if (keys.empty() || keys.front().new_s > 0) keys.insert(keys.begin(), TimeKey());
   const TimeKey last = keys.back();
   // A clip that ends up running backwards ends at its last key.
   const bool is_reversed = keys.size() > 1 && last.source_s < keys.end()[-2].source_s;
   const double rest_s = is_reversed ? 0 : std::max(DurationS(clip) - last.source_s, 0.0);
-  return Sampled(clip, clip.frame_time_s(), last.new_s + rest_s, [&](double new_s) {
+  const auto source_s = [keys, last](double new_s) {
     const auto to = std::ranges::upper_bound(keys, new_s, {}, &TimeKey::new_s);
     if (to == keys.end()) return last.source_s + new_s - last.new_s;
     const TimeKey& from = to[-1];
     return std::lerp(from.source_s, to->source_s, Eased((new_s - from.new_s) / (to->new_s - from.new_s), to->easing));
-  });
+  };
+  return {last.new_s + rest_s, source_s};
+}
+
+Clip Retime(const Clip& clip, std::vector<TimeKey> keys) {
+  return Sampled(clip, clip.frame_time_s(), CurveThrough(clip, std::move(keys)));
 }
 
 }  // namespace driftless

@@ -3,6 +3,7 @@
 // Edits of time. Like all in this folder, they take clips that have frames and no leading rest pose, and throw
 // InputError with a clause for the name of the flag to precede.
 
+#include <functional>
 #include <optional>
 
 #include "motion/clip.h"
@@ -18,6 +19,13 @@ int CheckedFrameCount(const Clip& clip, double frames);
 // The frames in that time, as they are.
 Clip Trim(const Clip& clip, double from_s, std::optional<double> to_s);
 
+// Which moment of a clip comes at each time of a new one.
+struct TimeCurve {
+  double duration_s = 0;
+  std::function<double(double)> source_s;
+};
+
+Clip Sampled(const Clip& clip, double frame_time_s, const TimeCurve& curve);
 Clip Resample(const Clip& clip, double frame_time_s);
 
 // In-betweens replace short runs of frames that repeat the one before, as exporters write for lost samples.
@@ -32,6 +40,7 @@ struct TimeKey {
 
 // New times must increase. Unless the first key is at 0, the start stays the start. After the last, time runs as it
 // did.
+TimeCurve CurveThrough(const Clip& clip, std::vector<TimeKey> keys);
 Clip Retime(const Clip& clip, std::vector<TimeKey> keys);
 
 }  // namespace driftless
