@@ -1,5 +1,6 @@
 add_subdirectory(export)
 add_subdirectory(markers)
+add_subdirectory(fbx_writer)
 add_subdirectory(takes)
 
 driftless_add_tests(formats_tests
