@@ -36,6 +36,7 @@ void AddMeshes(const SceneGraph& scene, std::span<const SceneNode> nodes, const 
 }  // namespace
 
 void WriteFbx(const SceneGraph& scene, const Animation& animation, const FbxFile* original, std::ostream& bytes) {
+  if (original && original->version < 7000) original = nullptr;  // Its records are of another kind.
   const FbxFile none;
   const FbxFile& given = original ? *original : none;
   const FbxTimeline timeline(animation);

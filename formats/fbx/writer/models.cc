@@ -87,7 +87,8 @@ LclValues WrittenModel::Values(NodePose pose, const Eigen::Vector3d& near_degree
     pose.rotation *= Eigen::Quaterniond(Eigen::AngleAxisd(std::numbers::pi / 2, Eigen::Vector3d::UnitY()));
     std::swap(pose.scale.x(), pose.scale.z());
   }
-  return transform.Values(pose, near_degrees, parent_scale);
+  pose.scale = pose.scale.cwiseProduct(scale_ratio);
+  return transform.Values(pose, near_degrees);
 }
 
 std::vector<WrittenModel> AddModels(const SceneGraph& scene, std::span<const SceneNode> nodes, const FbxFile& original,
@@ -102,8 +103,9 @@ std::vector<WrittenModel> AddModels(const SceneGraph& scene, std::span<const Sce
     FbxRecord& model = records[index] = before ? *objects.Find(original.model_ids[index]) : NewModel(node, document);
     WrittenModel& written = models[index] = {.id = ObjectId(model),
                                              .transform = ModelTransform::Of(objects.Properties(model)),
-                                             .is_camera = (before ? before->lens : node.lens) >= 0};
-    if (node.parent >= 0) written.parent_scale = models[node.parent].transform.rest.scale;
+                                             .is_camera = !before && node.lens >= 0};
+    if (before && before->rest.scale.prod() != 0)
+      written.scale_ratio = written.transform.rest.scale.cwiseQuotient(before->rest.scale);
     if (!before || !node.rest.Matrix().isApprox(before->rest.Matrix())) SetRest(node.rest, written, model);
     SetNotes(node.notes, model);
 

@@ -15,7 +15,8 @@ namespace driftless {
 struct WrittenModel {
   std::int64_t id = 0;  // 0 if it was left out.
   ModelTransform transform;
-  Eigen::Vector3d parent_scale = Eigen::Vector3d::Ones();
+  // Lcl Scaling over the node's scale, which differ if the Model does not simply inherit its parent's.
+  Eigen::Vector3d scale_ratio = Eigen::Vector3d::Ones();
   bool is_camera = false;
   std::vector<std::int64_t> channel_ids;  // For each morph target of its mesh.
 

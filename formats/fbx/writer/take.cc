@@ -79,37 +79,32 @@ class CurveWriter {
   PackedRecord first_frame_, all_frames_;
 };
 
-// The keys of one of a Model's Lcl values.
-struct LclKeys {
-  std::array<KeyValues, 3> axes;
-  bool leaves_rest = false;
+using VectorKeys = std::array<KeyValues, 3>;
 
-  void Append(const Eigen::Vector3d& value, const Eigen::Vector3d& rest) {
-    for (int axis = 0; axis < 3; ++axis) axes[axis].push_back(static_cast<float>(value[axis]));
-    leaves_rest = leaves_rest || !(value - rest).isZero(1e-6);
-  }
-};
+void AppendKey(const Eigen::Vector3d& value, VectorKeys& keys) {
+  for (int axis = 0; axis < 3; ++axis) keys[axis].push_back(static_cast<float>(value[axis]));
+}
 
 void AddNodeTrack(const NodeTrack& track, NodePose pose, const WrittenModel& model, CurveWriter& curves) {
   const auto frame_count =
       static_cast<int>(std::max({track.translations.size(), track.rotations.size(), track.scales.size()}));
-  const LclValues& rest = model.transform.rest;
-  LclValues values = rest;
-  LclKeys translations, rotations, scales;
+  LclValues values = model.transform.rest;
+  VectorKeys translations, rotations, scales;
+  bool moves = !track.translations.empty();
   for (int frame = 0; frame < frame_count; ++frame) {
     if (!track.translations.empty()) pose.translation = KeyAt(track.translations, frame).cast<double>();
     if (!track.rotations.empty()) pose.rotation = KeyAt(track.rotations, frame).cast<double>().normalized();
     if (!track.scales.empty()) pose.scale = KeyAt(track.scales, frame).cast<double>();
     values = model.Values(pose, values.degrees);
-    translations.Append(values.translation, rest.translation);
-    rotations.Append(values.degrees, rest.degrees);
-    scales.Append(values.scale, rest.scale);
+    AppendKey(values.translation, translations);
+    AppendKey(values.degrees, rotations);
+    AppendKey(values.scale, scales);
+    // A turn about a pivot needs a translation that keeps the node in its place.
+    moves = moves || !(values.translation - model.transform.rest.translation).isZero(1e-6);
   }
-  // A turn about a pivot also changes the translation that keeps the node in its place.
-  if (!track.translations.empty() || translations.leaves_rest)
-    curves.Move(model.id, "Lcl Translation", "T", translations.axes);
-  if (!track.rotations.empty()) curves.Move(model.id, "Lcl Rotation", "R", rotations.axes);
-  if (!track.scales.empty() || scales.leaves_rest) curves.Move(model.id, "Lcl Scaling", "S", scales.axes);
+  if (moves) curves.Move(model.id, "Lcl Translation", "T", translations);
+  if (!track.rotations.empty()) curves.Move(model.id, "Lcl Rotation", "R", rotations);
+  if (!track.scales.empty()) curves.Move(model.id, "Lcl Scaling", "S", scales);
 }
 
 void AddMorphTrack(const MorphTrack& track, const WrittenModel& model, CurveWriter& curves) {

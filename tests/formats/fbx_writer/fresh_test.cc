@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <span>
 
 #include "tests/formats/fbx_writer/puppet.h"
 #include "tests/support/files.h"
@@ -92,7 +93,17 @@ TEST_F(FreshFbxTest, ThreePlaysThem) {
 
 TEST_F(FreshFbxTest, AutodesksSdkPlaysThem) {
   AddWithZUp();
-  ExpectSameAsWritten(SeeInFbx2Gltf(files_, 30, 1), false);
+  AnimatedScene still_camera = MakePuppet();
+  still_camera.animation.nodes.pop_back();
+  Add(still_camera);
+  std::vector<SeenScene> seen = SeeInFbx2Gltf(files_, 30, 1);
+  // FBX2glTF turns a camera from +X to -Z at rest, but not in its keys.
+  for (SeenScene& scene : std::span(seen).first(seen.size() - 1)) {
+    SeenCamera& camera = scene.cameras.at("Camera");
+    for (std::size_t frame = 0; frame < camera.ups.size(); ++frame)
+      camera.aheads[frame] = camera.aheads[frame].cross(camera.ups[frame]);
+  }
+  ExpectSameAsWritten(seen, false);
 }
 
 }  // namespace
