@@ -48,6 +48,7 @@ FbxFile ReadFbx(const std::filesystem::path& path) {
 
   FbxFile file{.version = version,
                .records = version < kFbxVersion7 ? UpgradeFbx6(std::move(root), budget) : std::move(root)};
+  file.path = path;
   ReadFbxScene(file, path, budget);
   return file;
 }

@@ -16,6 +16,7 @@ struct FbxFile {
   SceneGraph scene;
   std::vector<std::int64_t> model_ids;                 // For each node.
   std::vector<std::vector<std::int64_t>> channel_ids;  // For each mesh, the BlendShapeChannel of each morph target.
+  std::filesystem::path path;
 };
 
 // By its first bytes, binary or text.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/files.h"
+#include "formats/fbx/image_folder.h"
 #include "formats/fbx/writer/entries.h"
 
 namespace driftless {
@@ -60,17 +61,16 @@ std::int64_t WrittenMaterials::TextureOf(int image) {
        FbxField("TextureName", FbxObjectName(file, "Texture")), FbxEntries({FbxEntry("UseMaterial", kFbxBool, 1)}),
        FbxField("Media", FbxObjectName(file, "Video")), FbxField("FileName", file),
        FbxField("RelativeFilename", file)});
-  document_.Connect(AddVideo(file, given, document_), id);
+  document_.Connect(AddVideo(file, given.bytes, document_), id);
   return id;
 }
 
-std::int64_t AddVideo(const std::string& path, const SceneImage& image, FbxDocument& document) {
-  const std::string& file = path.empty() ? image.name : path;
+std::int64_t AddVideo(const std::string& path, std::string image, FbxDocument& document) {
   std::vector<FbxRecord> children = {
-      FbxField("Type", "Clip"), FbxEntries({FbxEntry("Path", {"KString", "XRefUrl"}, file)}), FbxField("UseMipMap", 0),
-      FbxField("Filename", file), FbxField("RelativeFilename", file)};
-  if (!image.bytes.empty()) children.push_back(FbxField("Content", FbxBytes{image.bytes}));
-  return document.Add({"Video", "Video", "Clip"}, file.substr(file.find_last_of("/\\") + 1), std::move(children));
+      FbxField("Type", "Clip"), FbxEntries({FbxEntry("Path", {"KString", "XRefUrl"}, path)}), FbxField("UseMipMap", 0),
+      FbxField("Filename", path), FbxField("RelativeFilename", path)};
+  if (!image.empty()) children.push_back(FbxField("Content", FbxBytes{std::move(image)}));
+  return document.Add({"Video", "Video", "Clip"}, LastPartOfPath(path), std::move(children));
 }
 
 }  // namespace driftless

@@ -27,7 +27,7 @@ class WrittenMaterials {
   UniqueNames material_names_, file_names_;
 };
 
-// The object that embeds an image, as the file at that relative path.
-std::int64_t AddVideo(const std::string& path, const SceneImage& image, FbxDocument& document);
+// The object that embeds an image's file, unless that is empty, under a relative path.
+std::int64_t AddVideo(const std::string& path, std::string image, FbxDocument& document);
 
 }  // namespace driftless

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
+#include <string>
 #include <string_view>
 
+#include "formats/fbx/image_folder.h"
 #include "formats/fbx/properties.h"
 #include "formats/fbx/writer/entries.h"
 #include "formats/fbx/writer/materials.h"
@@ -33,63 +34,65 @@ bool HoldsImage(const FbxRecord& video) {
   return content && !content->bytes.empty();
 }
 
-// The scene's images that the file names but does not hold. Each is handed out once, as importers share an embedded
-// image among all objects that name its file.
+// The images that a file names but does not hold, also those that a scene has no place for. Each is handed out once, as
+// importers share an embedded image among all objects that name its file.
 class ImagesBeside {
  public:
-  ImagesBeside(const SceneGraph& scene, const FbxObjects& objects) {
-    for (const SceneImage& image : scene.images) {
-      if (!image.bytes.empty()) by_name_.emplace(image.name, &image);
-    }
+  ImagesBeside(const std::filesystem::path& fbx_path, const FbxObjects& objects) : folder_(fbx_path) {
     for (const FbxRecord* video : objects.All("Video")) {
       if (HoldsImage(*video)) held_paths_.insert(PathOf(*video));
     }
   }
 
-  // For a Video or a Texture. It may be null.
-  const SceneImage* Take(const FbxRecord& object) {
-    const std::string path = PathOf(object);
-    const auto found = by_name_.find(path.substr(path.find_last_of("/\\") + 1));
-    return found != by_name_.end() && held_paths_.insert(path).second ? found->second : nullptr;
-  }
-
- private:
-  static std::string PathOf(const FbxRecord& object) {
-    for (const char* field : {"RelativeFilename", "Filename", "FileName"}) {
-      const std::string_view path = FbxText(ChildOf(object, field));
-      if (!path.empty() && path != ".") return FbxTextAsUtf8(path);
+  // For a Video or a Texture. Empty if there is none to embed.
+  std::string Take(const FbxRecord& object) {
+    if (!held_paths_.insert(PathOf(object)).second) return "";
+    for (const char* field : kPathFields) {
+      if (const auto found = folder_.Find(FbxTextAsUtf8(FbxText(ChildOf(object, field))))) return folder_.Read(*found);
     }
     return "";
   }
 
-  std::map<std::string, const SceneImage*> by_name_;
+  static std::string PathOf(const FbxRecord& object) {
+    for (const char* field : kPathFields) {
+      const std::string_view path = FbxText(ChildOf(object, field));
+      if (!path.empty() && path != ".") return std::string(path);
+    }
+    return "";
+  }
+
+ private:
+  static constexpr std::array kPathFields = {"RelativeFilename", "Filename", "FileName"};
+
+  ImageFolder folder_;
   std::set<std::string> held_paths_;
 };
 
-FbxRecord WithImage(FbxRecord video, const SceneImage& image) {
+FbxRecord WithImage(FbxRecord video, std::string image) {
   std::erase_if(video.children, [](const FbxRecord& child) { return child.name == "Content"; });
-  video.children.push_back(FbxField("Content", FbxBytes{image.bytes}));
+  video.children.push_back(FbxField("Content", FbxBytes{std::move(image)}));
   return video;
 }
 
 void KeepObjects(const FbxFile& original, const std::set<std::int64_t>& dropped, const std::set<std::int64_t>& models,
                  FbxDocument& document) {
   const FbxObjects objects(original.records);
-  ImagesBeside images(original.scene, objects);
+  ImagesBeside images(original.path, objects);
   for (const FbxRecord& object : ChildOf(original.records, "Objects").children) {
     const std::int64_t id = ObjectId(object);
     if (objects.Find(id) != &object || dropped.contains(id) || models.contains(id)) continue;
     const bool lacks_video = object.name == "Texture" && objects.Sources(object, "Video").empty();
-    const SceneImage* image = lacks_video || object.name == "Video" ? images.Take(object) : nullptr;
+    std::string image = lacks_video || object.name == "Video" ? images.Take(object) : "";
     if (object.name == "Pose") {
       const FbxRecord pose = PoseWithout(dropped, object);
       if (FindChild(pose, "PoseNode")) document.Add(pose);
-    } else if (image && !lacks_video) {
-      document.Add(WithImage(object, *image));
-    } else {
+    } else if (image.empty()) {
       document.Add(object);
-      if (image)
-        document.Connect(AddVideo(std::string(FbxText(ChildOf(object, "RelativeFilename"))), *image, document), id);
+    } else if (lacks_video) {
+      document.Add(object);
+      document.Connect(AddVideo(ImagesBeside::PathOf(object), std::move(image), document), id);
+    } else {
+      document.Add(WithImage(object, std::move(image)));
     }
   }
 }

@@ -14,7 +14,7 @@ namespace driftless {
 std::set<std::int64_t> DroppedObjects(const FbxFile& original, const SceneGraph& scene, const Animation& animation,
                                       std::span<const SceneNode> nodes);
 
-// Adds the rest, with the images that were found beside it, but not the nodes' Models and their parents.
+// Adds the rest, with the images that lie beside it, but not the nodes' Models and their parents.
 void KeepOriginal(const FbxFile& original, const std::set<std::int64_t>& dropped, FbxDocument& document);
 
 }  // namespace driftless
