@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <ranges>
+#include <span>
 
 #include "formats/fbx/writer/unique_names.h"
 

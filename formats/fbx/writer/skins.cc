@@ -134,7 +134,7 @@ Eigen::Affine3d WrittenBinding::PlaceMesh(const Skin& skin, const Eigen::Affine3
   const auto by_joint = [&](std::size_t joint) {
     return Eigen::Affine3d(file_from_node_[skin.joints[joint]] * skin.joint_from_mesh[joint]);
   };
-  const Eigen::Affine3d by_first = by_joint(0);
+  Eigen::Affine3d by_first = by_joint(0);
   bool rests_as_bound = true;
   for (std::size_t joint = 1; joint < skin.joints.size(); ++joint)
     rests_as_bound = rests_as_bound && by_joint(joint).isApprox(by_first, 1e-4);

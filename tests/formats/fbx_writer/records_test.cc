@@ -100,8 +100,9 @@ TEST(FbxRecordsTest, NamesStayAsTheyAreUnlessTheyCannot) {
   const std::vector<std::string> given = {"Head", "Model::a|b", "\"two\"\nlines\1", std::string("nul\0\1l", 6),
                                           "Head", "",           "Head_2",           std::string(300, 'x')};
   for (std::size_t node = 0; node < given.size(); ++node) puppet.scene.nodes[node].name = given[node];
-  std::vector<std::string> names;
   const FbxFile file = ReadBack(puppet);
+  std::vector<std::string> names;
+  names.reserve(file.scene.nodes.size());
   for (const SceneNode& node : file.scene.nodes) names.push_back(node.name);
   EXPECT_THAT(names,
               ElementsAre("Head_3", given[1], given[2], "nul?\1l", "Head", "Node", "Head_2", given[7], "Camera"));
