@@ -56,21 +56,21 @@ FbxCurve::Stretch FbxCurve::StretchAfter(std::size_t key, std::span<const std::i
   return stretch;
 }
 
-double FbxCurve::AutomaticSlope(std::size_t key, std::span<const std::int64_t> run_ends, double ticks_per_s) const {
-  const Stretch after = StretchAfter(key, run_ends);
+double FbxCurve::AutomaticSlope(std::size_t key, std::int32_t flags, std::span<const std::int64_t> run_ends,
+                                double ticks_per_s) const {
   const auto chord = [&](std::size_t from) {
     return (static_cast<double>(values_[from + 1]) - values_[from]) * ticks_per_s / std::max(Gap(from), 1.0);
   };
   const bool is_first = key == 0, is_last = key + 1 == times_.size();
-  if (is_first || is_last) return after.flags & kNeverOvershoots ? 0 : chord(is_first ? 0 : key - 1);
+  if (is_first || is_last) return flags & kNeverOvershoots ? 0 : chord(is_first ? 0 : key - 1);
   const double in = chord(key - 1), out = chord(key);
-  if ((after.flags & kFlatBesideEqual) && in * out == 0) return 0;
-  const double share = after.flags & kIgnoresSpacing ? Gap(key) / std::max(Gap(key - 1) + Gap(key), 1.0) : 0.5;
+  if ((flags & kFlatBesideEqual) && in * out == 0) return 0;
+  const double share = flags & kIgnoresSpacing ? Gap(key) / std::max(Gap(key - 1) + Gap(key), 1.0) : 0.5;
   const double slope = std::lerp(in, out, share);
-  if (!(after.flags & kNeverOvershoots)) return slope;
+  if (!(flags & kNeverOvershoots)) return slope;
   if (in * out <= 0) return 0;
   const double steepest = std::min(std::abs(in) / std::max(StretchAfter(key - 1, run_ends).end_weight, 1e-9),
-                                   std::abs(out) / std::max(after.start_weight, 1e-9));
+                                   std::abs(out) / std::max(StretchAfter(key, run_ends).start_weight, 1e-9));
   return std::clamp(slope, -steepest, steepest);
 }
 
@@ -82,9 +82,10 @@ double FbxCurve::Between(std::size_t key, double time, std::span<const std::int6
   if (stretch.flags & kConstantKey) return stretch.flags & kTakesNextValue ? to : from;
   if (!(stretch.flags & kCubicKey)) return std::lerp(from, to, share);
 
-  if (!(stretch.flags & kGivenSlopes)) stretch.start_slope = AutomaticSlope(key, run_ends, ticks_per_s);
-  if ((StretchAfter(key + 1, run_ends).flags & (kCubicKey | kGivenSlopes)) == kCubicKey)
-    stretch.end_slope = AutomaticSlope(key + 1, run_ends, ticks_per_s);
+  if (!(stretch.flags & kGivenSlopes)) stretch.start_slope = AutomaticSlope(key, stretch.flags, run_ends, ticks_per_s);
+  const std::int32_t next_flags = StretchAfter(key + 1, run_ends).flags;
+  if (const std::int32_t flags = next_flags & kCubicKey ? next_flags : stretch.flags; !(flags & kGivenSlopes))
+    stretch.end_slope = AutomaticSlope(key + 1, flags, run_ends, ticks_per_s);
   double along = share;
   if (stretch.flags & (kWeightedStart | kWeightedEnd)) {  // Then time is a curve too.
     along = 0.5;

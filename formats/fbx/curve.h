@@ -46,7 +46,8 @@ class FbxCurve {
   };
 
   Stretch StretchAfter(std::size_t key, std::span<const std::int64_t> run_ends) const;
-  double AutomaticSlope(std::size_t key, std::span<const std::int64_t> run_ends, double ticks_per_s) const;
+  double AutomaticSlope(std::size_t key, std::int32_t flags, std::span<const std::int64_t> run_ends,
+                        double ticks_per_s) const;
   double Between(std::size_t key, double time, std::span<const std::int64_t> run_ends, double ticks_per_s) const;
   double Gap(std::size_t key) const { return static_cast<double>(times_[key + 1]) - static_cast<double>(times_[key]); }
 

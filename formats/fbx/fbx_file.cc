@@ -14,12 +14,14 @@ namespace driftless {
 namespace {
 
 constexpr std::size_t kTellingFbxBytes = 4096;
+constexpr std::string_view kFbxMagicWords = kFbxMagic.substr(0, 11);
 
 FbxRecords ReadFbxRecords(const std::filesystem::path& path, std::size_t size, FbxBudget& budget) {
   const std::optional<std::string> bytes = ReadSmallFile(path, size);
   if (!bytes) throw InputError(fmt::format("it cannot be read ({})", std::generic_category().message(errno)));
   if (bytes->empty()) throw InputError("it is empty");
   if (kFbxMagic.starts_with(std::string_view(*bytes).substr(0, kFbxMagic.size()))) return ReadBinaryFbx(*bytes, budget);
+  if (bytes->starts_with(kFbxMagicWords)) FailAsDamagedFbx("it is binary, but was saved or sent as text");
   if (StartsAsTextFbx(*bytes)) return ReadTextFbx(*bytes, budget);
   throw InputError("it is not an FBX file");
 }
@@ -30,7 +32,7 @@ bool IsFbx(const std::filesystem::path& path) {
   std::error_code error;
   if (!std::filesystem::is_regular_file(path, error)) return false;  // A look into a pipe would use it up.
   const std::string start = ReadSmallFile(path, kTellingFbxBytes).value_or("");
-  return start.starts_with("Kaydara FBX") || StartsAsTextFbx(start);
+  return start.starts_with(kFbxMagicWords) || StartsAsTextFbx(start);
 }
 
 FbxFile ReadFbx(const std::filesystem::path& path) {

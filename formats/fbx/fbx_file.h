@@ -11,7 +11,7 @@ namespace driftless {
 // An FBX file as it is stored, and as a scene. The calls below throw InputError with a clause, such as "it is cut
 // short".
 struct FbxFile {
-  int version = 0;  // As 7400.
+  int version = 0;  // As 7400. Of one before 7000, only the skeleton and the takes are read, into version 7's records.
   FbxRecord records;
   SceneGraph scene;
   std::vector<std::int64_t> model_ids;                 // For each node.

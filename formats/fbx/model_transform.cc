@@ -8,10 +8,9 @@ namespace driftless {
 namespace {
 
 // By RotationOrder, whose names (XYZ, XZY, YZX, YXZ, ZXY, ZYX) begin with the innermost turn.
-constexpr std::array<std::array<int, 3>, 6> kAxesOfOrders = {
-    {{2, 1, 0}, {1, 2, 0}, {0, 2, 1}, {2, 0, 1}, {1, 0, 2}, {0, 1, 2}}};
+constexpr std::array<FbxAxes, 6> kAxesOfOrders = {{{2, 1, 0}, {1, 2, 0}, {0, 2, 1}, {2, 0, 1}, {1, 0, 2}, {0, 1, 2}}};
 
-EulerAngles AnglesAbout(const Eigen::Vector3d& degrees, const std::array<int, 3>& axes = kAxesOfOrders[0]) {
+EulerAngles AnglesAbout(const Eigen::Vector3d& degrees, const FbxAxes& axes) {
   return {3, axes, {degrees[axes[0]], degrees[axes[1]], degrees[axes[2]]}};
 }
 
@@ -22,16 +21,19 @@ Eigen::Vector3d PivotShift(const ModelTransform& model, const Eigen::Quaterniond
   return model.rotation_offset + model.rotation_pivot + rotation * (scaled - model.rotation_pivot);
 }
 
-// How much the parent's scale stretches each of the node's axes, if that is to be undone.
-Eigen::Vector3d UnwantedStretch(const ModelTransform& model, const Eigen::Quaterniond& rotation,
-                                const Eigen::Vector3d& parent_scale) {
-  if (model.inheritance != ScaleInheritance::kCompensated || parent_scale.cwiseAbs().minCoeff() < 1e-12)
-    return Eigen::Vector3d::Ones();
-  const Eigen::Matrix3d stretched = parent_scale.asDiagonal() * rotation.toRotationMatrix();
-  return stretched.colwise().norm();
+}  // namespace
+
+Eigen::Quaterniond RotationOfAngles(const Eigen::Vector3d& degrees, const FbxAxes& axes) {
+  return ToRotation(AnglesAbout(degrees, axes));
 }
 
-}  // namespace
+Eigen::Vector3d AnglesOfRotation(const Eigen::Quaterniond& rotation, const Eigen::Vector3d& near_degrees,
+                                 const FbxAxes& axes) {
+  const EulerAngles angles = ToEulerAngles(rotation, AnglesAbout(near_degrees, axes));
+  Eigen::Vector3d degrees;
+  for (int turn = 0; turn < 3; ++turn) degrees[axes[turn]] = angles.degrees[turn];
+  return degrees;
+}
 
 ModelTransform ModelTransform::Of(const FbxProperties& model) {
   ModelTransform transform{
@@ -45,29 +47,25 @@ ModelTransform ModelTransform::Of(const FbxProperties& model) {
   if (model.Integer("RotationActive", 0) != 0 && model.Integer("RotationSpaceForLimitOnly", 0) == 0) {
     const std::int64_t order = model.Integer("RotationOrder", 0);
     if (order >= 0 && order < std::ssize(kAxesOfOrders)) transform.axes = kAxesOfOrders[order];
-    transform.before = ToRotation(AnglesAbout(model.Vector("PreRotation")));
-    transform.after = ToRotation(AnglesAbout(model.Vector("PostRotation"))).conjugate();
+    transform.before = RotationOfAngles(model.Vector("PreRotation"));
+    transform.after = RotationOfAngles(model.Vector("PostRotation")).conjugate();
   }
   transform.node_from_geometry =
-      NodePose{model.Vector("GeometricTranslation"), ToRotation(AnglesAbout(model.Vector("GeometricRotation"))),
+      NodePose{model.Vector("GeometricTranslation"), RotationOfAngles(model.Vector("GeometricRotation")),
                model.Vector("GeometricScaling", Eigen::Vector3d::Ones())}
           .Matrix();
   return transform;
 }
 
-NodePose ModelTransform::Pose(const LclValues& values, const Eigen::Vector3d& parent_scale) const {
-  const Eigen::Quaterniond rotation = before * ToRotation(AnglesAbout(values.degrees, axes)) * after;
-  return {values.translation + PivotShift(*this, rotation, values.scale), rotation,
-          values.scale.cwiseQuotient(UnwantedStretch(*this, rotation, parent_scale))};
+NodePose ModelTransform::Pose(const LclValues& values) const {
+  const Eigen::Quaterniond rotation = before * RotationOfAngles(values.degrees, axes) * after;
+  return {values.translation + PivotShift(*this, rotation, values.scale), rotation, values.scale};
 }
 
-LclValues ModelTransform::Values(const NodePose& pose, const Eigen::Vector3d& near_degrees,
-                                 const Eigen::Vector3d& parent_scale) const {
-  LclValues values{.scale = pose.scale.cwiseProduct(UnwantedStretch(*this, pose.rotation, parent_scale))};
+LclValues ModelTransform::Values(const NodePose& pose, const Eigen::Vector3d& near_degrees) const {
+  LclValues values{.scale = pose.scale};
   values.translation = pose.translation - PivotShift(*this, pose.rotation, values.scale);
-  const EulerAngles angles =
-      ToEulerAngles(before.conjugate() * pose.rotation * after.conjugate(), AnglesAbout(near_degrees, axes));
-  for (int turn = 0; turn < 3; ++turn) values.degrees[axes[turn]] = angles.degrees[turn];
+  values.degrees = AnglesOfRotation(before.conjugate() * pose.rotation * after.conjugate(), near_degrees, axes);
   return values;
 }
 

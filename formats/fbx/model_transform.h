@@ -8,10 +8,19 @@
 
 namespace driftless {
 
+// Those of three angles, the outermost turn's first.
+using FbxAxes = std::array<int, 3>;
+inline constexpr FbxAxes kUsualFbxAxes = {2, 1, 0};
+
+// The angles are about X, Y and Z, whatever their order.
+Eigen::Quaterniond RotationOfAngles(const Eigen::Vector3d& degrees, const FbxAxes& axes = kUsualFbxAxes);
+Eigen::Vector3d AnglesOfRotation(const Eigen::Quaterniond& rotation, const Eigen::Vector3d& near_degrees,
+                                 const FbxAxes& axes);
+
 // What a Model's curves move: Lcl Translation, Lcl Rotation and Lcl Scaling.
 struct LclValues {
   Eigen::Vector3d translation = Eigen::Vector3d::Zero();
-  Eigen::Vector3d degrees = Eigen::Vector3d::Zero();  // About X, Y and Z, whatever their order.
+  Eigen::Vector3d degrees = Eigen::Vector3d::Zero();
   Eigen::Vector3d scale = Eigen::Vector3d::Ones();
 };
 
@@ -26,7 +35,7 @@ enum class ScaleInheritance {
 // the three rotations about their pivot, the scaling's offset, and the scale about its pivot.
 struct ModelTransform {
   LclValues rest;
-  std::array<int, 3> axes = {2, 1, 0};  // Of its angles, the outermost first.
+  FbxAxes axes = kUsualFbxAxes;
   // The rotation is before * angles * after, so `after` is the inverse of PostRotation.
   Eigen::Quaterniond before = Eigen::Quaterniond::Identity(), after = Eigen::Quaterniond::Identity();
   Eigen::Vector3d rotation_offset = Eigen::Vector3d::Zero(), rotation_pivot = Eigen::Vector3d::Zero();
@@ -36,11 +45,10 @@ struct ModelTransform {
 
   static ModelTransform Of(const FbxProperties& model);
 
-  // `parent_scale` is the parent's Lcl Scaling, which matters only to a node that compensates for it.
-  NodePose Pose(const LclValues& values, const Eigen::Vector3d& parent_scale = Eigen::Vector3d::Ones()) const;
+  // With the Lcl scale. ScaleInheritor then accounts for `inheritance`.
+  NodePose Pose(const LclValues& values) const;
   // The way back, with the angles that lie nearest to `near_degrees`.
-  LclValues Values(const NodePose& pose, const Eigen::Vector3d& near_degrees,
-                   const Eigen::Vector3d& parent_scale = Eigen::Vector3d::Ones()) const;
+  LclValues Values(const NodePose& pose, const Eigen::Vector3d& near_degrees) const;
 };
 
 }  // namespace driftless

@@ -4,20 +4,13 @@
 #include <cmath>
 
 #include "formats/scene/animation.h"
-#include "motion/euler.h"
 
 namespace driftless {
 namespace {
 
-Eigen::Vector3d BlendedAngles(const Eigen::Vector3d& below, const Eigen::Vector3d& above, double weight, bool adds,
-                              const std::array<int, 3>& axes) {
-  const EulerAngles lower{3, axes, {below[axes[0]], below[axes[1]], below[axes[2]]}};
-  const Eigen::Quaterniond from = ToRotation(lower);
-  const Eigen::Quaterniond turn = ToRotation({3, axes, {above[axes[0]], above[axes[1]], above[axes[2]]}});
-  const EulerAngles blended = ToEulerAngles(from.slerp(weight, adds ? from * turn : turn), lower);
-  Eigen::Vector3d degrees;
-  for (int place = 0; place < 3; ++place) degrees[axes[place]] = blended.degrees[place];
-  return degrees;
+Eigen::Array3d ShareOfScale(const Eigen::Vector3d& scale, double share) {
+  return scale.unaryExpr(
+      [&](double factor) { return share > 0 ? std::copysign(std::pow(std::abs(factor), share), factor) : 1; });
 }
 
 }  // namespace
@@ -54,10 +47,11 @@ TakeCurves::Channels TakeCurves::ChannelsOf(const FbxObjects& objects, const Fbx
 
 void TakeCurves::AddLayer(const FbxObjects& objects, const FbxRecord& record, FbxBudget& budget) {
   const FbxProperties properties = objects.Properties(record);
-  Layer& layer = layers_.emplace_back(Layer{.percent = properties.Number("Weight", 100),
-                                            .adds = properties.Integer("BlendMode", 0) == 0,
-                                            .adds_angles = properties.Integer("RotationAccumulationMode", 0) != 0,
-                                            .adds_scales = properties.Integer("ScaleAccumulationMode", 0) != 0});
+  Layer& layer = layers_.emplace_back(
+      Layer{.percent = properties.Number("Weight", 100),
+            .blend = static_cast<Blend>(std::clamp<std::int64_t>(properties.Integer("BlendMode", 0), 0, 2)),
+            .adds_angles = properties.Integer("RotationAccumulationMode", 0) != 0,
+            .adds_scales = properties.Integer("ScaleAccumulationMode", 0) != 0});
   for (const FbxRecord* node : objects.Sources(record, "AnimationCurveNode")) {
     budget.Spend(objects.Destinations(*node).size(), 8);
     for (const auto& [object, property] : objects.Destinations(*node)) {
@@ -98,7 +92,7 @@ TakeCurves::TakeCurves(const FbxObjects& objects, const FbxRecord& stack, FbxBud
 
 std::vector<Eigen::Vector3d> TakeCurves::Sample(std::int64_t object, std::string_view property,
                                                 const Eigen::Vector3d& rest, const FbxFrames& frames,
-                                                const std::array<int, 3>& axes) const {
+                                                const FbxAxes& axes) const {
   const auto found = parts_.find({object, property});
   if (found == parts_.end()) return {};
   const bool is_turn = property == "Lcl Rotation", is_scale = property == "Lcl Scaling";
@@ -109,22 +103,24 @@ std::vector<Eigen::Vector3d> TakeCurves::Sample(std::int64_t object, std::string
       continue;
     }
     const Layer& layer = layers_[part.layer];
-    const bool multiplies = layer.adds && is_scale && !layer.adds_scales;
-    const std::vector<Eigen::Vector3d> own =
-        part.channels.Sample(layer.adds ? Eigen::Vector3d::Constant(multiplies ? 1 : 0) : rest, frames);
+    const bool multiplies = is_scale && !layer.adds_scales;
+    const std::vector<Eigen::Vector3d> own = part.channels.Sample(
+        layer.blend == Blend::kAdds ? Eigen::Vector3d::Constant(multiplies ? 1 : 0) : rest, frames);
     const std::vector<Eigen::Vector3d> percents = layer.moving_percent.Sample({layer.percent, 0, 0}, frames);
     values.resize(std::max({values.size(), own.size(), percents.size()}), Eigen::Vector3d(values[0]));
     for (int frame = 0; frame < std::ssize(values); ++frame) {
       Eigen::Vector3d& value = values[frame];
       const Eigen::Vector3d& above = KeyAt(own, frame);
       const double weight = std::clamp(KeyAt(percents, frame).x() / 100, 0.0, 1.0);
+      const double kept = layer.blend == Blend::kAdds ? 1 : layer.blend == Blend::kMixes ? 1 - weight : 0;
       if (is_turn && !layer.adds_angles) {
-        value = BlendedAngles(value, above, weight, layer.adds, axes);
+        const Eigen::Quaterniond from = RotationOfAngles(value, axes), turn = RotationOfAngles(above, axes);
+        const double share = layer.blend == Blend::kReplaces ? 1 : weight;  // As in Autodesk's SDK.
+        value = AnglesOfRotation(from.slerp(share, layer.blend == Blend::kAdds ? from * turn : turn), value, axes);
       } else if (multiplies) {
-        for (int axis = 0; axis < 3; ++axis)
-          value[axis] *= std::copysign(std::pow(std::abs(above[axis]), weight), above[axis]);
+        value = ShareOfScale(value, kept) * ShareOfScale(above, weight);
       } else {
-        value += weight * (layer.adds ? above : Eigen::Vector3d(above - value));
+        value = kept * value + weight * above;
       }
     }
   }

@@ -9,7 +9,7 @@
 
 #include "formats/fbx/budget.h"
 #include "formats/fbx/curve.h"
-#include "formats/fbx/properties.h"
+#include "formats/fbx/model_transform.h"
 
 namespace driftless {
 
@@ -26,7 +26,7 @@ class TakeCurves {
   // A property's value for each frame, or one for all, or none if the take leaves it alone. A single number is in X.
   // Layers of angles are combined as turns about `axes`.
   std::vector<Eigen::Vector3d> Sample(std::int64_t object, std::string_view property, const Eigen::Vector3d& rest,
-                                      const FbxFrames& frames, const std::array<int, 3>& axes = {2, 1, 0}) const;
+                                      const FbxFrames& frames, const FbxAxes& axes = kUsualFbxAxes) const;
 
  private:
   // An AnimationCurveNode.
@@ -37,10 +37,12 @@ class TakeCurves {
     bool Moves() const;
     std::vector<Eigen::Vector3d> Sample(const Eigen::Vector3d& rest, const FbxFrames& frames) const;
   };
+  enum class Blend { kAdds, kReplaces, kMixes };  // By BlendMode.
   struct Layer {
     double percent = 100;
     Channels moving_percent;
-    bool adds = true, adds_angles = false, adds_scales = false;
+    Blend blend = Blend::kAdds;
+    bool adds_angles = false, adds_scales = false;
   };
   struct Part {
     std::size_t layer = 0;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/predicate.hpp>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -84,8 +85,7 @@ std::optional<TimeCode> TimeCodeOfModel(const FbxProperties& model, std::int64_t
   std::from_chars(rate.data(), rate.data() + rate.size(), rate_hz);
   TimeCode code{number("TCHour", 0), number("TCMinute", 0), number("TCSecond", 0), number("TCFrame", 0),
                 number("TCRate", rate_hz)};
-  const bool says_so =
-      (rate.ends_with("df") && !rate.ends_with("ndf")) || (rate.ends_with("DF") && !rate.ends_with("NDF"));
+  const bool says_so = boost::iends_with(rate, "df") && !boost::iends_with(rate, "ndf");
   code.drops_frames = code.frame_rate % 30 == 0 && (rate.empty() ? clock.drops_frames : says_so);
   const bool is_valid = std::min({code.hours, code.minutes, code.seconds, code.frames}) >= 0 && code.hours < 24 &&
                         code.minutes < 60 && code.seconds < 60 && code.frames < code.frame_rate;
@@ -147,8 +147,12 @@ FbxFrames FramesOfTake(const TakeCurves& take, const TakeSpan& span, const FbxCl
 }
 
 std::optional<TimeCode> TimeCodeOfTake(const FbxObjects& objects, const TakeCurves& take, const FbxFrames& frames,
-                                       const FbxClock& clock) {
-  for (const FbxRecord* model : objects.All("Model")) {
+                                       FbxClock clock) {
+  const std::vector<const FbxRecord*> models = objects.All("Model");
+  // What we write has the label as text too, which tells of dropped frames at any frame rate.
+  for (const FbxRecord* model : models)
+    clock.drops_frames |= FbxProperties(*model).Text("time_code").find(';') != std::string_view::npos;
+  for (const FbxRecord* model : models) {
     const FbxProperties properties(*model);
     if (!properties.Find("TCHour") && !properties.Find("TCFrame")) continue;
     if (const auto code = TimeCodeOfModel(properties, ObjectId(*model), take, frames, clock)) return code;

@@ -28,6 +28,6 @@ FbxFrames FramesOfTake(const TakeCurves& take, const TakeSpan& span, const FbxCl
 
 // From a model's TCHour, TCMinute, TCSecond, TCFrame and TCRate, which Unreal reads, or else from a late start.
 std::optional<TimeCode> TimeCodeOfTake(const FbxObjects& objects, const TakeCurves& take, const FbxFrames& frames,
-                                       const FbxClock& clock);
+                                       FbxClock clock);
 
 }  // namespace driftless

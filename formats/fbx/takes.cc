@@ -68,6 +68,9 @@ void InheritScales(std::span<const SceneNode> nodes, std::span<const ModelTransf
     for (const int node : inheritor.involved()) {
       if (!inheritor.Changes(node)) continue;
       NodeTrack& track = changed[node];
+      track.translations.reserve(frame_count);
+      track.rotations.reserve(frame_count);
+      track.scales.reserve(frame_count);
       track.translations.emplace_back(poses[node].translation.cast<float>());
       track.rotations.push_back(poses[node].rotation.cast<float>());
       track.scales.emplace_back(poses[node].scale.cast<float>());

@@ -99,7 +99,7 @@ class TextFbxScanner {
 
   [[noreturn]] void Fail(std::string_view fault) {
     const auto line = 1 + std::count(text_.begin(), text_.begin() + at_, '\n');
-    if (IsAtEnd()) FailAsCutFbx();
+    if (text_.find('}', at_) == std::string_view::npos) FailAsCutFbx();
     FailAsDamagedFbx(fmt::format("{} in line {}", fault, line));
   }
 
@@ -187,7 +187,10 @@ class TextFbxReader {
     GiveBinaryTypes(record, parent.name);
     KeepFbxValues(record, version_, budget_);
     if (depth == 2 && record.name == "FBXVersion") version_ = static_cast<int>(FbxInteger(record).value_or(0));
-    if (!scanner_.Skip('{')) return;
+    if (!scanner_.Skip('{')) {
+      if (record.values.empty() && scanner_.IsAtEnd()) FailAsCutFbx();
+      return;
+    }
     while (!scanner_.Skip('}')) ReadChild(record, depth + 1);
   }
 

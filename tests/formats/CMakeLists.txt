@@ -1,5 +1,6 @@
 add_subdirectory(export)
 add_subdirectory(markers)
+add_subdirectory(fbx)
 add_subdirectory(fbx_writer)
 add_subdirectory(takes)
 
