@@ -2,17 +2,21 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cctype>
 #include <cerrno>
 #include <csignal>
+#include <ctime>
 #include <fstream>
 #include <random>
+#include <string_view>
 #include <system_error>
 #include <utility>
 
 #include "base/error.h"
+#include "base/write_faults.h"
 
 namespace driftless {
 namespace {
@@ -23,9 +27,9 @@ namespace fs = std::filesystem;
   const char* remedy = "choose a place that you may write to";
   if (error == ENOENT) remedy = "create its folder or choose another place";
   if (error == EISDIR) remedy = "give the name of a file";
-  if (error == ENOSPC || error == EDQUOT || error == EFBIG) remedy = "free some space or choose another disk";
   throw InputError(fmt::format("Cannot write {} ({}); {}.", path.string(),
-                               std::generic_category().message(error != 0 ? error : EIO), remedy));
+                               std::generic_category().message(error != 0 ? error : EIO),
+                               RemedyForNoRoom(error).value_or(remedy)));
 }
 
 // The regular file, present or future, that `path` leads to; none for a device or a pipe.
@@ -75,6 +79,31 @@ void RemoveFilesAndEnd(int signal) {
   std::raise(signal);
 }
 
+void RemoveFilesAndBlameTimeLimit(int /*signal*/) {
+  RemovalOnSignal::RemoveAll();
+  constexpr std::string_view kSentence = "driftless: The limit on processor time is reached; raise it (ulimit -t).\n";
+  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, kSentence.data(), kSentence.size());
+  _exit(1);
+}
+
+// The hard limit, which `ulimit -t` sets too, sends SIGKILL with no warning.
+void WarnBeforeHardTimeLimit() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_CPU, &limit) != 0 || limit.rlim_max == RLIM_INFINITY || limit.rlim_max == 0) return;
+  sigevent event{};
+  event.sigev_notify = SIGEV_SIGNAL;
+  event.sigev_signo = SIGXCPU;
+  const itimerspec just_before{.it_value = {static_cast<time_t>(limit.rlim_max - 1), 800'000'000}};
+  if (timer_t timer{}; timer_create(CLOCK_PROCESS_CPUTIME_ID, &event, &timer) == 0)
+    timer_settime(timer, TIMER_ABSTIME, &just_before, nullptr);
+}
+
+// Under nohup a signal is ignored, and must stay so. A sanitizer has handlers of its own.
+void HandleIfUnclaimed(int signal, void (*handler)(int)) {
+  struct sigaction present{};
+  if (sigaction(signal, nullptr, &present) == 0 && present.sa_handler == SIG_DFL) std::signal(signal, handler);
+}
+
 }  // namespace
 
 OutputFile::OutputFile(fs::path path)
@@ -111,10 +140,13 @@ void OutputFile::Commit() {
 }
 
 void RemoveUncommittedFilesOnSignals() {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    // Under nohup a signal is ignored, and must stay so.
-    if (std::signal(signal, RemoveFilesAndEnd) == SIG_IGN) std::signal(signal, SIG_IGN);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGALRM, SIGUSR1, SIGUSR2, SIGABRT, SIGSEGV,
+                           SIGBUS, SIGFPE, SIGILL}) {
+    HandleIfUnclaimed(signal, RemoveFilesAndEnd);
   }
+  HandleIfUnclaimed(SIGXCPU, RemoveFilesAndBlameTimeLimit);
+  WarnBeforeHardTimeLimit();
+  std::signal(SIGXFSZ, SIG_IGN);  // The write fails instead, as on a full disk.
 }
 
 std::string LowerCaseExtension(const std::filesystem::path& path) {

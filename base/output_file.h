@@ -38,7 +38,7 @@ class OutputFile {
 // With its dot, as in ".png".
 std::string LowerCaseExtension(const std::filesystem::path& path);
 
-// Makes SIGINT, SIGTERM and SIGHUP remove the temporary files before they end the process. For main() to call.
+// Makes the signals that end the process remove the temporary files first, and ignores SIGXFSZ. For main() to call.
 void RemoveUncommittedFilesOnSignals();
 
 }  // namespace driftless

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/write_faults.h"
 #include "drivers/cameras/ffmpeg.h"
 
 extern "C" {
@@ -38,7 +39,8 @@ struct VideoWriter::State {
   }
 
   void Check(int status) const {
-    if (status < 0) Refuse(DescribeFfmpegError(status), "check the folder and its free space");
+    if (status < 0)
+      Refuse(DescribeFfmpegError(status), RemedyForNoRoom(AVUNERROR(status)).value_or("check its folder"));
   }
 
   void CreateContainer();

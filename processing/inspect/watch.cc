@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/line_reader.h"
 #include "base/output_file.h"
+#include "base/write_faults.h"
 #include "drivers/net/pose_receiver.h"
 #include "formats/bvh/bvh.h"
 #include "processing/inspect/pose_lines.h"
@@ -80,7 +81,7 @@ class Watcher {
   }
 
   const StreamRecording& recording() const { return recording_; }
-  bool is_disk_full() const { return is_disk_full_; }
+  int print_error() const { return print_error_; }
 
  private:
   using ActorKey = std::pair<std::string, int>;
@@ -95,7 +96,7 @@ class Watcher {
     if (!out_) return;
     errno = 0;
     if (out_ << line << '\n' << std::flush) return;
-    is_disk_full_ = errno == ENOSPC;
+    print_error_ = errno;
     loop_.Stop();
   }
 
@@ -109,7 +110,7 @@ class Watcher {
   StreamRecording recording_;
   std::string last_fault_;
   ServerTime next_fault_note_;
-  bool is_disk_full_ = false;
+  int print_error_ = 0;
 };
 
 }  // namespace
@@ -139,7 +140,7 @@ WatchSummary Watch(const WatchOptions& options, std::ostream& out, const std::st
     file->Write([&](std::ostream& text) { WriteBvh(watcher.recording().ToClip(), text); });
     file->Commit();
   }
-  if (watcher.is_disk_full()) throw InputError("Standard output is cut short, as its disk is full; make room on it.");
+  RefuseCutStandardOutput(watcher.print_error());
   return summary;
 }
 

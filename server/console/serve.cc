@@ -47,7 +47,6 @@ void Serve(const ServeOptions& options) {
   const ServerConfig config = is_own && !exists(file) ? ParseConfig("", file) : ReadConfig(file);
   const ConsoleConfig access = AccessFor(options, config.console);
   std::signal(SIGPIPE, SIG_IGN);  // Whoever reads the log may go away.
-  std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files ends only the take.
   const console::ServerLog log(config.log_level);
   EventLoop loop;
   std::optional<Supervisor> supervisor;

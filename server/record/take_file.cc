@@ -10,15 +10,15 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/line_reader.h"
+#include "base/write_faults.h"
 
 namespace driftless {
 namespace {
 
 [[noreturn]] void FailToWrite(const std::filesystem::path& path, int error) {
-  std::string_view remedy = "check the disk and the folder";
+  std::string remedy = RemedyForNoRoom(error).value_or("check the disk and the folder");
   if (error == EEXIST) remedy = "a take is never overwritten, so give another name";
-  if (error == ENOSPC || error == EDQUOT) remedy = "free some space, or record to another disk";
-  if (error == EFBIG) remedy = "record shorter takes, or to a disk that allows larger files";
+  if (error == EFBIG) remedy = "record shorter takes, or " + remedy;
   if (error == EACCES || error == EROFS) remedy = "record to a folder that the server may write to";
   throw InputError(
       fmt::format("Cannot write {} ({}); {}.", path.string(), std::generic_category().message(error), remedy));

@@ -6,7 +6,9 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <iostream>
 
+#include "base/write_faults.h"
 #include "tests/motion/sample_clips.h"
 #include "tests/support/files.h"
 
@@ -87,20 +89,51 @@ TEST_F(OutputFileTest, WritesIntoAPipeWithoutReplacingIt) {
   EXPECT_TRUE(fs::is_fifo(pipe));
 }
 
-TEST_F(OutputFileTest, ReportsADiskThatTakesOnlyAPart) {
-  rlimit old_limit{};
-  getrlimit(RLIMIT_FSIZE, &old_limit);
-  const rlimit small = {4096, old_limit.rlim_max};
-  const auto old_handler = std::signal(SIGXFSZ, SIG_IGN);
-  setrlimit(RLIMIT_FSIZE, &small);
-  EXPECT_THAT([&] { WriteWhole(scratch / "out.bvh", std::string(100'000, 'x')); }, IsRefusedWith("free some space"));
-  setrlimit(RLIMIT_FSIZE, &old_limit);
-  std::signal(SIGXFSZ, old_handler);
+TEST_F(OutputFileTest, ALimitOnFileSizeIsAnErrorThatNamesIt) {
+  const auto write = [&] {
+    RemoveUncommittedFilesOnSignals();
+    const rlimit small = {4096, 4096};
+    setrlimit(RLIMIT_FSIZE, &small);
+    const auto large = [&] { WriteWhole(scratch / "out.bvh", std::string(100'000, 'x')); };
+    const bool is_refused = testing::Value(large, IsRefusedWith("out.bvh", "ulimit -f", "4096 bytes"));
+    _exit(is_refused ? 0 : 1);
+  };
+  EXPECT_EXIT(write(), testing::ExitedWithCode(0), "");
+  EXPECT_EQ(CountFiles(), 0);
+  EXPECT_THAT(RemedyForNoRoom(ENOSPC), testing::Optional(testing::HasSubstr("free some space")));
+  EXPECT_EQ(RemedyForNoRoom(EPIPE), std::nullopt);
+}
+
+TEST_F(OutputFileTest, SoIsStandardOutputThatPassesIt) {
+  const auto print = [&] {
+    RemoveUncommittedFilesOnSignals();
+    dup2(creat((scratch / "printed").c_str(), 0600), STDOUT_FILENO);
+    const rlimit small = {4096, 4096};
+    setrlimit(RLIMIT_FSIZE, &small);
+    RequireWholeStandardOutput();
+    std::cout << std::string(100'000, 'x');
+    _exit(testing::Value([] { RequireWholeStandardOutput(); }, IsRefusedWith("cut short", "ulimit -f")) ? 0 : 1);
+  };
+  EXPECT_EXIT(print(), testing::ExitedWithCode(0), "");
+}
+
+TEST_F(OutputFileTest, ALimitOnProcessorTimeIsAnErrorThatLeavesNothing) {
+  const auto work = [&] {
+    const rlimit second = {1, 1};
+    setrlimit(RLIMIT_CPU, &second);
+    RemoveUncommittedFilesOnSignals();
+    const OutputFile file(scratch / "out.bvh");
+    for (volatile bool is_busy = true; is_busy;) {
+    }
+  };
+  EXPECT_EXIT(work(), testing::ExitedWithCode(1), "ulimit -t");
   EXPECT_EQ(CountFiles(), 0);
 }
 
 TEST_F(OutputFileTest, ASignalRemovesUncommittedFiles) {
   const auto interrupt = [&](int signal) {
+    const rlimit no_core = {0, 0};
+    setrlimit(RLIMIT_CORE, &no_core);
     std::signal(signal, SIG_DFL);
     RemoveUncommittedFilesOnSignals();
     WriteWhole(scratch / "done.bvh", "done");
@@ -108,7 +141,7 @@ TEST_F(OutputFileTest, ASignalRemovesUncommittedFiles) {
     const OutputFile second(scratch / "overlay.mp4");
     std::raise(signal);
   };
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGABRT, SIGSEGV}) {
     EXPECT_EXIT(interrupt(signal), testing::KilledBySignal(signal), "");
     EXPECT_EQ(CountFiles(), 1);
   }
