@@ -25,11 +25,11 @@ SuitRecording LoadSought(const ActorOptions& actor) {
 }
 
 // A guessed camera is near enough to tell poses apart.
-VideoIndex IndexVideo(CameraInput& camera) {
+VideoIndex IndexVideo(CameraInput& camera, std::size_t actor_count) {
   VideoIndex index;
   Perception& perception = camera.perception;
   camera.footage.Stream("Indexing the video", [&](const FrameView& frame) {
-    return camera.Show(frame, 1, [&] {
+    return camera.Show(frame, actor_count, [&] {
       if (index.WantsFrameAt(frame.time))
         index.Add(frame.time, SightLinesOf(perception.FindPeople(), perception.camera()));
       return true;
@@ -48,9 +48,9 @@ std::vector<Place> FindPlaces(const ActorOptions& actor, const VideoIndex& index
   for (const AlignmentResult& result : index.Locate(performance)) {
     for (const std::optional<TimeOffset>& offset : {std::optional(result.alignment.offset), result.rival}) {
       if (!offset) continue;
-      places.insert(
-          std::ranges::upper_bound(places, result.likeness, std::greater(), &Place::likeness),
-          {offset->suit_start, offset->suit_start + length, result.likeness, result.verdict == Verdict::kDoubtful});
+      places.insert(std::ranges::upper_bound(places, result.likeness, std::greater(), &Place::likeness),
+                    {offset->suit_start, offset->suit_start + length, result.likeness,
+                     result.verdict == Verdict::kDoubtful, index.Identify(performance, *offset, result.likeness)});
     }
   }
   return places;
@@ -58,14 +58,15 @@ std::vector<Place> FindPlaces(const ActorOptions& actor, const VideoIndex& index
 
 }  // namespace
 
-std::vector<TakePlaces> LocateTakes(CameraInput& camera, std::span<Job> jobs, Workers& workers) {
+std::vector<TakePlaces> LocateTakes(CameraInput& camera, std::size_t actor_count, std::span<Job> jobs,
+                                    Workers& workers) {
   std::vector<TakePlaces> takes(jobs.size());
   const auto can_be_sought = [](Job& job) {
     job.Attempt([&] { LoadSought(job.options.actors.front()); });
     return job.is_waiting();
   };
   if (std::ranges::none_of(jobs, can_be_sought)) return takes;  // Before hours of video are read.
-  const VideoIndex index = IndexVideo(camera);
+  const VideoIndex index = IndexVideo(camera, actor_count);
   workers.ForEach("Locating the takes", jobs.size(), [&](std::size_t at) {
     if (jobs[at].outcome == Outcome::kFailed) return;
     try {

@@ -6,8 +6,8 @@
 
 namespace driftless {
 
-// Locates each BVH of the folder that --suit names in the one video, and solves it there. Throws InputError for what
-// concerns them all.
+// Locates each take of the folders that --suit names, one for each actor, in the one video, and solves it there, with
+// the other actors' takes that it overlaps. Throws InputError for what concerns them all.
 std::vector<Job> SolveShoot(const ProcessRequest& request, Workers& workers);
 
 }  // namespace driftless

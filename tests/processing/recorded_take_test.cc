@@ -47,6 +47,8 @@ class RecordedTake : public TakeFixture {
                         suit.clip.frame_time_s()};
       record.actor.rig = clip.rig();
       clip.GetPose(frame, record.actor.pose);
+      record.actor.face = {{"jawOpen", frame == 100 ? 0.5F : 0}};
+      record.actor.time_code = TimeCodeAfter({10, 0, 0, 0, 60}, frame / 60.0);
       writer.Write(record);
       record.actor.id = 1;
       record.actor.pose = ZeroPose(clip.rig()->skeleton);
@@ -115,10 +117,14 @@ TEST_F(RecordedTake, SaysWhatIsLostOfOneThatWasCut) {
 }
 
 TEST_F(RecordedTake, LosesNoActorForOneWhoIsOffTheStage) {
-  const ProgramRun run = Solve(WriteTake({.has_bystander = true}), {"--out", results_ / "bo.bvh"});
+  const ProgramRun run =
+      Solve(WriteTake({.has_bystander = true}),
+            {"--out", results_ / "bo.bvh", "--status", results_ / "ada.csv", "--status", results_ / "bo.csv"});
   ASSERT_EQ(run.exit_code, 0) << run.err;
   EXPECT_LT(MeanErrorM(), 0.1);
   EXPECT_THAT(run.out, testing::HasSubstr("the suit's own motion"));
+  for (const char* table : {"ada.csv", "bo.csv"})
+    EXPECT_THAT(ReadBytes(results_ / table), testing::ContainsRegex("\n100,[^\n]*,10:00:01:40\n"));
   EXPECT_EQ(ReadBvh(results_ / "bo.bvh").frame_count(), ReadBvh(out()).frame_count());
 }
 
@@ -144,6 +150,7 @@ TEST_F(RecordedTake, GivesTheSuitsOwnMotionWithoutACamera) {
     EXPECT_EQ(RunProgram({DRIFTLESS_PROGRAM, "process", take, "--out", results_ / name}).exit_code, 0);
     EXPECT_EQ(ReadBytes(results_ / name).starts_with("glTF"), name == std::string("ada.glb"));
   }
+  EXPECT_THAT(ReadBytes(results_ / "ada.csv"), testing::HasSubstr(",10:00:01:40,0.5000\n"));
   EXPECT_EQ(RunProgram({DRIFTLESS_PROGRAM, "process", take, "--out", results_ / "ada.fbx"}).exit_code, 2);
 }
 

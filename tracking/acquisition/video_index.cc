@@ -54,6 +54,25 @@ std::vector<AlignmentResult> VideoIndex::Locate(const Performance& performance) 
   return places;
 }
 
+std::vector<PersonInIndex> VideoIndex::Identify(const Performance& performance, TimeOffset offset,
+                                                double usual_likeness) const {
+  // Below this share the actor is likely hidden. Within this lead, two people move in unison.
+  constexpr double kLeastShare = 0.8, kLeastLead = 0.05;
+  std::vector<PersonInIndex> identified;
+  PosedBody posed;
+  for (const KeyFrame& frame : Between(offset.ToVideo(performance.start()), offset.ToVideo(performance.end()))) {
+    performance.PoseAt(offset.ToSuit(frame.time), posed);
+    Eigen::ArrayXd likeness(std::ssize(frame.people));
+    for (int person = 0; person < likeness.size(); ++person)
+      likeness[person] = frame.people[person].Likeness(posed.key_joints).maxCoeff();
+    int person = 0;
+    const double best = likeness.maxCoeff(&person);
+    if (best >= kLeastShare * usual_likeness && (likeness > best - kLeastLead).count() == 1)
+      identified.push_back({frame.time, person});
+  }
+  return identified;
+}
+
 std::vector<OffsetRange> VideoIndex::ProposePlaces(const Performance& performance) const {
   const Duration least_overlap = std::min(kLeastShown, (performance.end() - performance.start()) / 2);
   std::vector<VotedPlace> voted;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tracking/acquisition/alignment.h"
+#include "tracking/acquisition/person_in_index.h"
 
 namespace driftless {
 
@@ -14,6 +15,9 @@ class VideoIndex {
   // The few alignments at which the performance may lie, none of them a mismatch. Several threads may call this at
   // once.
   std::vector<AlignmentResult> Locate(const Performance& performance) const;
+
+  // The person whom the performance alone fits, in each key frame that has one.
+  std::vector<PersonInIndex> Identify(const Performance& performance, TimeOffset offset, double usual_likeness) const;
 
  private:
   std::vector<OffsetRange> ProposePlaces(const Performance& performance) const;

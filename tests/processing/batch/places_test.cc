@@ -44,5 +44,31 @@ TEST(PlacesTest, OfTwoClaimsADoubtfulOneYieldsAndAGoodOneIsAmbiguous) {
   EXPECT_THAT(choices[1].doubts, ElementsAre(HasSubstr("a claims")));
 }
 
+// Of an actor who is the same one of the people in every key frame.
+TakePlaces TakeOf(std::size_t actor, int person, int start_s, int seconds = 10) {
+  Place place{VideoTime(FromSeconds(start_s)), VideoTime(FromSeconds(start_s + seconds)), 0.7};
+  for (int second = 0; second < seconds; ++second) place.people.push_back({place.start + FromSeconds(second), person});
+  return {"take", {place}, actor};
+}
+
+std::vector<TakeGroup> Groups(const std::vector<TakePlaces>& takes) {
+  return GroupTakes(takes, ChoosePlaces(takes), 4);
+}
+
+TEST(PlacesTest, TwoActorsShareAStretchUnlessBothWouldBeOnePerson) {
+  std::vector takes = {TakeOf(0, 0, 0), TakeOf(0, 0, 50), TakeOf(1, 1, 3), TakePlaces()};
+  for (const PlaceChoice& choice : ChoosePlaces(takes)) EXPECT_THAT(choice.doubts, IsEmpty());
+  EXPECT_THAT(Groups(takes), ElementsAre(TakeGroup{0, 2}, TakeGroup{1}));
+  takes[2] = TakeOf(1, 0, 3);
+  EXPECT_THAT(ChoosePlaces(takes)[0].doubts, ElementsAre(HasSubstr("claims")));
+  EXPECT_THAT(Groups(takes), ElementsAre(TakeGroup{0}, TakeGroup{1}, TakeGroup{2}));
+}
+
+TEST(PlacesTest, AGroupHasNoRivalsAndIsCutAtItsShortestOverlap) {
+  EXPECT_THAT(Groups({TakeOf(0, 0, 0), TakeOf(0, 0, 1), TakeOf(1, 1, 0)}), ElementsAre(TakeGroup{0, 2}, TakeGroup{1}));
+  EXPECT_THAT(Groups({TakeOf(0, 0, 0, 60), TakeOf(1, 1, 0), TakeOf(1, 1, 12, 5), TakeOf(1, 1, 20), TakeOf(1, 1, 40)}),
+              ElementsAre(TakeGroup{0, 1, 3, 4}, TakeGroup{2}));
+}
+
 }  // namespace
 }  // namespace driftless

@@ -91,10 +91,51 @@ TEST_F(ShootTest, SaysWhatTheMotionCannotTell) {
   EXPECT_THAT(Row(run, "copy.bvh"), AllOf(HasSubstr("ambiguous"), HasSubstr("take.bvh claims this stretch too")));
 }
 
+// The second actor is the first, laid over the picture from 5 s later.
+TEST_F(ShootTest, SolvesTwoActorsTogetherWhereTheyOverlap) {
+  Simulate("day", 5, 7);
+  ASSERT_EQ(RunProgram({"ffmpeg", "-v", "error", "-i", File("day/background.mp4"), "-i", File("day/video.mp4"), "-ss",
+                        "5", "-i", File("day/video.mp4"), "-filter_complex", "maskedmax", "-t", "6", "-crf", "12",
+                        File("duet.mp4")})
+                .exit_code,
+            0);
+  for (const char* actor : {"suits/ada", "suits/ben"}) std::filesystem::create_directory(File(actor));
+  Cut("day", 0, 2, "ada/take.bvh");
+  Cut("day", 3, 2, "ada/solo.bvh");
+  Cut("day", 5, 2, "ben/take.bvh");
+  Cut("day", 3, 2, "ben/astray.bvh");  // It would be the same person as the take that it copies.
+  const Arguments call = {"--video",        File("duet.mp4"),
+                          "--camera",       File("day/camera.yml"),
+                          "--background",   File("day/background.mp4"),
+                          "--suit",         File("suits/ada"),
+                          "--suit",         File("suits/ben/"),
+                          "--out",          File("out"),
+                          "--status",       File("out"),
+                          "--save-profile", File("ada.json"),
+                          "--save-profile", File("ben.json"),
+                          "--height",       "1.6",
+                          "--height",       "1.8"};
+  const std::string ada = File("suits/ada/take.bvh"), solo = File("suits/ada/solo.bvh"),
+                    ben = File("suits/ben/take.bvh");
+  const ProgramRun run = Process(call);
+  EXPECT_EQ(run.exit_code, 0) << run.out << run.err;
+  EXPECT_THAT(Row(run, ada), AllOf(HasSubstr("solved with " + ben), Not(HasSubstr("claims"))));
+  EXPECT_THAT(Row(run, ben), AllOf(HasSubstr("solved with " + ada), HasSubstr("profile was learnt")));
+  EXPECT_THAT(Row(run, solo), AllOf(HasSubstr("astray.bvh claims this stretch too"), Not(HasSubstr("solved"))));
+  for (const std::string& take : {ada, ben}) EXPECT_NEAR(OffsetIn(Row(run, take)), kSuitStartS, 0.05);
+  EXPECT_THAT(NamesIn("out"),
+              testing::IsSupersetOf({"solo-ada.bvh", "take-ada.bvh", "take-ben.bvh", "take-ben.status.csv"}));
+  EXPECT_NE(ReadBytes(File("ada.json")), ReadBytes(File("ben.json")));
+  EXPECT_THAT(Process(call).out, HasSubstr("0 done, 4 skipped"));
+}
+
 TEST_F(ShootTest, WrongCalls) {
   ExpectWrongCall(Call("day.mp4", {"--out", File("suits/")}), "overwritten");
   ExpectWrongCall(Call("day.mp4", {"--out", File("out"), "--time-offset", "3"}), "--time-offset");
   ExpectWrongCall(Call("day.mp4", {"--out", File("out"), "--overlay", File("all.mp4")}), "--overlay");
+  ExpectWrongCall(Call("day.mp4", {"--out", File("out"), "--suit", File("suits/")}), "given twice");
+  ExpectWrongCall(Call("day.mp4", {"--out", File("out"), "--suit", File("."), "--save-profile", File("a.json")}),
+                  "one --save-profile for each");
   EXPECT_THAT(NamesIn("."), ElementsAre("suits"));
 }
 
