@@ -5,56 +5,36 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numbers>
 #include <utility>
 
 #include "base/error.h"
+#include "motion/derived_rest.h"
 #include "motion/figure.h"
+#include "motion/survey.h"
+#include "motion/world_up.h"
 
 namespace driftless {
 namespace {
 
-Pose PoseAt(const Clip& clip, int frame) {
-  Pose pose;
-  clip.GetPose(frame, pose);
-  return pose;
-}
-
 Figure FigureAt(const Clip& clip, const Humanoid& humanoid, int frame) {
-  return {clip.skeleton(), humanoid, PoseAt(clip, frame)};
+  return {clip.skeleton(), humanoid, PoseInFrame(clip, frame)};
 }
 
 // Position channels replace the offsets, so a frame knows the lengths best.
 double LegLength(const Clip& clip, const Humanoid& humanoid) {
-  const Pose pose = clip.frame_count() == 0 ? ZeroPose(clip.skeleton()) : PoseAt(clip, clip.frame_count() / 2);
+  const Pose pose = clip.frame_count() == 0 ? ZeroPose(clip.skeleton()) : PoseInFrame(clip, clip.frame_count() / 2);
   return Figure(clip.skeleton(), humanoid, pose).LegLength();
 }
 
-// Enough frames to judge a whole take by.
-std::vector<int> SpreadFrames(const Clip& clip) {
-  constexpr int kCount = 500;
-  std::vector<int> frames;
-  for (int frame = 0; frame < clip.frame_count(); frame += clip.frame_count() / kCount + 1) frames.push_back(frame);
-  return frames;
-}
-
-// Blender exports so. Either sign alone has another reading: a skeleton built along Z that its root's rotation stands
-// up, or an actor who lies down.
-bool IsZUp(const Clip& clip, const Humanoid& humanoid) {
-  if (!Figure(clip.skeleton(), humanoid, ZeroPose(clip.skeleton())).Stands(Eigen::Vector3d::UnitZ())) return false;
-  Eigen::Vector3d mean_axis = Eigen::Vector3d::Zero();
-  for (const int frame : SpreadFrames(clip)) mean_axis += FigureAt(clip, humanoid, frame).LongAxis();
-  return mean_axis.z() >= std::abs(mean_axis.y());
-}
-
-Rigid3d YUpFromZUp() {
-  return {Eigen::Quaterniond(Eigen::AngleAxisd(-std::numbers::pi / 2, Eigen::Vector3d::UnitX()))};
-}
-
-void TurnToYUp(Clip& clip) {
+// A rest frame that stands along Y already stays as it is.
+void TurnToYUp(const Eigen::Vector3d& up, SuitRecording& recording) {
+  Clip& clip = recording.clip;
+  const bool rest_stands =
+      recording.first_motion_frame > 0 && FigureAt(clip, recording.humanoid, 0).Stands(Eigen::Vector3d::UnitY());
+  const Rigid3d turn{ShortestTurn(up, Eigen::Vector3d::UnitY())};
   clip.CompleteRootChannels();
-  for (int frame = 0; frame < clip.frame_count(); ++frame)
-    clip.SetJoint(frame, 0, YUpFromZUp() * clip.GetJoint(frame, 0));
+  for (int frame = rest_stands ? 1 : 0; frame < clip.frame_count(); ++frame)
+    clip.SetJoint(frame, 0, turn * clip.GetJoint(frame, 0));
 }
 
 // The mean distance between the joints in `frame` and where the two frames after it, run backwards, put them.
@@ -73,11 +53,11 @@ double BreakAfter(const Clip& clip, const Humanoid& humanoid, int frame) {
 }
 
 bool LooksLikeRestPose(const Skeleton& skeleton, const Humanoid& humanoid, const Pose& pose) {
-  // The root is left out: it may hold a heading, or the turn from Z up.
+  // The root is left out: it may hold a heading, or the turn from another up axis.
   const auto is_unturned = [](const Rigid3d& joint) { return joint.rotation.vec().isZero(1e-5); };
   if (std::all_of(pose.begin() + 1, pose.end(), is_unturned)) return true;
   const Figure figure(skeleton, humanoid, pose);
-  return figure.Stands(Eigen::Vector3d::UnitY()) && figure.IsSymmetric();
+  return figure.Stands(NearestAxis(figure.LongAxis())) && figure.IsSymmetric();
 }
 
 // A rest frame's angles need not be zero, and an actor may really begin in a T-pose. What tells them apart is that the
@@ -86,7 +66,7 @@ bool BeginsWithRestFrame(const Clip& clip, const Humanoid& humanoid) {
   constexpr double kLeastBreakM = 0.02;
   constexpr double kLeastBreakRatio = 4;
   constexpr int kComparedFrames = 5;
-  if (clip.frame_count() < 2 || !LooksLikeRestPose(clip.skeleton(), humanoid, PoseAt(clip, 0))) return false;
+  if (clip.frame_count() < 2 || !LooksLikeRestPose(clip.skeleton(), humanoid, PoseInFrame(clip, 0))) return false;
   double usual_break_m = 0;
   for (int frame = 1; frame <= kComparedFrames && frame + 2 < clip.frame_count(); ++frame) {
     usual_break_m += BreakAfter(clip, humanoid, frame) / kComparedFrames;
@@ -94,35 +74,29 @@ bool BeginsWithRestFrame(const Clip& clip, const Humanoid& humanoid) {
   return BreakAfter(clip, humanoid, 0) > std::max(kLeastBreakM, kLeastBreakRatio * usual_break_m);
 }
 
-// The frame with the straightest body, stood up if it leans or lies.
-Pose MostUprightPose(const Clip& clip, const Humanoid& humanoid) {
-  Pose best = ZeroPose(clip.skeleton());
-  double best_straightness = -2;
-  for (const int frame : SpreadFrames(clip)) {
-    const Figure figure = FigureAt(clip, humanoid, frame);
-    const double straightness = figure.Straightness(figure.LongAxis());
-    if (straightness <= best_straightness) continue;
-    best_straightness = straightness;
-    clip.GetPose(frame, best);
-  }
-  const Eigen::Vector3d axis = Figure(clip.skeleton(), humanoid, best).LongAxis();
-  const Eigen::Vector3d turn = axis.cross(Eigen::Vector3d::UnitY());
-  const Eigen::Vector3d turn_axis = turn.isZero() ? Eigen::Vector3d::UnitX() : turn.normalized();
-  best[0].rotation = Eigen::AngleAxisd(std::atan2(turn.norm(), axis.y()), turn_axis) * best[0].rotation;
-  return best;
+// A character's file holds its rest pose and nothing else.
+bool IsOneStandingPose(const Clip& clip, const Humanoid& humanoid) {
+  const auto repeats_first = [&](int frame) { return std::ranges::equal(clip.Values(frame), clip.Values(0)); };
+  return clip.frame_count() > 0 && std::ranges::all_of(SpreadFrames(clip, 1), repeats_first) &&
+         FigureAt(clip, humanoid, 0).Stands(Eigen::Vector3d::UnitY());
 }
 
 Pose FindStandingPose(const SuitRecording& recording) {
   const Clip& clip = recording.clip;
-  if (recording.first_motion_frame > 0 && FigureAt(clip, recording.humanoid, 0).Stands(Eigen::Vector3d::UnitY())) {
-    return PoseAt(clip, 0);
+  const Humanoid& humanoid = recording.humanoid;
+  if (recording.first_motion_frame > 0 && FigureAt(clip, humanoid, 0).Stands(Eigen::Vector3d::UnitY())) {
+    return PoseInFrame(clip, 0);
   }
   Pose zero_pose = ZeroPose(clip.skeleton());
-  if (recording.file_is_z_up) zero_pose[0] = YUpFromZUp() * zero_pose[0];
-  const Figure figure(clip.skeleton(), recording.humanoid, zero_pose);
-  const bool offsets_fit_frames = std::abs(figure.LegLength() / LegLength(clip, recording.humanoid) - 1) < 0.05;
-  if (offsets_fit_frames && figure.Stands(Eigen::Vector3d::UnitY())) return zero_pose;
-  return MostUprightPose(clip, recording.humanoid);
+  const Figure figure(clip.skeleton(), humanoid, zero_pose);
+  const bool offsets_fit_frames = std::abs(figure.LegLength() / LegLength(clip, humanoid) - 1) < 0.05;
+  const std::optional<Eigen::Vector3d> up = StandingAxis(clip.skeleton(), humanoid, zero_pose);
+  if ((up && offsets_fit_frames) || clip.frame_count() == 0) {
+    zero_pose[0] = Rigid3d{ShortestTurn(up.value_or(figure.LongAxis()), Eigen::Vector3d::UnitY())} * zero_pose[0];
+    return zero_pose;
+  }
+  if (IsOneStandingPose(clip, humanoid)) return PoseInFrame(clip, 0);
+  return DeriveRestPose(clip, humanoid, recording.first_motion_frame);
 }
 
 // No body can be built on joints that coincide. Usually a role has gone to a helper joint.
@@ -172,9 +146,10 @@ SuitRecording MakeSuitRecording(Clip clip, const Humanoid& humanoid, const std::
   }
   SuitRecording recording{.clip = std::move(clip), .humanoid = humanoid, .file_unit = *unit};
   recording.clip.ScaleLengths(unit->metres);
-  recording.file_is_z_up = IsZUp(recording.clip, humanoid);
-  if (recording.file_is_z_up) TurnToYUp(recording.clip);
   recording.first_motion_frame = BeginsWithRestFrame(recording.clip, humanoid) ? 1 : 0;
+  const UpAxis up = FindWorldUp(recording.clip, humanoid, recording.first_motion_frame, file_name);
+  recording.file_is_z_up = up.name != "Y";
+  if (recording.file_is_z_up) TurnToYUp(up.direction, recording);
   recording.standing_pose = FindStandingPose(recording);
   CheckProportions(recording, file_name);
   recording.height_m = Figure(recording.clip.skeleton(), humanoid, recording.standing_pose).Height();

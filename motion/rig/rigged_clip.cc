@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "motion/figure.h"
+#include "motion/rig/same_body.h"
 
 namespace driftless {
 namespace {
@@ -93,6 +94,20 @@ RiggedClip::RiggedClip(const SuitRecording& recording) : recording_(recording) {
     if (joint != Humanoid::kAbsent) joint = rig_joints[joint];
   }
   rig_ = MakeRig(std::move(skeleton), humanoid);
+}
+
+RiggedClip::RiggedClip(const SuitRecording& recording, const Rig& like) : RiggedClip(recording) {
+  const std::optional<std::vector<RestChange>> changes = RestOfSameBody(*rig_, like);
+  if (!changes) return;
+  Skeleton skeleton = rig_->skeleton;
+  for (std::size_t index = 0; index < changes->size(); ++index) {
+    const auto& [turn, offset, end_site] = (*changes)[index];
+    Joint& joint = skeleton.joints[index];
+    joint.offset = offset;
+    joint.end_site = end_site;
+    rig_from_recorded_[index] = turn * rig_from_recorded_[index];
+  }
+  rig_ = MakeRig(std::move(skeleton), rig_->humanoid);
 }
 
 void RiggedClip::GetPose(int frame, Pose& pose) const {

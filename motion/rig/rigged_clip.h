@@ -10,6 +10,9 @@ class RiggedClip {
  public:
   // The recording must outlive this. Throws InputError as MakeRig does.
   explicit RiggedClip(const SuitRecording& recording);
+  // If `like` is the same body with other axes or another rest pose, the rig rests as that one does. So a rest pose
+  // that had to be derived leaves no error between them.
+  RiggedClip(const SuitRecording& recording, const Rig& like);
 
   const SharedRig& rig() const { return rig_; }
   void GetPose(int frame, Pose& pose) const;

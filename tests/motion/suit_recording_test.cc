@@ -1,8 +1,13 @@
 #include "motion/suit_recording.h"
 
+#include <functional>
+
+#include "formats/bvh/bvh.h"
+#include "formats/import/suit_file.h"
 #include "motion/figure.h"
 #include "motion/joint_names.h"
 #include "tests/motion/sample_clips.h"
+#include "tests/support/files.h"
 
 namespace driftless {
 namespace {
@@ -133,16 +138,91 @@ TEST(SuitRecordingTest, StandsUpAFrameIfTheZeroPoseDoesNotStand) {
   ExpectStandsUpright(Understand(WithTurnedZeroPose(StillClip(PersonSkeleton(), 0), upside_down)));
 }
 
-TEST(SuitRecordingTest, TurnsAZUpFileOnlyIfSkeletonAndMotionAgree) {
-  const Eigen::Quaterniond z_from_y = TurnDegrees(90, Vector3d::UnitX());
-  const Clip walk = WalkingClip();
-  EXPECT_FALSE(Understand(Turned(walk, z_from_y)).file_is_z_up);
-  EXPECT_FALSE(Understand(WithTurnedZeroPose(walk, z_from_y)).file_is_z_up);
+// Each frame's root is changed.
+Clip WithRoot(Clip clip, const std::function<void(Rigid3d&)>& change) {
+  for (int frame = 0; frame < clip.frame_count(); ++frame) {
+    Rigid3d root = clip.GetJoint(frame, 0);
+    change(root);
+    clip.SetJoint(frame, 0, root);
+  }
+  return clip;
+}
 
-  const SuitRecording recording = Understand(WithTurnedZeroPose(Turned(walk, z_from_y), z_from_y));
-  EXPECT_TRUE(recording.file_is_z_up);
-  EXPECT_THAT(WorldPosition(recording.clip, 20, "LeftFoot"), IsWithin(1e-9, WorldPosition(walk, 20, "LeftFoot")));
-  ExpectStandsUpright(recording);
+void ExpectSameJoints(const Clip& actual, const Clip& expected, int frame) {
+  for (const Joint& joint : expected.skeleton().joints) {
+    ASSERT_THAT(WorldPosition(actual, frame, joint.name), IsWithin(1e-4, WorldPosition(expected, frame, joint.name)))
+        << joint.name;
+  }
+}
+
+TEST(SuitRecordingTest, TurnsAnyWorldToYUpWhateverTheRestAxis) {
+  const std::vector<Eigen::Quaterniond> turns = {TurnDegrees(0, Vector3d::UnitX()), TurnDegrees(90, Vector3d::UnitX()),
+                                                 TurnDegrees(-90, Vector3d::UnitZ()),
+                                                 TurnDegrees(180, Vector3d::UnitX())};
+  const Clip pinned = WithRoot(WalkingClip(), [](Rigid3d& root) { root.translation.z() = 0; });
+  for (const Clip& walk : {WalkingClip(), pinned}) {
+    for (std::size_t index = 0; index < 2 * turns.size() * turns.size(); ++index) {
+      SCOPED_TRACE(index);
+      const int rest_frames = static_cast<int>(index % 2);
+      Clip clip = WithTurnedZeroPose(Turned(walk, turns[index / 8]), turns[index / 2 % 4]);
+      if (rest_frames > 0) SetPose(clip, 0, ZeroPose(clip.skeleton()));
+      const SuitRecording recording = Understand(clip);
+      EXPECT_EQ(recording.first_motion_frame, rest_frames);
+      ExpectSameJoints(recording.clip, walk, 20);
+      ExpectStandsUpright(recording);
+    }
+  }
+}
+
+TEST(SuitRecordingTest, AnActorWhoLiesOrStandsOnTheHandsStaysSo) {
+  Clip reaching = WalkingClip();
+  for (int frame = 0; frame < reaching.frame_count(); ++frame) {
+    for (const auto& [name, degrees] : {std::pair("LeftArm", 85), std::pair("RightArm", -85)}) {
+      const int arm = JointNamed(reaching.skeleton(), name);
+      reaching.SetJoint(frame, arm, {TurnDegrees(degrees, Vector3d::UnitZ()), reaching.GetJoint(0, arm).translation});
+    }
+  }
+  for (const auto& [degrees, height_m] : {std::pair(90, 0.12), {-90, 0.12}, {180, 1.05}, {180, 0.0}}) {
+    const Rigid3d place{TurnDegrees(degrees, Vector3d::UnitX()), {0, height_m, 0}};
+    const Clip clip = WithRoot(reaching, [&](Rigid3d& root) { root = place; });
+    ExpectSameJoints(Understand(clip).clip, clip, 20);
+  }
+}
+
+TEST(SuitRecordingTest, NamesWhatIsWrongWithAnUpsideDownClipThatNoTurnPutsRight) {
+  Skeleton negated = PersonSkeleton();
+  for (Joint& joint : negated.joints) {
+    joint.offset.y() *= -1;
+    if (joint.end_site) joint.end_site->y() *= -1;
+  }
+  EXPECT_THAT([&] { Understand(StillClip(negated, 200)); }, IsRefusedWith("take.bvh", "Y is negated", "export"));
+  const Clip hanging = WithRoot(StillClip(PersonSkeleton(), 200),
+                                [](Rigid3d& root) { root.rotation = TurnDegrees(180, Vector3d::UnitX()); });
+  EXPECT_THAT([&] { Understand(hanging); }, IsRefusedWith("take.bvh", "upside down", "export"));
+}
+
+TEST(SuitRecordingTest, ASkeletonThatRestsAlongYMayMoveWithZUp) {
+  DRIFTLESS_SKIP_WITHOUT_SHARED("rigs");
+  const SuitRecording plain = LoadSuitRecording(SharedPath("rigs/plain.bvh")),
+                      turned = LoadSuitRecording(SharedPath("rigs/z-up-motion.bvh"));
+  for (const int frame : {0, 50, 99}) ExpectSameJoints(turned.clip, plain.clip, frame);
+  EXPECT_NEAR(turned.height_m, plain.height_m, 1e-6);
+  const Clip in_place = WithRoot(plain.clip, [](Rigid3d& root) { root.translation.setZero(); });
+  ExpectSameJoints(Understand(Turned(in_place, TurnDegrees(90, Vector3d::UnitX()))).clip, in_place, 50);
+}
+
+TEST(SuitRecordingTest, CrawlsCartwheelsAndVaultsKeepTheirUp) {
+  DRIFTLESS_SKIP_WITHOUT_SHARED("takes");
+  for (const char* take : {"all-fours", "cartwheel", "real-bar-1", "real-vault-1", "real-vault-2", "real-sit"}) {
+    SCOPED_TRACE(take);
+    const Clip clip = ReadBvh(SharedPath("takes") / take / "suit.bvh");
+    const Vector3d start = clip.GetJoint(0, 0).translation;
+    for (const Clip& whole : {clip, WithRoot(clip, [&](Rigid3d& root) { root.translation = start; })}) {
+      EXPECT_FALSE(Understand(whole).file_is_z_up);
+      EXPECT_FALSE(Understand(whole.Slice(0, static_cast<int>(1 / clip.frame_time_s()))).file_is_z_up);
+    }
+    EXPECT_TRUE(Understand(Turned(clip, TurnDegrees(90, Vector3d::UnitX()))).file_is_z_up);
+  }
 }
 
 TEST(SuitRecordingTest, TheHipsNeedNotBeTheRoot) {
