@@ -1,9 +1,12 @@
 #include "motion/edit/mirror.h"
 
+#include <algorithm>
+
 #include "motion/edit/carrier.h"
 #include "motion/feet/foot_lock.h"
 #include "motion/joint_pairs.h"
 #include "motion/rig/rigged_clip.h"
+#include "motion/survey.h"
 
 namespace driftless {
 namespace {
@@ -30,15 +33,18 @@ class Reflector {
       const int partner = partners_[joint] < 0 ? joint : partners_[joint];
       own_from_partner_.emplace_back(world[joint].rotation.conjugate() * AcrossX() * world[partner].rotation);
     }
-    // Limbs that rest a little differently must still point alike.
-    for (const Role role : {kLeftUpperArm, kLeftLowerArm, kLeftUpperLeg, kLeftLowerLeg}) {
-      const int left = motion.humanoid[role], end = motion.humanoid[static_cast<Role>(static_cast<int>(role) + 1)];
-      const auto bone = [&](int from, int to) {
-        return world[from].rotation.conjugate() * (world[to].translation - world[from].translation).normalized();
-      };
-      const Vector3d axis = (own_from_partner_[left] * bone(partners_[left], partners_[end])).cross(bone(left, end));
-      own_from_partner_[left] = RotationBy(std::asin(axis.norm()) * axis.normalized()) * own_from_partner_[left];
-      own_from_partner_[partners_[left]] = own_from_partner_[left].transpose();
+    // Bones that rest differently must still point alike. Feet must be flat alike instead.
+    const auto is_in_foot = [&](int joint) {
+      return DescendsFrom(skeleton_, joint, motion.humanoid[kLeftFoot]) ||
+             DescendsFrom(skeleton_, joint, motion.humanoid[kRightFoot]);
+    };
+    for (int joint = 0; joint < std::ssize(world); ++joint) {
+      const int partner = partners_[joint], end = EndOf(joint);
+      if (partner <= joint || end < 0 || partners_[end] < 0 || is_in_foot(end)) continue;
+      const Vector3d theirs = world[partner].Inverse() * world[partners_[end]].translation;
+      own_from_partner_[joint] =
+          ShortestTurn(own_from_partner_[joint] * theirs, rest_[end].translation) * own_from_partner_[joint];
+      own_from_partner_[partner] = own_from_partner_[joint].transpose();
     }
   }
 
@@ -83,6 +89,22 @@ class Reflector {
   }
 
  private:
+  // The furthest child, if the others lie on the way to it as twist joints do. Else -1.
+  int EndOf(int joint) const {
+    constexpr double kOnBoneM = 0.005;
+    std::vector<int> children;
+    for (int child = joint + 1; child < std::ssize(rest_); ++child) {
+      if (skeleton_.joints[child].parent == joint && rest_[child].translation.norm() > kOnBoneM)
+        children.push_back(child);
+    }
+    if (children.empty()) return -1;
+    const int end = std::ranges::max(children, {}, [&](int child) { return rest_[child].translation.norm(); });
+    const auto is_on_bone = [&](int child) {
+      return rest_[child].translation.cross(rest_[end].translation.normalized()).norm() < kOnBoneM;
+    };
+    return std::ranges::all_of(children, is_on_bone) ? end : -1;
+  }
+
   const Skeleton& skeleton_;
   Pose rest_;
   std::vector<int> partners_;

@@ -99,13 +99,15 @@ void UnbendHoldingFeet(SuitRecording& motion, double bend_rad) {
 
 // What is slower than a stride is travel. Smoothing the remainder again keeps the hips from swinging out in a bend.
 void RemoveWandering(SuitRecording& motion) {
-  constexpr double kSmoothingS = 0.4;
+  constexpr double kSmoothingS = 0.4, kMostSwayM = 0.1;
   FloorPath sway = FloorPathOf(motion, Role::kHips);
   const FloorPath path = sway;
   for (int round = 0; round < 2; ++round) {
     const FloorPath slow = GaussianSmooth(sway, kSmoothingS / motion.clip.frame_time_s());
     for (std::size_t at = 0; at < sway.size(); ++at) sway[at] -= slow[at];
   }
+  // A leap is as quick as a sway, but goes further.
+  for (Vector3d& offset : sway) offset /= std::pow(1 + std::pow(offset.norm() / kMostSwayM, 4), 0.25);
   MoveEachFrame(motion, [&](int frame) { return Rigid3d{.translation = sway[frame] - path[frame]}; });
 }
 
@@ -137,8 +139,8 @@ Clip InPlace(SuitRecording motion) {
   MoveEachFrame(motion, [&](int frame) { return Rigid3d{.translation = -travel * frame / last}; });
   if (Wanders(motion, kHips) && feet_wander()) {
     KeepLoop(motion, RemoveWandering);
-    const Rigid3d back{.translation = start - PlaceOnFloor(motion, 0, kHips)};
-    MoveEachFrame(motion, [&](int) { return back; });
+    const Vector3d back = start - PlaceOnFloor(motion, 0, kHips);
+    MoveEachFrame(motion, [&](int) { return Rigid3d{.translation = back}; });
   }
   return std::move(motion.clip);
 }

@@ -141,6 +141,16 @@ TEST(InPlace, ALoopEndsWhereItBeganEvenAfterMostOfACircle) {
     EXPECT_THAT(still.clip.GetJoint(frame, 0), IsPlacedAs(walk.clip.GetJoint(0, 0)));
 }
 
+TEST(InPlace, ALeapGoesNowhere) {
+  const SuitRecording leap = Animate(PersonSkeleton(), 4, [](double time_s, Pose& pose) {
+    pose[0].translation.z() = std::tanh(5 * (time_s - 2));
+    pose[3].rotation = HeadingRotation(0.1 * time_s);
+  });
+  const Clip still = InPlace(leap);
+  for (int frame = 0; frame < still.frame_count(); ++frame)
+    EXPECT_THAT(still.GetJoint(frame, 0).translation, IsWithin(0.11, PlaceOf(leap, 0, kHips)));
+}
+
 TEST(InPlace, LeavesAnActorWhoseFeetGoNowhere) {
   const SuitRecording leaning = Animate(PersonSkeleton(), 1, [](double time_s, Pose& pose) {
     pose[0] = Rigid3d{TurnDegrees(20 * time_s, Vector3d::UnitX())} * pose[0];
