@@ -71,7 +71,7 @@ class BinaryFbxReader {
     budget_.Spend(size);
     std::vector<Number> numbers(length);
     if (encoding == 0) {
-      std::memcpy(numbers.data(), stored.data(), size);
+      std::memcpy(numbers.data(), stored.data(), stored.size());
       return numbers;
     }
     uLongf unpacked = size;

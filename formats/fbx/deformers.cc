@@ -122,7 +122,7 @@ std::optional<Skin> ReadSkin(const FbxSkeleton& skeleton, const FbxRecord& geome
   for (const auto& [cluster, deformer] : SubDeformers(skeleton.objects, geometry, "Skin", "Cluster", budget)) {
     const std::vector<const FbxRecord*> bones = skeleton.objects.Sources(*cluster, "Model");
     if (bones.empty()) continue;
-    if (points.empty()) budget.Spend(surfaces.point_count(), 2 * sizeof(points[0]));
+    if (points.empty()) budget.Spend(surfaces.point_count(), 8 * sizeof(Influence));
     points.resize(surfaces.point_count());
     const int node = skeleton.node_of_model.at(bones[0]);
     const int joint = joint_of(node, JointFromMesh(skeleton, *cluster, node, mesh_node, budget));

@@ -36,9 +36,9 @@ const FbxRecord* FindChild(const FbxRecord& record, std::string_view name) {
 }
 
 const FbxRecord& ChildOf(const FbxRecord& record, std::string_view name) {
-  static const FbxRecord kNone;
+  static const FbxRecord none;
   const FbxRecord* child = FindChild(record, name);
-  return child ? *child : kNone;
+  return child ? *child : none;
 }
 
 std::optional<double> FbxNumber(const FbxRecord& record, std::size_t index) { return ScalarAt<double>(record, index); }

@@ -206,9 +206,9 @@ std::string AsBinaryFbx(const FbxRecord& root, int version, bool deflates) {
 }
 
 FbxFile ReadFbxBytes(std::string_view bytes) {
-  static const ScratchFolder kFolder;
-  std::filesystem::remove(kFolder / "sample.fbx");  // To overwrite it would wait for the disk.
-  return ReadFbx(kFolder.Write("sample.fbx", bytes));
+  static const ScratchFolder folder;
+  std::filesystem::remove(folder / "sample.fbx");  // To overwrite it would wait for the disk.
+  return ReadFbx(folder.Write("sample.fbx", bytes));
 }
 
 std::string RefusalOf(std::string_view bytes) {
