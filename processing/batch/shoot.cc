@@ -50,6 +50,7 @@ class Shoot {
                [&workers](std::string_view task, double done) { workers.bar().Show(task, done); }) {
     shared_.videos.front().saved_camera.reset();
     std::vector<Paths> suits;
+    suits.reserve(request.suits.size());
     for (const fs::path& folder : request.suits) suits.push_back(FilesIn(folder, kSuitExtensions));
     for (const ShootActor& actor : actors_) {
       if (actor.traits.profile) ReadProfile(*actor.traits.profile, actor.traits.height_m, "--height");
