@@ -18,9 +18,14 @@ void AddSteps(CLI::App& command) {
   add("--rate", "HZ", "Resample, as to 30, 29.97 or 23.976");
   add("--fill-gaps", "", "Replace frames that repeat the one before with in-betweens");
   add("--retime", "KEYS", "SOURCE=NEW[:TIMING],... in seconds; linear, ease-in, ease-out or smoothstep");
-  add("--retarget", "FILE", "Onto the skeleton of a BVH, glTF or VRM file");
+  add("--retarget", "FILE", "Onto a character, as glTF, VRM or FBX, or onto the skeleton of a BVH");
   add("--root-motion", "", "Add a bone on the ground that carries the travel and the heading");
-  add("--join", "FILE", "Go on with another BVH or take");
+  add("--in-place", "", "Take the travel out, as on a treadmill");
+  add("--to-origin", "", "Start over the origin, facing +Z");
+  add("--straighten", "", "Turn the travel to run along +Z");
+  add("--mirror", "", "Swap left and right");
+  add("--drop-rest", "", "Leave out a leading rest pose");
+  add("--join", "FILE", "Go on with another motion or take");
   add("--loop", "COUNT", "Make a seamless cycle, and play it this often");
   add("--cartoon", "STRENGTH", "Add anticipation and follow-through; 1 is plain to see");
   add("--springs", "JOINTS", "Squash and stretch the bones of these joints or roles, separated by commas");
@@ -40,12 +45,20 @@ std::vector<EditStep> StepsOf(const CLI::App& command) {
 
 void AddEdit(CLI::App& app) {
   const auto options = std::make_shared<EditOptions>();
-  CLI::App& command = *app.add_subcommand("edit", "Trim, retime, retarget, join, loop or stylise a BVH file or a take");
+  CLI::App& command = *app.add_subcommand("edit", "Trim, retime, retarget, join, loop or stylise motions or takes");
   const auto add = [&](const std::string& flag, auto& value, const std::string& type, const std::string& help) {
     return AddValue(command, flag, value, type, help);
   };
-  command.add_option("file", options->in, "A BVH, or a take, which is solved first")->type_name("FILE")->required();
-  add("--out", options->out, "FILE", "The result, as .bvh or .glb")->required();
+  command
+      .add_option("files", options->ins,
+                  "BVH or FBX motions, recorded takes, which are solved first, or folders of them")
+      ->type_name("FILE")
+      ->required();
+  add("--out", options->out, "FILE", "The result, as .bvh, .glb, .fbx, .vrma, .c3d or .trc; or a folder for many")
+      ->required();
+  AddBatchFlags(command, options->extension, "that of the character, or of each file", options->jobs);
+  AddAnimationOnly(command, options->is_animation_only);
+  add("--take", options->take, "NAME", "Which of an FBX file's takes");
   add("--actor", options->actor, "NAME", "Which of a take's actors");
   add("--joint-map", options->joint_map, "FILE", "The roles of joints whose names are not recognised");
   add("--target-joint-map", options->target_joint_map, "FILE", "The same for the skeleton of --retarget");

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/error.h"
+#include "processing/batch/run.h"
 
 namespace driftless {
 
@@ -32,6 +33,20 @@ void AddPair(CLI::App& command, const std::string& flag, const std::string& type
 Rgb ParseColor(std::string_view flag, const std::string& text) {
   if (const std::optional<Rgb> color = ParseHexColor(text)) return *color;
   throw UsageError(fmt::format("{} '{}' is not a colour; write it as '#rrggbb', with the quotes.", flag, text));
+}
+
+void AddBatchFlags(CLI::App& command, std::optional<std::string>& extension, const std::string& usual_format,
+                   std::optional<int>& jobs) {
+  std::map<std::string, std::string> formats;
+  for (const std::string_view known : ResultExtensions()) formats.emplace(known.substr(1), known);
+  AddChoice(command, "--format", extension, formats, "Of the results in a folder (default: " + usual_format + ")");
+  AddValue(command, "--jobs", jobs, "N", "How many files to work on at once (default: by the cores and the memory)")
+      ->check(NumberBetween(1, 1024));
+}
+
+void AddAnimationOnly(CLI::App& command, bool& is_animation_only) {
+  command.add_flag("--animation-only", is_animation_only,
+                   "Write the skeleton and its motion without meshes, for an engine");
 }
 
 }  // namespace driftless

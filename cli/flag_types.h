@@ -17,6 +17,11 @@ Rgb ParseColor(std::string_view flag, const std::string& text);
 void AddPair(CLI::App& command, const std::string& flag, const std::string& type, const std::string& help,
              const std::function<void(int, int)>& set);
 
+// Those that `process` and `edit` share.
+void AddBatchFlags(CLI::App& command, std::optional<std::string>& extension, const std::string& usual_format,
+                   std::optional<int>& jobs);
+void AddAnimationOnly(CLI::App& command, bool& is_animation_only);
+
 // A flag with one value each time that it is given.
 template <typename Value>
 CLI::Option* AddValue(CLI::App& command, const std::string& flag, Value& value, const std::string& type,

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/output_file.h"
+#include "base/write_faults.h"
 #include "cli/commands.h"
 #include "tracking/chamfer/backend_choice.h"
 
@@ -59,7 +60,9 @@ int main(int argc, char** argv) {
   FLAGS_minloglevel = google::GLOG_FATAL;  // Ceres logs steps that fail, from which it recovers.
   try {
     RemoveUncommittedFilesOnSignals();
-    return Run(argc, argv);
+    const int exit_code = Run(argc, argv);
+    if (exit_code == 0) RequireWholeStandardOutput();
+    return exit_code;
   } catch (const UsageError& error) {
     return Fail(error.what(), kWrongCall);
   } catch (const CudaError& error) {

@@ -63,16 +63,17 @@ void AddProcess(CLI::App& app) {
       ->type_name("TAKE.mcap");
   add("--video", kept->videos, "FILE", "The take, from up to four cameras; or the day's shoot");
   add("--suit", request.suits, "FILE",
-      "The suit's BVH, one for each actor; or a folder of takes to locate in the video");
+      "The suit's BVH or FBX, one for each actor; or a folder of takes to locate in the video");
+  add("--take", request.suit_takes, "NAME", "Which of an FBX file's takes");
   add("--actor", request.actor_names, "NAME", "Of a recorded take, solve only this actor; may be repeated");
   add("--camera", kept->cameras, "FILE", "Each video's calibration or lens (default: a recorded take's own, or found)");
   add("--save-camera", kept->saved_cameras, "FILE", "Where to write the calibration that was found, for each video");
   add("--out", request.outs, "FILE", "The file to write, one for each actor; or a folder for many takes");
-  std::map<std::string, std::string> formats;
-  for (const std::string_view extension : ResultExtensions()) formats.emplace(extension.substr(1), extension);
-  AddChoice(command, "--format", request.extension, formats, "Of the results in a folder (default: bvh)");
-  add("--jobs", request.jobs, "N", "How many takes to solve at once (default: by the cores and the memory)")
-      ->check(NumberBetween(1, 1024));
+  add("--character", request.characters, "FILE", "The character to put the motion on, as glTF, VRM or FBX");
+  add("--target-joint-map", request.character_joint_maps, "FILE",
+      "The roles of its joints whose names are not recognised");
+  AddAnimationOnly(command, shared.is_animation_only);
+  AddBatchFlags(command, request.extension, "bvh", request.jobs);
   command.add_flag("--force", request.force, "Solve again the takes whose results are in the folder already");
   CLI::Option* background = add("--background", kept->backgrounds, "FILE",
                                 "An image or video of the empty stage (default: learnt from the video)");

@@ -148,8 +148,8 @@ SuitRecording MakeSuitRecording(Clip clip, const Humanoid& humanoid, const std::
   recording.clip.ScaleLengths(unit->metres);
   recording.first_motion_frame = BeginsWithRestFrame(recording.clip, humanoid) ? 1 : 0;
   const UpAxis up = FindWorldUp(recording.clip, humanoid, recording.first_motion_frame, file_name);
-  recording.file_is_z_up = up.name != "Y";
-  if (recording.file_is_z_up) TurnToYUp(up.direction, recording);
+  recording.file_up_axis = up.name;
+  if (up.name != "Y") TurnToYUp(up.direction, recording);
   recording.standing_pose = FindStandingPose(recording);
   CheckProportions(recording, file_name);
   recording.height_m = Figure(recording.clip.skeleton(), humanoid, recording.standing_pose).Height();

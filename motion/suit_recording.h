@@ -27,7 +27,7 @@ struct SuitRecording {
   Pose standing_pose;
   double height_m = 0;  // Sole to crown.
   LengthUnit file_unit;
-  bool file_is_z_up = false;  // If so, `clip` has been turned to Y up.
+  std::string_view file_up_axis = "Y";  // Or as "Z" or "-Y". `clip` has been turned to Y up.
 };
 
 // Of a clip whose lengths are in any unit, and which may have no frames. Throws InputError, which names `file_name`, if

@@ -3,6 +3,6 @@ driftless_add_folder(processing WITH report
   USES formats/export formats/import formats/profiles formats/takes processing/pictures)
 driftless_add_folder(processing/results USES formats/json processing)
 driftless_add_folder(processing/batch USES processing/results)
-driftless_add_folder(processing/edit USES motion/edit processing/batch)
+driftless_add_folder(processing/edit USES processing/batch)
 driftless_add_folder(processing/calibrate USES calibration/lens calibration/print calibration/stage processing/pictures)
 driftless_add_folder(processing/inspect USES drivers/net formats/import formats/takes PRIVATE nlohmann_json::nlohmann_json)

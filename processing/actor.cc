@@ -50,6 +50,8 @@ Actor::Actor(ActorInput input, std::size_t actor_index, const ProcessOptions& sh
       out(options.out) {
   if (profile) ApplyProfile(*profile, suit, performance.body(), belief);
   if (options.height_m) ApplyHeight(*options.height_m, belief);
+  if (options.character)
+    character = std::make_shared<const CharacterFile>(LoadCharacter(*options.character, options.character_joint_map));
   if (options.status) status_file.emplace(*options.status);
   if (options.saved_profile) profile_file.emplace(*options.saved_profile);
 }
@@ -98,13 +100,19 @@ SolvedActor Actor::FinishUnplaced(const std::string& why) const {
   return solved;
 }
 
-void Actor::Write(const SolvedActor& solved) {
-  Export(solved, out);
+std::vector<Finding> Actor::Write(const SolvedActor& solved, const ProcessOptions& shared) {
+  Delivery delivery = DeliveryOf(solved);
+  delivery.is_animation_only = shared.is_animation_only;
+  if (character) PutOnCharacter(character, out.path(), delivery);
+  std::vector<Finding> findings = Export(std::move(delivery), out);
+  for (std::size_t at = 0; character && at < character->warnings.size(); ++at)
+    findings.emplace_back("Warning", character->warnings[at]);
   if (status_file) status_file->Write([&](std::ostream& text) { WriteStatus(solved, text); });
   if (!solution) profile_file.reset();  // Nothing was learnt.
-  if (!profile_file) return;
+  if (!profile_file) return findings;
   const Profile learnt = MakeProfile(solution->performance, solution->sigmas[Corrections::kScale]);
   profile_file->Write([&](std::ostream& text) { WriteProfile(learnt, text); });
+  return findings;
 }
 
 void Actor::Commit() {

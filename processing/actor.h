@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/output_file.h"
+#include "formats/import/character_file.h"
 #include "formats/solved/solved_actor.h"
 #include "processing/actor_input.h"
 #include "tracking/acquisition/survey.h"
@@ -18,12 +19,14 @@ struct Actor : ActorInput {
   SolvedActor Finish(const ProcessOptions& shared);
   // As the suit gave it, for want of a camera that shows the actor.
   SolvedActor FinishUnplaced(const std::string& why) const;
-  void Write(const SolvedActor& solved);
+  // Returns what the user should know of the files.
+  std::vector<Finding> Write(const SolvedActor& solved, const ProcessOptions& shared);
   void Commit();
 
   std::size_t index;
   Performance performance;
   Belief belief;
+  std::shared_ptr<const CharacterFile> character;
   OutputFile out;
   std::optional<OutputFile> status_file, profile_file;
 

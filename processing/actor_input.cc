@@ -19,13 +19,13 @@ void MeasureFromFirstSecond(const ActorOptions& options, SuitRecording& suit) {
   while (end < suit.clip.frame_count() && end * suit.clip.frame_time_s() <= 1) ++end;
   SuitRecording start = MakeSuitRecording(suit.clip.Slice(0, end), suit.humanoid, options.suit);
   // A first second that is spent lying down looks like a file with Z up.
-  if (start.file_is_z_up) return;
+  if (start.file_up_axis != "Y") return;
   suit.standing_pose = std::move(start.standing_pose);
   suit.height_m = start.height_m;
 }
 
 ActorInput ReadBvhInput(const ActorOptions& options, bool causal) {
-  SuitRecording suit = LoadSuitRecording(options.suit, options.joint_map);
+  SuitRecording suit = LoadSuitRecording(options.suit, options.joint_map, options.suit_take);
   if (suit.clip.frame_count() <= suit.first_motion_frame) {
     throw InputError(
         fmt::format("{} has a skeleton but no motion; export the recorded frames too.", options.suit.string()));

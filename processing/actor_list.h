@@ -17,9 +17,9 @@ struct ActorList {
   }
 
   void Write(Actor& actor, const SolvedActor& solved) {
-    actor.Write(solved);
+    std::vector<Finding>& findings = summary.actors[actor.index] = solved.findings;
+    for (Finding& finding : actor.Write(solved, options)) findings.push_back(std::move(finding));
     if (options.on_solved) options.on_solved(actor.index, solved);
-    summary.actors[actor.index] = solved.findings;
     summary.offsets[actor.index] = solved.offset;
   }
 

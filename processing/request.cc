@@ -43,6 +43,8 @@ void CheckFileNames(const ProcessRequest& request) {
   taken.insert(taken.end(), request.takes.begin(), request.takes.end());
   taken.insert(taken.end(), request.suits.begin(), request.suits.end());
   taken.insert(taken.end(), request.joint_maps.begin(), request.joint_maps.end());
+  taken.insert(taken.end(), request.characters.begin(), request.characters.end());
+  taken.insert(taken.end(), request.character_joint_maps.begin(), request.character_joint_maps.end());
   for (const VideoOptions& video : request.shared.videos) {
     for (const std::optional<fs::path>& path : {std::optional(video.path), video.camera, video.background}) {
       if (path) taken.push_back(CalibrationFileOf(*path));
@@ -116,7 +118,10 @@ ProcessOptions ToOptions(const ProcessRequest& request) {
 ActorOptions ActorTraits(const ProcessRequest& request, std::size_t index, std::size_t count,
                          std::string_view counted) {
   const ActorPlace place{index, count, counted};
-  ActorOptions actor{.joint_map = ForActor("--joint-map", request.joint_maps, place)};
+  ActorOptions actor{.joint_map = ForActor("--joint-map", request.joint_maps, place),
+                     .suit_take = ForActor("--take", request.suit_takes, place),
+                     .character = ForActor("--character", request.characters, place),
+                     .character_joint_map = ForActor("--target-joint-map", request.character_joint_maps, place)};
   if (const auto seconds = ForActor("--time-offset", request.time_offsets_s, place)) {
     actor.offset = TimeOffset{VideoTime(FromSeconds(*seconds))};
   }

@@ -15,6 +15,8 @@ struct ProcessRequest {
   std::vector<std::string> actor_names;  // Of a take's actors, the only ones to solve.
   std::vector<std::filesystem::path> outs;
   std::vector<std::filesystem::path> joint_maps, profiles, saved_profiles, statuses;
+  std::vector<std::filesystem::path> characters, character_joint_maps;
+  std::vector<std::string> suit_takes;
   std::vector<double> heights_m;
   std::vector<double> time_offsets_s;
   std::vector<Rgb> key_colors;

@@ -5,6 +5,7 @@
 #include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/split.hpp>
 #include <charconv>
+#include <map>
 
 #include "base/error.h"
 #include "base/line_reader.h"
@@ -80,12 +81,16 @@ LoopStep ParseLoop(const std::string& value) {
 }
 
 decltype(EditStep::what) ParseValue(const std::string& flag, const std::string& value) {
+  using enum PlainStep;
+  static const std::map<std::string, PlainStep> plain = {{"--fill-gaps", kFillGaps},    {"--root-motion", kRootMotion},
+                                                         {"--in-place", kInPlace},      {"--to-origin", kToOrigin},
+                                                         {"--straighten", kStraighten}, {"--mirror", kMirror},
+                                                         {"--drop-rest", kDropRest}};
+  if (plain.contains(flag)) return plain.at(flag);
   if (flag == "--trim") return ParseTrim(value);
   if (flag == "--rate") return RateStep{ParseRate(value)};
-  if (flag == "--fill-gaps") return FillGapsStep();
   if (flag == "--retime") return ParseKeys(value);
   if (flag == "--retarget") return RetargetStep{value};
-  if (flag == "--root-motion") return RootMotionStep();
   if (flag == "--join") return JoinStep{value};
   if (flag == "--loop") return ParseLoop(value);
   if (flag == "--cartoon") return CartoonStep{NumberIn(value, 0, 10)};

@@ -3,16 +3,18 @@
 #include "base/error.h"
 #include "base/line_reader.h"
 #include "drivers/suits/vmc.h"
-#include "formats/gltf/gltf_nodes.h"
+#include "formats/gltf/gltf_file.h"
 
 namespace driftless::vmc {
 namespace {
 
-Avatar PlaceBones(const GltfNodes& gltf) {
-  if (!gltf.vrm_version) throw InputError("it has no VRM humanoid");
+Avatar PlaceBones(const GltfFile& gltf) {
+  if (!gltf.vrm) throw InputError("it has no VRM humanoid");
+  const std::vector<Eigen::Affine3d> places = FileFromNodes(gltf.scene.nodes);
   Avatar avatar(kBoneCount);
-  for (const auto& [name, node] : gltf.vrm_bones) {
-    if (const int bone = FindBone(name); bone >= 0) avatar[bone] = gltf.PlaceOfBone(node);
+  for (const auto& [name, node] : gltf.vrm->bones) {
+    if (const int bone = FindBone(name); bone >= 0)
+      avatar[bone] = gltf.vrm->turn_to_face_forwards() * places[node].translation();
   }
   return avatar;
 }
@@ -38,7 +40,7 @@ void CheckAvatar(const Avatar& avatar) {
 }  // namespace
 
 Avatar ReadAvatar(const std::filesystem::path& path) try {
-  Avatar avatar = PlaceBones(ReadGltfNodes(path));
+  Avatar avatar = PlaceBones(ReadGltf(path));
   CheckAvatar(avatar);
   return avatar;
 } catch (const InputError& error) {

@@ -106,9 +106,9 @@ void AddShape(const FbxRecord& shape, const Eigen::Affine3d& node_from_geometry,
 
 }  // namespace
 
-std::optional<Skin> ReadSkin(const FbxSkeleton& skeleton, const FbxRecord& geometry, int mesh_node,
-                             FbxSurfaces& surfaces, FbxBudget& budget) {
-  Skin skin;
+std::optional<SceneSkin> ReadSkin(const FbxSkeleton& skeleton, const FbxRecord& geometry, int mesh_node,
+                                  FbxSurfaces& surfaces, FbxBudget& budget) {
+  SceneSkin skin;
   std::map<int, int> joint_of_node;
   const auto joint_of = [&](int node, const Eigen::Affine3d& joint_from_mesh) {
     const auto [found, is_new] = joint_of_node.try_emplace(node, skin.joints.size());
@@ -145,8 +145,8 @@ std::optional<Skin> ReadSkin(const FbxSkeleton& skeleton, const FbxRecord& geome
   return skin;
 }
 
-std::optional<Skin> ReadBindPose(const FbxSkeleton& skeleton, FbxBudget& budget) {
-  Skin skin;
+std::optional<SceneSkin> ReadBindPose(const FbxSkeleton& skeleton, FbxBudget& budget) {
+  SceneSkin skin;
   std::set<int> seen;
   for (const FbxRecord* pose : skeleton.objects.All("Pose")) {
     if (ObjectClass(*pose) != "BindPose") continue;

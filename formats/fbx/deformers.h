@@ -17,11 +17,11 @@ struct FbxSkeleton {
 };
 
 // Gives the surfaces their influences. Points that no bone holds follow `mesh_node`, which then joins the skin.
-std::optional<Skin> ReadSkin(const FbxSkeleton& skeleton, const FbxRecord& geometry, int mesh_node,
-                             FbxSurfaces& surfaces, FbxBudget& budget);
+std::optional<SceneSkin> ReadSkin(const FbxSkeleton& skeleton, const FbxRecord& geometry, int mesh_node,
+                                  FbxSurfaces& surfaces, FbxBudget& budget);
 
 // What the BindPose records tell, in the file's frame.
-std::optional<Skin> ReadBindPose(const FbxSkeleton& skeleton, FbxBudget& budget);
+std::optional<SceneSkin> ReadBindPose(const FbxSkeleton& skeleton, FbxBudget& budget);
 
 struct FbxMorphs {
   std::vector<Mesh::Morph> morphs;

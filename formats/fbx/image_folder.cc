@@ -8,7 +8,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
-#include "formats/scene/scene.h"
+#include "formats/scene/scene_files.h"
 
 namespace driftless {
 namespace {
@@ -43,13 +43,6 @@ std::string_view LastPartOfPath(std::string_view path) { return path.substr(path
 ImageFolder::ImageFolder(const fs::path& fbx_path)
     : folder_(RealPath(fbx_path).parent_path()), fbx_name_(fbx_path.filename()) {}
 
-std::optional<fs::path> ImageFolder::IfInside(const fs::path& path) const {
-  std::error_code error;
-  const fs::path real = fs::canonical(path, error);
-  const bool is_inside = std::mismatch(folder_.begin(), folder_.end(), real.begin(), real.end()).first == folder_.end();
-  return !error && is_inside && fs::is_regular_file(real, error) ? std::optional(real) : std::nullopt;
-}
-
 void ImageFolder::ListFiles() {
   by_lower_case_name_.emplace();
   // The SDK unpacks a file's images into NAME.fbm.
@@ -69,10 +62,10 @@ std::optional<fs::path> ImageFolder::Find(std::string_view name) {
   if (name.empty() || name.size() > kLongestPath) return std::nullopt;
   std::string with_slashes(name);
   std::ranges::replace(with_slashes, '\\', '/');
-  if (std::optional<fs::path> path = IfInside(folder_ / with_slashes)) return path;
+  if (std::optional<fs::path> path = FindBeside(folder_ / fbx_name_, with_slashes)) return path;
   if (!by_lower_case_name_) ListFiles();
   const auto found = by_lower_case_name_->find(InLowerCase(LastPartOfPath(name)));
-  return found == by_lower_case_name_->end() ? std::nullopt : IfInside(found->second);
+  return found == by_lower_case_name_->end() ? std::nullopt : FindBeside(folder_ / fbx_name_, found->second);
 }
 
 std::string ImageFolder::Read(const fs::path& path) {

@@ -23,7 +23,6 @@ class ImageFolder {
   std::string Read(const std::filesystem::path& path);
 
  private:
-  std::optional<std::filesystem::path> IfInside(const std::filesystem::path& path) const;
   void ListFiles();
 
   std::filesystem::path folder_, fbx_name_;

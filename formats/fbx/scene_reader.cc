@@ -70,7 +70,7 @@ void AddMesh(const FbxSkeleton& skeleton, const FbxRecord& geometry, const Eigen
   FbxSurfaces surfaces = ReadSurfaces(geometry, node_from_geometry, materials, budget);
   if (surfaces.surfaces.empty()) return;
   SceneGraph& scene = file.scene;
-  if (std::optional<Skin> skin = ReadSkin(skeleton, geometry, node, surfaces, budget)) {
+  if (std::optional<SceneSkin> skin = ReadSkin(skeleton, geometry, node, surfaces, budget)) {
     scene.nodes[node].skin = static_cast<int>(scene.skins.size());
     scene.skins.push_back(std::move(*skin));
   }
@@ -110,7 +110,7 @@ void ReadFbxScene(FbxFile& file, const std::filesystem::path& path, FbxBudget& b
     scene.nodes[node].skin = scene.nodes[first->second].skin;
   }
   if (!scene.skins.empty()) return;
-  if (std::optional<Skin> pose = ReadBindPose(skeleton, budget)) scene.skins.push_back(std::move(*pose));
+  if (std::optional<SceneSkin> pose = ReadBindPose(skeleton, budget)) scene.skins.push_back(std::move(*pose));
 }
 
 }  // namespace driftless

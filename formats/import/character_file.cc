@@ -4,116 +4,81 @@
 
 #include <algorithm>
 
-#include "base/error.h"
 #include "base/line_reader.h"
-#include "base/output_file.h"
-#include "formats/bvh/bvh.h"
-#include "formats/gltf/gltf_nodes.h"
-#include "formats/import/joint_map.h"
+#include "formats/import/file_kind.h"
+#include "formats/import/mesh_feet.h"
+#include "formats/import/rigged_scene.h"
 #include "formats/import/suit_file.h"
 #include "motion/figure.h"
-#include "motion/skeleton.h"
 
 namespace driftless {
 namespace {
 
-struct Bone {
-  std::string name;
-  int parent = -1;
-  Rigid3d scene_from_bone;
-};
+namespace fs = std::filesystem;
 
-// A VRM's humanoid bones, with no rotations, or else the joints of the skins. By node.
-std::map<int, Bone> BonesOf(const GltfNodes& gltf) {
-  std::map<int, Bone> bones;
-  for (const auto& [name, node] : gltf.vrm_bones) bones[node] = {name, -1, {.translation = gltf.PlaceOfBone(node)}};
-  const bool has_skin = std::ranges::any_of(gltf.nodes, &GltfNodes::Node::is_joint);
-  for (int index = 0; !gltf.vrm_version && index < std::ssize(gltf.nodes); ++index) {
-    const GltfNodes::Node& node = gltf.nodes[index];
-    if (has_skin && !node.is_joint) continue;
-    bones[index] = {
-        node.name, -1, {Eigen::Quaterniond(node.scene_from_node.rotation()), node.scene_from_node.translation()}};
-  }
-  if (std::ssize(bones) > kMaxBvhJoints) throw InputError(fmt::format("it has more than {} bones", kMaxBvhJoints));
-  for (auto& [node, bone] : bones) {
-    const Rigid3d& place = bone.scene_from_bone;
-    if (!(place.translation.norm() < 1e6) || !place.rotation.coeffs().allFinite())
-      throw InputError("a bone has no place");
-    bone.parent = gltf.nodes[node].parent;
-    while (bone.parent >= 0 && !bones.contains(bone.parent)) bone.parent = gltf.nodes[bone.parent].parent;
-  }
-  return bones;
-}
-
-void AddTree(const std::map<int, Bone>& bones, int node, int parent, Skeleton& skeleton, Pose& pose) {
-  using enum Channel;
-  const Bone& bone = bones.at(node);
-  const int index = static_cast<int>(pose.size());
-  int depth = 2;  // Itself, and a root that may be added.
-  for (int above = parent; above >= 0; above = skeleton.joints[above].parent) ++depth;
-  if (depth >= kMaxBvhDepth) throw InputError(fmt::format("its bones are nested more than {} deep", kMaxBvhDepth - 2));
-  pose.push_back((parent < 0 ? Rigid3d() : bones.at(bone.parent).scene_from_bone.Inverse()) * bone.scene_from_bone);
-  skeleton.joints.push_back({bone.name, parent, pose.back().translation, {}, {kYrotation, kXrotation, kZrotation}});
-  for (const auto& [child, other] : bones) {
-    if (other.parent == node) AddTree(bones, child, index, skeleton, pose);
-  }
-  // BVH wants an end to every chain.
-  if (std::ssize(pose) == index + 1) skeleton.joints[index].end_site = Eigen::Vector3d::Zero();
-}
-
-// The largest tree, as a prop may have bones too.
-std::pair<Skeleton, Pose> ReadGltfSkeleton(const std::filesystem::path& path) try {
-  const std::map<int, Bone> bones = BonesOf(ReadGltfNodes(path));
-  std::pair<Skeleton, Pose> largest;
-  for (const auto& [node, bone] : bones) {
-    std::pair<Skeleton, Pose> tree;
-    if (bone.parent < 0) AddTree(bones, node, -1, tree.first, tree.second);
-    if (tree.second.size() > largest.second.size()) largest = std::move(tree);
-  }
-  if (largest.second.empty()) throw InputError("it has no skeleton");
-  return largest;
-} catch (const InputError& error) {
-  throw InputError(fmt::format("{}: {}; give a rigged character as .glb, .gltf, .vrm or .bvh.",
-                               Printable(path.string()), error.what()));
-}
-
-Character LoadGltfCharacter(const std::filesystem::path& path, const std::optional<std::filesystem::path>& joint_map) {
-  constexpr double kUsualLegM = 0.8;
-  auto [skeleton, pose] = ReadGltfSkeleton(path);
-  MakeNamesWords(skeleton);
-  const Humanoid humanoid = FindRoles(skeleton, joint_map);
-  RequireRoles(humanoid, path.string());
-  const double size = Figure(skeleton, humanoid, pose).LegLength() / kUsualLegM;
-  if (!(size > 1e-3)) throw InputError(fmt::format("{}: its legs have no length; check its scale.", path.string()));
-  for (const int joint : {0, humanoid[Role::kHips]}) CompleteChannels(skeleton.joints[joint]);
-  Clip clip = Clip::OfFrames(std::move(skeleton), 1, 1);
-  clip.SetPose(0, pose);
-  clip.ScaleLengths(1 / size);
-  Character character = CharacterOf(MakeSuitRecording(clip, humanoid, path.string()));
+Character CharacterIn(const RiggedScene& rigged, const fs::path& path) {
+  const SceneSkeleton& bones = rigged.bones;
+  RequireRoles(bones.humanoid, path.string());
+  Clip clip = Clip::OfFrames(bones.skeleton, 1, 1);
+  clip.SetPose(0, rigged.rest);
+  Character character = CharacterOf(MakeSuitRecording(clip, bones.humanoid, path.string()));
+  SuitRecording& person = character.recording;
   // The file's own rest pose, even if its bones happen to stand without their rotations.
-  clip.GetPose(0, character.recording.standing_pose);
+  if (Figure(bones.skeleton, bones.humanoid, rigged.rest).Straightness(Eigen::Vector3d::UnitY()) > 0.9)
+    person.standing_pose = rigged.rest;
   const auto is_turned = [](const Rigid3d& joint) { return !joint.rotation.vec().isZero(1e-6); };
-  character.recording.first_motion_frame = std::ranges::any_of(pose, is_turned) ? 1 : 0;
-  character.size = size;
+  person.first_motion_frame = std::ranges::any_of(person.standing_pose, is_turned) ? 1 : 0;
+  character.size = rigged.size;
+  character.feet = FindFeet(rigged.scene, rigged.binding, person);
   return character;
+}
+
+std::vector<std::string> WarningsAbout(const RiggedScene& rigged, const fs::path& path) {
+  std::vector<std::string> warnings;
+  const std::string name = Printable(path.string());
+  if (rigged.gltf() != nullptr && !rigged.gltf()->why_no_surfaces.empty())
+    warnings.push_back(
+        fmt::format("the soles of {} are guessed from its joints, as {}.", name, rigged.gltf()->why_no_surfaces));
+  const std::vector<SceneImage>& images = rigged.scene.images;
+  const auto is_missing = [](const SceneImage& image) {
+    return image.bytes.empty() && fs::path(image.name).has_extension();
+  };
+  if (const auto first = std::ranges::find_if(images, is_missing); first != images.end()) {
+    warnings.push_back(fmt::format("{} lacks {} of its textures, such as {}; put them into its folder, or embed them.",
+                                   name, std::ranges::count_if(images, is_missing), Quote(first->name)));
+  }
+  return warnings;
+}
+
+CharacterFile ReadCharacter(const fs::path& path, const std::optional<fs::path>& joint_map) try {
+  const MotionFormat format = FormatOf(path);
+  if (format == MotionFormat::kOther) throw InputError("it is not in a format that is read");
+  if (format == MotionFormat::kBvh) return {CharacterOf(LoadSuitRecording(path, joint_map))};
+  using File = decltype(RiggedScene::file);
+  const auto rigged =
+      std::make_shared<const RiggedScene>(format == MotionFormat::kFbx ? File(ReadFbx(path)) : File(ReadGltf(path)),
+                                          joint_map, RiggedScene::Use::kCharacter);
+  if (rigged->fbx() != nullptr && rigged->fbx()->version < 7000)
+    throw AboutFile(path, InputError("it is of FBX version 6, whose meshes are not read"),
+                    "save it as FBX 2011 or later");
+  return {CharacterIn(*rigged, path), rigged, WarningsAbout(*rigged, path)};
+} catch (const InputError& error) {
+  throw AboutFile(path, error, "give a rigged character as .glb, .gltf, .vrm, .fbx or .bvh");
 }
 
 }  // namespace
 
-Character LoadCharacter(const std::filesystem::path& path, const std::optional<std::filesystem::path>& joint_map) {
-  const std::string extension = LowerCaseExtension(path);
-  if (extension == ".fbx")
-    throw InputError(fmt::format("{}: FBX is not read; convert the character to .glb in Blender.", path.string()));
-  Character character = extension == ".glb" || extension == ".gltf" || extension == ".vrm"
-                            ? LoadGltfCharacter(path, joint_map)
-                            : CharacterOf(LoadSuitRecording(path, joint_map));
-  try {
-    RigOf(character);
-  } catch (const InputError& error) {
-    throw InputError(
-        fmt::format("{}: {}; give a humanoid that stands in a T-pose or an A-pose.", path.string(), error.what()));
-  }
+CharacterFile LoadCharacter(const fs::path& path, const std::optional<fs::path>& joint_map,
+                            std::string_view joint_map_name) try {
+  CharacterFile character = ReadCharacter(path, joint_map);
+  RigOf(character);
   return character;
+} catch (const InputError& error) {
+  std::string sentence = AboutFile(path, error, "give a humanoid that stands in a T-pose or an A-pose").what();
+  constexpr std::string_view kSuitsFlag = "--joint-map";
+  if (const std::size_t at = sentence.rfind(kSuitsFlag); at != std::string::npos)
+    sentence.replace(at, kSuitsFlag.size(), joint_map_name);
+  throw InputError(sentence);
 }
 
 }  // namespace driftless

@@ -36,10 +36,16 @@ Role ParseRole(std::string_view name, const LineReader& lines) {
   lines.Fail(fmt::format("{} is not a role; before the \"=\" write one of {}", Quote(name), ListRoles(kAllRoles)));
 }
 
-int FindJoint(const Skeleton& skeleton, std::string_view name, const LineReader& lines) {
+int FindJoint(const Skeleton& skeleton, std::string name, const LineReader& lines) {
+  // The joints of a glTF or FBX file have lost their blanks.
+  if (std::ranges::count(skeleton.joints, name, &Joint::name) == 0) {
+    std::string word = name;
+    std::ranges::replace(word, ' ', '_');
+    if (std::ranges::count(skeleton.joints, word, &Joint::name) > 0) name = word;
+  }
   const auto count = std::ranges::count(skeleton.joints, name, &Joint::name);
-  if (count == 0) lines.Fail(fmt::format("the skeleton has no joint {}; spell it as the BVH file does", Quote(name)));
-  if (count > 1) lines.Fail(fmt::format("{} joints are named {}; rename them in the BVH file", count, Quote(name)));
+  if (count == 0) lines.Fail(fmt::format("the skeleton has no joint {}; spell it as its file does", Quote(name)));
+  if (count > 1) lines.Fail(fmt::format("{} joints are named {}; rename them in its file", count, Quote(name)));
   return static_cast<int>(std::ranges::find(skeleton.joints, name, &Joint::name) - skeleton.joints.begin());
 }
 
@@ -57,7 +63,7 @@ Humanoid ReadJointMap(std::istream& text, const std::string& file_name, const Sk
     const Role role = ParseRole(Trim(entry.substr(0, equals)), lines);
     if (humanoid.Has(role)) lines.Fail(fmt::format("{} is given twice; remove one of the lines", RoleName(role)));
     const std::string_view name = Unquote(Trim(entry.substr(equals + 1)));
-    const int joint = FindJoint(skeleton, name, lines);
+    const int joint = FindJoint(skeleton, std::string(name), lines);
     if (const std::optional<Role> other = FindConflict(skeleton, humanoid, role, joint)) {
       lines.Fail(fmt::format("in this hierarchy {} cannot be {} while {} is {}; correct one of the two", Quote(name),
                              RoleName(role), Quote(skeleton.joints[humanoid[*other]].name), RoleName(*other)));

@@ -83,7 +83,7 @@ struct Mesh {
 
 // A skinned vertex is the weighted sum of file_from_joint * joint_from_mesh * position, wherever its mesh's node is.
 // A skin that no node uses only tells the bind pose.
-struct Skin {
+struct SceneSkin {
   std::vector<int> joints;  // Nodes.
   std::vector<Eigen::Affine3d> joint_from_mesh;
 };
@@ -117,7 +117,7 @@ struct SceneGraph {
   Eigen::Affine3d stage_from_file = Eigen::Affine3d::Identity();
   std::vector<SceneNode> nodes;
   std::vector<Mesh> meshes;
-  std::vector<Skin> skins;
+  std::vector<SceneSkin> skins;
   std::vector<Material> materials;
   std::vector<SceneImage> images;
   std::vector<SceneLens> lenses;

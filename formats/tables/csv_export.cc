@@ -7,15 +7,14 @@
 #include <set>
 
 #include "formats/solved/frame_record.h"
-#include "formats/solved/tracks.h"
+#include "formats/solved/label.h"
 #include "formats/tables/csv_cells.h"
 #include "motion/skeleton.h"
 
 namespace driftless {
 namespace {
 
-std::string JointCsvHeader(const SolvedActor& actor) {
-  Skeleton skeleton = actor.clip.skeleton();
+std::string JointCsvHeader(const SolvedActor& actor, Skeleton skeleton) {
   for (Joint& joint : skeleton.joints) joint.name = WithoutFormulas(AsLabel(joint.name));
   MakeNamesUnique(skeleton);
   std::string header = "frame,time_s,video_time_s,state,agreement,radius95_m,left_foot,right_foot,left_hand,right_hand";
@@ -48,14 +47,14 @@ std::string FrameCells(const SolvedActor& actor, int frame) {
 
 }  // namespace
 
-void WriteJointCsv(const SolvedActor& actor, std::ostream& csv) {
-  const Skeleton& skeleton = actor.clip.skeleton();
-  csv << JointCsvHeader(actor);
+void WriteJointCsv(const SolvedActor& actor, const Clip& clip, std::ostream& csv) {
+  const Skeleton& skeleton = clip.skeleton();
+  csv << JointCsvHeader(actor, skeleton);
   Pose pose;
   std::vector<Rigid3d> stage_from_joint(skeleton.joints.size());
   std::vector<Eigen::Quaterniond> rotations(skeleton.joints.size(), Eigen::Quaterniond::Identity());
-  for (int frame = 0; frame < actor.clip.frame_count(); ++frame) {
-    actor.clip.GetPose(frame, pose);
+  for (int frame = 0; frame < clip.frame_count(); ++frame) {
+    clip.GetPose(frame, pose);
     ComputeWorldPoses(skeleton, pose, stage_from_joint);
     std::string row = FrameCells(actor, frame);
     for (std::size_t joint = 0; joint < pose.size(); ++joint) {

@@ -6,7 +6,7 @@
 
 namespace driftless {
 
-// See docs/exports.md.
-void WriteJointCsv(const SolvedActor& actor, std::ostream& csv);
+// The joints are those of `clip`: the actor's, or a character's with the same frames. See docs/exports.md.
+void WriteJointCsv(const SolvedActor& actor, const Clip& clip, std::ostream& csv);
 
 }  // namespace driftless

@@ -1,6 +1,9 @@
 #include "motion/edit/retarget.h"
 
+#include <algorithm>
+
 #include "motion/edit/timing.h"
+#include "motion/feet/foot_lock.h"
 #include "motion/figure.h"
 #include "motion/gaussian.h"
 #include "motion/rig/retargeter.h"
@@ -27,11 +30,37 @@ std::vector<double> HeadingsRad(const SuitRecording& motion) {
   return headings;
 }
 
+// The height on which the soles mostly rest. A suit may have the floor some way off, and only one that is higher may be
+// a step.
+double FloorLevel(const RiggedClip& source, const Footings& footings) {
+  constexpr double kSameLevelM = 0.06;
+  const std::array soles = {Sole(*source.rig(), Role::kLeftFoot), Sole(*source.rig(), Role::kRightFoot)};
+  std::vector<double> heights;
+  Pose pose;
+  for (int frame = 0; frame < std::ssize(footings[0]); ++frame) {
+    source.GetPose(frame, pose);
+    const std::vector<Rigid3d> world = WorldPoses(source.rig()->skeleton, pose);
+    for (const int side : {0, 1}) {
+      const int ankle = source.rig()->humanoid[side == 0 ? Role::kLeftFoot : Role::kRightFoot];
+      if (footings[side][frame].rest > 0.5) heights.push_back(world[ankle].translation.y() - soles[side].Depth(world));
+    }
+  }
+  if (heights.empty()) return 0;
+  std::ranges::sort(heights);
+  heights.erase(std::ranges::upper_bound(heights, heights[heights.size() / 10] + kSameLevelM), heights.end());
+  const double level = heights[heights.size() * 3 / 4];  // Toes that a suit does not bend dip below it.
+  return level < kSameLevelM ? level : 0;
+}
+
 }  // namespace
 
 SuitRecording Retarget(const SuitRecording& motion, const Character& character) {
-  const RiggedClip source(motion), target(character.recording);
-  Retargeter retargeter(source.rig(), target.rig());
+  const RiggedClip target(character.recording), source(motion, *target.rig());
+  Retargeter retargeter(source.rig(), PersonSizedRigOf(character));
+  // Only a mesh tells where the soles really are.
+  const bool has_soles = !retargeter.target()->feet[0].empty();
+  const Footings footings = has_soles ? FindFootings(motion.clip, motion) : Footings();
+  const double floor_y = FloorLevel(source, footings);
   SuitRecording result = character.recording;
   result.first_motion_frame = 0;
   const int count = CheckedFrameCount(Clip::OfFrames(result.clip.skeleton(), 1, 1), motion.clip.frame_count());
@@ -39,7 +68,10 @@ SuitRecording Retarget(const SuitRecording& motion, const Character& character) 
   Pose pose, recorded;
   for (int frame = 0; frame < count; ++frame) {
     source.GetPose(frame, pose);
-    target.ToRecorded(retargeter.Map(pose), recorded);
+    pose[0].translation.y() -= floor_y;
+    const auto rests =
+        has_soles ? std::array{footings[0][frame].rest, footings[1][frame].rest} : std::array<double, 2>{};
+    target.ToRecorded(retargeter.Map(pose, rests), recorded);
     result.clip.SetPose(frame, recorded);
   }
   return result;

@@ -14,6 +14,10 @@ using Eigen::Vector3d;
 constexpr double kMostLiftM = 0.06;
 // A sole is kept out of the floor by levelling the foot, up to this angle, so that a resting ankle need not move.
 constexpr double kMostLevellingRad = 0.45;
+// Before that, the toes of a mesh bend up to this angle. Few suits have a sensor on them.
+constexpr double kMostToeBendRad = 0.9;
+// A foot that rests on something higher than this is not meant to be on the floor.
+constexpr double kMostHoverM = 0.04;
 // An ankle that is raised by less than the first of these stands flat. From the second on, the toes set its height.
 constexpr double kHeelDownM = 0.03, kHeelUpM = 0.12;
 // A foot that is this much higher than the other carries a third as much.
@@ -23,9 +27,12 @@ constexpr double kHandDownM = 0.12, kHandUpM = 0.3;
 
 std::array<Sole, 2> SolesOf(const Rig& rig) { return {Sole(rig, Role::kLeftFoot), Sole(rig, Role::kRightFoot)}; }
 
+// Their rest poses may differ, where one of them had to be worked out from a motion.
 bool HaveSameBones(const Rig& a, const Rig& b) {
+  constexpr double kSameLengthM = 1e-4;
   return std::ranges::equal(a.skeleton.joints, b.skeleton.joints, [](const Joint& ours, const Joint& theirs) {
-    return ours.parent == theirs.parent && (ours.offset - theirs.offset).isZero(1e-6);
+    return ours.parent == theirs.parent &&
+           (ours.parent < 0 || std::abs(ours.offset.norm() - theirs.offset.norm()) < kSameLengthM);
   });
 }
 
@@ -53,6 +60,7 @@ Retargeter::Retargeter(SharedRig source, SharedRig target)
       aims_(AimLimbs(*source_, *target_)),
       scale_(RestLegLength(target_->skeleton, target_->humanoid) / RestLegLength(source_->skeleton, source_->humanoid)),
       is_same_(HaveSameBones(*source_, *target_)),
+      keeps_above_floor_(!is_same_ || !target_->feet[0].empty()),
       source_soles_(SolesOf(*source_)),
       soles_(SolesOf(*target_)),
       legs_{Limb{BothLegs(AsRecording(*target_))[0], Role::kLeftFoot},
@@ -83,7 +91,7 @@ void Retargeter::CopyRotations(const Pose& pose) {
   }
 }
 
-void Retargeter::FindGoals() {
+void Retargeter::FindGoals(std::array<double, 2> rests) {
   std::array<double, 2> heights{};
   for (const int side : {0, 1}) {
     // It is the sole's height that is scaled, as feet differ in shape.
@@ -93,9 +101,12 @@ void Retargeter::FindGoals() {
     const double flat_excess = ours.flat_depth() - scale_ * theirs.flat_depth();
     const double excess = ours.Depth(world_) - scale_ * theirs.Depth(world_from_source_);
     leg.goal = scale_ * ankle;
-    leg.goal.y() += std::lerp(flat_excess, excess, Smoothstep(kHeelDownM, kHeelUpM, ankle.y() - theirs.flat_depth()));
+    if (!is_same_)
+      leg.goal.y() += std::lerp(flat_excess, excess, Smoothstep(kHeelDownM, kHeelUpM, ankle.y() - theirs.flat_depth()));
     heights[side] = leg.goal.y() - ours.Depth(world_);
-    if (!is_same_ && heights[side] < 0) KeepAboveFloor(ours, leg);
+    if (keeps_above_floor_ && heights[side] < 0) KeepAboveFloor(ours, leg);
+    if (heights[side] > 0)
+      leg.goal.y() -= rests[side] * heights[side] * Smoothstep(2 * kMostHoverM, kMostHoverM, heights[side] / scale_);
 
     Limb& arm = arms_[side];
     const Vector3d& wrist = world_from_source_[source_->humanoid[arm.end]].translation;
@@ -107,21 +118,47 @@ void Retargeter::FindGoals() {
 }
 
 void Retargeter::KeepAboveFloor(const Sole& sole, Limb& leg) {
-  const int foot = target_->humanoid[leg.end];
-  const Vector3d tilt = (world_[foot].rotation * Vector3d::UnitY()).cross(Vector3d::UnitY());
-  const Vector3d levelling = std::min(std::asin(std::min(tilt.norm(), 1.0)), kMostLevellingRad) * tilt.normalized();
-  // Past the least depth, more levelling is of no use.
-  constexpr int kSteps = 32;
-  double share = 0, depth = sole.Depth(world_);
-  for (int step = 1; step <= kSteps && depth > leg.goal.y(); ++step) {
-    const double next = sole.Depth(world_, levelling * step / kSteps);
-    if (next >= depth) break;
-    share += std::min((depth - leg.goal.y()) / (depth - next), 1.0) / kSteps;
-    depth = std::max(next, leg.goal.y());
-  }
-  const double lift = depth - leg.goal.y(), trust = Smoothstep(2 * kMostLiftM, kMostLiftM, lift / scale_);
+  const int foot = target_->humanoid[leg.end],
+            toes = target_->humanoid[leg.end == Role::kLeftFoot ? Role::kLeftToes : Role::kRightToes];
+  const bool has_mesh = !target_->feet[0].empty();
+  if (has_mesh && toes != Humanoid::kAbsent) Level(toes, kMostToeBendRad, sole, leg.goal.y());
+  const Eigen::Quaterniond unlevelled = pose_[foot].rotation;
+  Level(foot, kMostLevellingRad, sole, leg.goal.y());
+  const double lift = std::max(sole.Depth(world_) - leg.goal.y(), 0.0),
+               trust = Smoothstep(2 * kMostLiftM, kMostLiftM, lift / scale_);
   leg.goal.y() += trust * lift;
-  pose_[foot].rotation *= RotationBy(world_[foot].rotation.conjugate() * (trust * share * levelling));
+  pose_[foot].rotation = unlevelled.slerp(trust, pose_[foot].rotation);
+  ComputeWorldPoses(target_->skeleton, pose_, world_);
+}
+
+// Turns a joint towards lying flat until the sole has that depth. Past its least depth, more is of no use.
+void Retargeter::Level(int joint, double most_rad, const Sole& sole, double depth) {
+  constexpr int kSteps = 12;
+  constexpr double kLeastLeverM = 0.03;
+  const Eigen::Quaterniond start = pose_[joint].rotation;
+  const Vector3d tilt =
+      world_[joint].rotation.conjugate() * (world_[joint].rotation * Vector3d::UnitY()).cross(Vector3d::UnitY());
+  const double tilt_rad = std::atan2(tilt.norm(), (world_[joint].rotation * Vector3d::UnitY()).y());
+  // A foot that is upside down is in no stride.
+  const Vector3d levelling = std::min({tilt_rad, most_rad, std::numbers::pi - tilt_rad}) * tilt.normalized();
+  const auto depth_at = [&](double share) {
+    pose_[joint].rotation = start * RotationBy(share * levelling);
+    for (std::size_t below = joint; below < pose_.size(); ++below) {
+      if (const int parent = target_->skeleton.joints[below].parent; parent >= joint || below == std::size_t(joint))
+        world_[below] = world_[parent] * pose_[below];
+    }
+    return sole.Depth(world_);
+  };
+  double share = 0, reached = sole.Depth(world_);
+  for (int step = 1; step <= kSteps && reached > depth; ++step) {
+    const double next = depth_at(1.0 * step / kSteps);
+    // The share grows with the gain, so that it has no step where another point becomes the lowest.
+    const double full_gain = kLeastLeverM * levelling.norm() / kSteps;
+    if (next >= reached) break;
+    share += std::min((reached - std::max(next, depth)) / std::max(reached - next, full_gain), 1.0) / kSteps;
+    reached = std::max(next, depth);
+  }
+  depth_at(share);
 }
 
 Vector3d Retargeter::Miss(const Limb& limb) const {
@@ -144,10 +181,10 @@ void Retargeter::Reach(std::span<const Limb> limbs) {
   ComputeWorldPoses(target_->skeleton, pose_, world_);
 }
 
-const Pose& Retargeter::Map(const Pose& pose) {
+const Pose& Retargeter::Map(const Pose& pose, std::array<double, 2> rests) {
   ComputeWorldPoses(source_->skeleton, pose, world_from_source_);
   CopyRotations(pose);
-  FindGoals();
+  FindGoals(rests);
   // A nearly straight knee falls short rather than snap, and the hips make up for it.
   for (int round = 0; round < 2; ++round) {
     CarryHips();

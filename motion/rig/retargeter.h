@@ -15,8 +15,9 @@ class Retargeter {
   const SharedRig& source() const { return source_; }
   const SharedRig& target() const { return target_; }
 
-  // The floor is at Y = 0. The result is valid until the next call, and nothing is allocated.
-  const Pose& Map(const Pose& pose);
+  // The floor is at Y = 0. A foot that `rests`, from 0 to 1, a little above it is put down. The result is valid until
+  // the next call, and nothing is allocated.
+  const Pose& Map(const Pose& pose, std::array<double, 2> rests = {});
 
  private:
   struct Limb {
@@ -27,8 +28,9 @@ class Retargeter {
   };
 
   void CopyRotations(const Pose& pose);
-  void FindGoals();
+  void FindGoals(std::array<double, 2> rests);
   void KeepAboveFloor(const Sole& sole, Limb& leg);
+  void Level(int joint, double most_rad, const Sole& sole, double depth);
   Eigen::Vector3d Miss(const Limb& limb) const;
   void CarryHips();
   void Reach(std::span<const Limb> limbs);
@@ -37,7 +39,7 @@ class Retargeter {
   std::vector<int> source_of_;
   std::vector<Eigen::Quaterniond> aims_;  // For each joint, what turns its bone at rest along the source's.
   double scale_;
-  bool is_same_;
+  bool is_same_, keeps_above_floor_;
   std::array<Sole, 2> source_soles_, soles_;
   std::array<double, 2> bearing_{};  // The share of the body that each foot carries.
   std::array<Limb, 2> legs_, arms_;

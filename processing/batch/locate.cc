@@ -14,7 +14,7 @@ namespace driftless {
 namespace {
 
 SuitRecording LoadSought(const ActorOptions& actor) {
-  SuitRecording suit = LoadSuitRecording(actor.suit, actor.joint_map);
+  SuitRecording suit = LoadSuitRecording(actor.suit, actor.joint_map, actor.suit_take);
   if (suit.clip.TimeOf(suit.clip.frame_count() - suit.first_motion_frame) < SuitTime(std::chrono::seconds(1))) {
     throw InputError(fmt::format("{} has under a second of motion, too little to locate; export the whole take.",
                                  actor.suit.string()));

@@ -54,19 +54,6 @@ void AddActorsOfFiles(const TakeSummary& summary, const ProcessRequest& request,
   }
 }
 
-// Each once, however often it is named.
-std::vector<fs::path> ListTakes(std::span<const fs::path> named) {
-  std::vector<fs::path> takes;
-  std::set<fs::path> seen;
-  for (const fs::path& path : named) {
-    std::error_code error;
-    for (const fs::path& take : fs::is_directory(path, error) ? FilesIn(path, {".mcap"}) : std::vector{path}) {
-      if (seen.insert(RealPath(take)).second) takes.push_back(take);
-    }
-  }
-  return takes;
-}
-
 void NameResults(RecordedTake& take, bool names_actors, ResultsFolder& folder) {
   ProcessOptions& options = take.job.options;
   const TakeHeader& header = take.summary.header;
@@ -116,7 +103,7 @@ std::vector<Job> SolveRecordedTakes(const ProcessRequest& request, Workers& work
   if (request.shared.videos.front().saved_camera)
     throw UsageError("--save-camera is given for many takes; save it from one, and give it to the others as --camera.");
   ResultsFolder folder(request);
-  const std::vector<fs::path> paths = ListTakes(request.takes);
+  const std::vector<fs::path> paths = ListFiles(request.takes, {".mcap"});
   if (paths.size() > 1 && !request.suits.empty()) {
     throw UsageError("--suit replaces the motion of one take; process each take with its own in a call of its own.");
   }

@@ -31,11 +31,7 @@ void RunBatch(const ProcessRequest& request, std::ostream& out) {
     Workers workers(request.jobs);
     return request.takes.empty() ? SolveShoot(request, workers) : SolveRecordedTakes(request, workers);
   }();
-  PrintTable(jobs, std::chrono::steady_clock::now() - start, out);
-  out.flush();
-  if (const auto failed = std::ranges::count(jobs, Outcome::kFailed, &Job::outcome); failed > 0) {
-    throw InputError(fmt::format("{} of {} takes failed; the table says why.", failed, jobs.size()));
-  }
+  ReportBatch(jobs, std::chrono::steady_clock::now() - start, out);
 }
 
 ProcessOptions OptionsOfOneTake(const ProcessRequest& request, std::ostream& out) {

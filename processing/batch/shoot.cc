@@ -91,17 +91,14 @@ class Shoot {
 
   bool HasCamera() const { return !video_.footage.guess() || camera_.is_learnt; }
 
-  // Relative, so that it holds when the whole project is moved.
-  std::string AsOwner(const fs::path& input) const {
-    return Printable(RealPath(input).lexically_relative(RealPath(folder_.path())).string());
-  }
-
   // Those of several actors hold in whichever order the folders are given, and when one is added.
   void NameLessons() {
     const auto claim = [&](const char* kind, const std::string& owner) -> std::string {
-      return NotesFolder(folder_.path()) / folder_.Claim(kind, AsOwner(shared_.video()) + owner);
+      return NotesFolder(folder_.path()) / folder_.Claim(kind, folder_.AsOwner(shared_.video()) + owner);
     };
-    const auto owner_of = [&](std::size_t actor) { return fmt::format(" {}", AsOwner(request_.suits[actor] / "")); };
+    const auto owner_of = [&](std::size_t actor) {
+      return fmt::format(" {}", folder_.AsOwner(request_.suits[actor] / ""));
+    };
     const bool is_solo = actors_.size() == 1;
     const std::string shoot = claim(".shoot", is_solo ? owner_of(0) : "");
     camera_.file = shoot + ".camera.yml";
@@ -116,7 +113,8 @@ class Shoot {
     ActorOptions& options = job.options.actors.emplace_back(actors_[actor].traits);
     options.suit = suit;
     job.Attempt([&] {
-      const std::string stem = folder_.Claim(suit.stem().string() + (is_solo ? "" : "-" + actor_name), AsOwner(suit));
+      const std::string stem =
+          folder_.Claim(suit.stem().string() + (is_solo ? "" : "-" + actor_name), folder_.AsOwner(suit));
       folder_.Name(stem, options);
       folder_.Name(stem, job.options);
     });

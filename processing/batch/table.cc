@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ostream>
 
+#include "base/error.h"
 #include "base/line_reader.h"
 
 namespace driftless {
@@ -29,7 +30,7 @@ TableRow RowOf(const Job& job) {
 
 }  // namespace
 
-void PrintTable(std::span<const Job> jobs, Duration took, std::ostream& out) {
+void ReportBatch(std::span<const Job> jobs, Duration took, std::ostream& out) {
   std::vector<TableRow> rows = {{"Take", "Result", "Offset (s)", "Output"}};
   std::ranges::transform(jobs, std::back_inserter(rows), RowOf);
   std::size_t take_width = 0, result_width = 0, offsets_width = 0;
@@ -46,6 +47,9 @@ void PrintTable(std::span<const Job> jobs, Duration took, std::ostream& out) {
   const auto count = [&](Outcome outcome) { return std::ranges::count(jobs, outcome, &Job::outcome); };
   out << fmt::format("{} done, {} skipped, {} failed. Took {:.1f} s.\n", count(Outcome::kDone),
                      count(Outcome::kSkipped), count(Outcome::kFailed), ToSeconds(took));
+  out.flush();
+  if (const auto failed = count(Outcome::kFailed); failed > 0)
+    throw InputError(fmt::format("{} of {} takes failed; the table says why.", failed, jobs.size()));
 }
 
 }  // namespace driftless

@@ -6,7 +6,7 @@
 
 namespace driftless {
 
-// A row for each job, with its notes under it, and a line of totals.
-void PrintTable(std::span<const Job> jobs, Duration took, std::ostream& out);
+// A row for each job, with its notes under it, and a line of totals. Then throws InputError if one has failed.
+void ReportBatch(std::span<const Job> jobs, Duration took, std::ostream& out);
 
 }  // namespace driftless

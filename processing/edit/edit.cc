@@ -2,114 +2,32 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <chrono>
 #include <ostream>
 
-#include "base/error.h"
-#include "base/files.h"
-#include "base/finding.h"
-#include "formats/bvh/bvh.h"
 #include "formats/export/export.h"
-#include "formats/import/character_file.h"
-#include "motion/edit/cartoon.h"
-#include "motion/edit/retarget.h"
-#include "processing/edit/edit_input.h"
+#include "formats/import/file_kind.h"
+#include "processing/batch/table.h"
+#include "processing/batch/workers.h"
+#include "processing/edit/editor.h"
+#include "processing/results/results_folder.h"
 
 namespace driftless {
 namespace {
 
-class Editor {
- public:
-  Editor(const EditOptions& options, std::ostream& out)
-      : options_(options), out_(out), edited_(ReadMotion(options.in, options, out)) {}
+namespace fs = std::filesystem;
 
-  void operator()(const TrimStep& step) { motion_.clip = Trim(motion_.clip, step.from_s, step.to_s); }
-  void operator()(const RateStep& step) { motion_.clip = Resample(motion_.clip, 1 / step.rate); }
-  void operator()(const FillGapsStep&) { motion_.clip = FillGaps(std::move(motion_.clip)); }
-  void operator()(const RetimeStep& step) { motion_.clip = Retime(motion_.clip, step.keys); }
-  void operator()(const RootMotionStep&) { motion_ = AddRootMotion(motion_); }
-  void operator()(const LoopStep& step) { Take(Loop(motion_, step.count, options_.join)); }
-  void operator()(const CartoonStep& step) {
-    motion_.clip = Exaggerate(motion_, step.strength, options_.cartoon_sigma_s);
-  }
+void CheckEditName(const fs::path& out) {
+  CheckExportName(out);
+  if (LowerCaseExtension(out) == ".csv")
+    throw UsageError(
+        "An edit cannot be written as .csv, which holds a solve's states; write .trc for a table of its joints.");
+}
 
-  void operator()(const RetargetStep& step) {
-    const Character character = LoadCharacter(step.character, options_.target_joint_map);
-    motion_ = Retarget(motion_, character);
-    edited_.has_rest_frame = character.recording.first_motion_frame > 0;
-    size_ = character.size;
-    springy_bones_.clear();
-  }
-
-  void operator()(const JoinStep& step) {
-    SuitRecording next = Retarget(ReadMotion(step.next, options_, out_).motion, CharacterOf(motion_));
-    next.clip = Resample(next.clip, motion_.clip.frame_time_s());
-    if (HasRootMotion(motion_)) next = AddRootMotion(next);
-    Take(Join(motion_, next, options_.join));
-  }
-
-  void operator()(const SpringsStep& step) {
-    std::optional<SuitRecording> example;
-    if (options_.spring_example) example = ReadMotion(*options_.spring_example, options_, out_).motion;
-    std::vector<SpringBone> bones;
-    for (const std::string& name : step.bones) {
-      SpringBone& bone = bones.emplace_back(FindBone(motion_, name));
-      bone.spring = example ? FitSpring(example->clip, FindBone(*example, name)) : options_.spring;
-      if (example)
-        PrintLine("Spring",
-                  fmt::format("{}: stiffness {:.4g}, damping {:.3g}", name, bone.spring.stiffness, bone.spring.damping),
-                  out_);
-      springy_bones_.push_back(name);
-    }
-    motion_.clip = MakeSpringy(motion_, bones);
-  }
-
-  void Write(OutputFile& file) && {
-    const std::string summary = fmt::format("{} frames at {:.5g} a second, {:.2f} s", motion_.clip.frame_count(),
-                                            1 / motion_.clip.frame_time_s(), DurationS(motion_.clip));
-    const SuitRecording whole = Resized(WithRestFrame(std::move(edited_)), size_);
-    if (LowerCaseExtension(file.path()) == ".glb") {
-      const Performance performance(whole, Coverage::kWholeBody);
-      Export(
-          {.name = options_.out.stem(), .performance = &performance, .clip = whole.clip, .squashes = SquashesOf(whole)},
-          file);
-    } else {
-      file.Write([&](std::ostream& text) { WriteBvh(whole.clip, text); });
-    }
-    file.Commit();
-    out_ << fmt::format("Wrote {}: {}\n", file.path().string(), summary);
-  }
-
- private:
-  void Take(Joined joined) {
-    const double step_s = joined.clip.frame_time_s();
-    PrintLine("Seam",
-              fmt::format("from {:.2f} s to {:.2f} s, where the joints differ by {:.1f} cm", joined.seam.leave * step_s,
-                          joined.seam.enter * step_s, 100 * joined.seam.miss_m),
-              out_);
-    motion_.clip = std::move(joined.clip);
-  }
-
-  std::vector<Squash> SquashesOf(const SuitRecording& whole) const {
-    std::vector<Squash> squashes;
-    for (const std::string& name : springy_bones_) {
-      const SpringBone bone = FindBone(whole, name);
-      if (std::ranges::count(squashes, bone.joint, &Squash::joint) > 0) continue;
-      squashes.push_back({bone.joint, whole.standing_pose[bone.end].translation.normalized(),
-                          StretchOf(whole.clip, whole.standing_pose, bone)});
-    }
-    return squashes;
-  }
-
-  const EditOptions& options_;
-  std::ostream& out_;
-  EditedMotion edited_;
-  SuitRecording& motion_ = edited_.motion;
-  double size_ = 1;  // Of the character.
-  std::vector<std::string> springy_bones_;
-};
-
-std::vector<std::filesystem::path> FilesReadBy(const EditOptions& options) {
-  std::vector<std::filesystem::path> files = {options.in};
+// Beside those that are edited.
+Paths FilesReadBy(const EditOptions& options) {
+  Paths files;
   for (const auto& file : {options.joint_map, options.target_joint_map, options.spring_example}) {
     if (file) files.push_back(*file);
   }
@@ -120,26 +38,101 @@ std::vector<std::filesystem::path> FilesReadBy(const EditOptions& options) {
   return files;
 }
 
+Characters LoadCharacters(const EditOptions& options, std::ostream& out) {
+  Characters characters;
+  for (const EditStep& step : options.steps) {
+    const auto* retarget = std::get_if<RetargetStep>(&step.what);
+    if (retarget == nullptr || characters.contains(retarget->character)) continue;
+    const auto& character = characters[retarget->character] =
+        std::make_shared<const CharacterFile>(LoadCharacter(retarget->character, options.target_joint_map));
+    for (const std::string& warning : character->warnings) PrintLine("Warning", warning, out);
+  }
+  return characters;
+}
+
+void EditOne(const EditOptions& options, std::ostream& out) {
+  if (options.extension)
+    throw UsageError(
+        "--format is for a folder of results; leave it out, as the extension of --out chooses the format.");
+  CheckEditName(options.out);
+  Paths inputs = FilesReadBy(options);
+  inputs.push_back(options.ins.front());
+  RefuseOverwriting(inputs, {options.out});
+  OutputFile file(options.out);
+  const EditSummary summary = [&] {
+    const Characters characters = LoadCharacters(options, out);
+    ProgressBar bar;
+    return EditFile(
+        options.ins.front(), options, characters, [&](std::string_view task, double done) { bar.Show(task, done); },
+        file);
+  }();
+  for (const auto& [label, text] : summary.findings) PrintLine(label, text, out);
+  out << fmt::format("Wrote {}: {}\n", file.path().string(), summary.length);
+}
+
+// That of the file whose skeleton the result has.
+std::string ExtensionFor(fs::path in, const EditOptions& options) {
+  for (const EditStep& step : options.steps) {
+    if (const auto* retarget = std::get_if<RetargetStep>(&step.what)) in = retarget->character;
+  }
+  const MotionFormat format = FormatOf(in);
+  return options.extension.value_or(format == MotionFormat::kFbx    ? ".fbx"
+                                    : format == MotionFormat::kGltf ? ".glb"
+                                                                    : ".bvh");
+}
+
+// A character may lie among the motions.
+Paths MotionsNamedIn(const EditOptions& options) {
+  std::set<fs::path> others;
+  for (const fs::path& file : FilesReadBy(options)) others.insert(RealPath(file));
+  Paths motions = ListFiles(options.ins, {".bvh", ".fbx", ".mcap"});
+  std::erase_if(motions, [&](const fs::path& file) {
+    return others.contains(RealPath(file)) && std::ranges::count(options.ins, file) == 0;
+  });
+  return motions;
+}
+
+// Unlike a solve, an edit is quick and depends on its flags, so none is skipped.
+void EditMany(const EditOptions& options, std::ostream& out) {
+  const auto start = std::chrono::steady_clock::now();
+  CheckEditName("result" + options.extension.value_or(""));
+  const Paths motions = MotionsNamedIn(options);
+  const Characters characters = LoadCharacters(options, out);
+  ResultsFolder folder({.outs = {options.out}});
+  folder.Create();
+  std::vector<Job> jobs;
+  for (const fs::path& in : motions) {
+    const std::string stem = folder.Claim(in.stem().string(), "edit " + folder.AsOwner(in));
+    jobs.push_back(
+        {in.string(), {.videos = {{in}}, .actors = {{.out = folder.path() / (stem + ExtensionFor(in, options))}}}});
+  }
+  RefuseCollisions(jobs);
+  for (const Job& job : jobs) RefuseOverwriting(FilesReadBy(options), OutputsOf(job.options));
+  SpareForeignFiles(jobs);
+  Workers(options.jobs).ForEach("Editing", jobs.size(), [&](std::size_t index) {
+    Job& job = jobs[index];
+    job.Attempt([&] {
+      folder.Prepare(job);
+      OutputFile file(job.options.actors.front().out);
+      for (const auto& [label, text] :
+           EditFile(motions[index], options, characters, [](std::string_view, double) {}, file).findings)
+        job.notes.push_back(fmt::format("{}: {}", label, text));
+      job.outcome = Outcome::kDone;
+    });
+  });
+  ReportBatch(jobs, std::chrono::steady_clock::now() - start, out);
+}
+
 }  // namespace
 
 void Edit(const EditOptions& options, std::ostream& out) {
-  CheckExportName(options.out);
-  if (const std::string extension = LowerCaseExtension(options.out);
-      extension == ".csv" || extension == ".mcap" || extension == ".vrm")
-    throw UsageError(fmt::format("An edit cannot be written as {}; end the name in .bvh or .glb.", extension));
-  RefuseOverwriting(FilesReadBy(options), {options.out});
-  OutputFile file(options.out);
-  Editor editor(options, out);
-  for (const EditStep& step : options.steps) {
-    try {
-      std::visit(editor, step.what);
-    } catch (const InputError& error) {
-      // A file's error is a whole sentence already.
-      if (std::string_view(error.what()).ends_with('.')) throw;
-      throw InputError(fmt::format("{}: {}.", step.flag, error.what()));
-    }
-  }
-  std::move(editor).Write(file);
+  std::error_code error;
+  const bool has_many = options.ins.size() > 1 || fs::is_directory(options.ins.front(), error);
+  // One file's result may have a name with no extension.
+  const bool has_folder = fs::is_directory(options.out, error) || !options.out.has_filename();
+  has_many || (has_folder && !options.out.empty()) || (options.extension && NamesFolder(options.out))
+      ? EditMany(options, out)
+      : EditOne(options, out);
 }
 
 }  // namespace driftless

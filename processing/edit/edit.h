@@ -17,14 +17,12 @@ struct TrimStep {
 struct RateStep {
   double rate;
 };
-struct FillGapsStep {};
 struct RetimeStep {
   std::vector<TimeKey> keys;
 };
 struct RetargetStep {
   std::filesystem::path character;
 };
-struct RootMotionStep {};
 struct JoinStep {
   std::filesystem::path next;
 };
@@ -38,17 +36,23 @@ struct SpringsStep {
   std::vector<std::string> bones;
 };
 
+enum class PlainStep { kFillGaps, kRootMotion, kInPlace, kToOrigin, kStraighten, kMirror, kDropRest };
+
 struct EditStep {
   std::string flag;  // As typed, for messages.
-  std::variant<TrimStep, RateStep, FillGapsStep, RetimeStep, RetargetStep, RootMotionStep, JoinStep, LoopStep,
-               CartoonStep, SpringsStep>
+  std::variant<PlainStep, TrimStep, RateStep, RetimeStep, RetargetStep, JoinStep, LoopStep, CartoonStep, SpringsStep>
       what;
 };
 
 struct EditOptions {
-  std::filesystem::path in, out;
+  std::vector<std::filesystem::path> ins;  // Files, or folders of them.
+  std::filesystem::path out;
+  std::optional<std::string> extension;  // Of results in a folder, with its dot.
+  std::optional<int> jobs;
+  bool is_animation_only = false;
   std::vector<EditStep> steps;
-  std::optional<std::string> actor;  // Of takes.
+  std::optional<std::string> actor;  // Of recorded takes.
+  std::optional<std::string> take;   // Of FBX files.
   std::optional<std::filesystem::path> joint_map, target_joint_map;
   JoinOptions join;
   double cartoon_sigma_s = 0.08;
@@ -56,7 +60,8 @@ struct EditOptions {
   std::optional<std::filesystem::path> spring_example;
 };
 
-// Applies the steps in order, and tells `out` what they did. Throws InputError, and then writes nothing.
+// Applies the steps in order, and tells `out` what they did. Throws InputError, and then has written nothing for the
+// file that failed.
 void Edit(const EditOptions& options, std::ostream& out);
 
 }  // namespace driftless

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <ostream>
+#include <algorithm>
 
 #include "base/finding.h"
 #include "base/line_reader.h"
@@ -24,48 +24,40 @@ std::size_t ChooseActor(const RecordedTake& take, const std::optional<std::strin
 }
 
 // All its actors are tracked, as they hide each other.
-SuitRecording SolveActor(const std::filesystem::path& path, const std::optional<std::string>& name, std::ostream& out) {
+EditInput SolveActor(const std::filesystem::path& path, const std::optional<std::string>& name,
+                     const ProgressCallback& on_progress) {
   RecordedTake take = ReadRecordedTake(path, {});
   const std::size_t chosen = ChooseActor(take, name);
   ProcessOptions& options = take.job.options;
   for (ActorOptions& actor : options.actors) actor.out = "/dev/null";
-  std::optional<SuitRecording> solved;
+  std::optional<EditInput> solved;
   options.on_solved = [&](std::size_t index, const SolvedActor& actor) {
-    if (index == chosen) solved = MakeSuitRecording(actor.clip, actor.performance->suit().humanoid, path.string());
+    if (index == chosen) solved = {DeliveryOf(actor).motion};
   };
-  ProgressBar bar;
-  ProcessSummary summary = Process(options, [&](std::string_view task, double done) { bar.Show(task, done); });
+  ProcessSummary summary = Process(options, on_progress);
   std::ranges::copy(summary.actors[chosen], std::back_inserter(summary.footage));
-  for (const auto& [label, text] : summary.footage) {
-    if (label == "Warning") PrintLine(label, text, out);
-  }
-  return std::move(solved).value();
+  std::ranges::copy_if(summary.footage, std::back_inserter(solved.value().warnings),
+                       [](const Finding& finding) { return finding.first == "Warning"; });
+  return std::move(*solved);
+}
+
+EditInput ReadFile(const std::filesystem::path& path, const EditOptions& options) {
+  MotionFile file = ReadMotionFile(path, options.joint_map, options.take);
+  EditInput input{{TakeRecording(file), std::move(file.face), file.time_code}};
+  if (file.rigged)
+    input.rig = std::make_shared<const CharacterFile>(CharacterFile{CharacterOf(input.motion.body), file.rigged});
+  return input;
 }
 
 }  // namespace
 
-EditedMotion ReadMotion(const std::filesystem::path& path, const EditOptions& options, std::ostream& out) {
-  SuitRecording motion =
-      IsTake(path) ? SolveActor(path, options.actor, out) : LoadSuitRecording(path, options.joint_map);
-  const int first = std::exchange(motion.first_motion_frame, 0);
-  if (motion.clip.frame_count() <= first)
+EditInput ReadEditInput(const std::filesystem::path& path, const EditOptions& options,
+                        const ProgressCallback& on_progress) {
+  EditInput input = IsTake(path) ? SolveActor(path, options.actor, on_progress) : ReadFile(path, options);
+  if (input.motion.body.clip.frame_count() <= input.motion.body.first_motion_frame)
     throw InputError(fmt::format("{} has a skeleton but no motion; export the recorded frames too.", path.string()));
-  if (first > 0) motion.clip = motion.clip.Slice(first, motion.clip.frame_count());
-  return {std::move(motion), first > 0};
-}
-
-SuitRecording WithRestFrame(EditedMotion edited) {
-  SuitRecording& motion = edited.motion;
-  if (!edited.has_rest_frame) return std::move(motion);
-  const Clip& clip = motion.clip;
-  Clip rest = Clip::OfFrames(clip.skeleton(), clip.frame_time_s(), 1);
-  rest.SetPose(0, motion.standing_pose);
-  std::vector<double> values(rest.Values(0).begin(), rest.Values(0).end());
-  for (int frame = 0; frame < clip.frame_count(); ++frame)
-    std::ranges::copy(clip.Values(frame), std::back_inserter(values));
-  motion.clip = Clip(clip.skeleton(), clip.frame_time_s(), std::move(values));
-  motion.first_motion_frame = 1;
-  return std::move(motion);
+  input.had_rest_frame = DropRestFrame(input.motion);
+  return input;
 }
 
 }  // namespace driftless

@@ -1,18 +1,20 @@
 #pragma once
 
+#include "base/progress.h"
+#include "formats/export/delivery.h"
 #include "processing/edit/edit.h"
 
 namespace driftless {
 
-// A motion without its leading rest pose, which no edit may move or stretch.
-struct EditedMotion {
-  SuitRecording motion;
-  bool has_rest_frame = false;  // Its standing pose goes in front again.
+struct EditInput {
+  EditedMotion motion;  // Without its leading rest pose.
+  bool had_rest_frame = false;
+  std::shared_ptr<const CharacterFile> rig;  // An FBX's own.
+  std::vector<Finding> warnings;
 };
 
-// A BVH file, or a take's actor as `process` solves them. Throws InputError.
-EditedMotion ReadMotion(const std::filesystem::path& path, const EditOptions& options, std::ostream& out);
-
-SuitRecording WithRestFrame(EditedMotion edited);
+// A BVH or FBX file, or a take's actor as `process` solves them. Throws InputError.
+EditInput ReadEditInput(const std::filesystem::path& path, const EditOptions& options,
+                        const ProgressCallback& on_progress);
 
 }  // namespace driftless

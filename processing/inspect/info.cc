@@ -13,8 +13,7 @@
 
 #include "base/error.h"
 #include "base/line_reader.h"
-#include "formats/bvh/bvh.h"
-#include "formats/import/joint_map.h"
+#include "formats/import/suit_file.h"
 #include "formats/takes/take_reader.h"
 #include "motion/suit_recording.h"
 
@@ -36,11 +35,10 @@ struct Description {
 };
 
 Description Describe(const InfoOptions& options) {
-  Clip clip = ReadBvh(options.file);
-  Description description{clip.skeleton(), clip.frame_count(), clip.frame_time_s(),
-                          FindRoles(clip.skeleton(), options.joint_map)};
+  MotionFile file = ReadMotionFile(options.file, options.joint_map, options.take);
+  Description description{file.clip.skeleton(), file.clip.frame_count(), file.clip.frame_time_s(), file.humanoid};
   try {
-    description.person = MakeSuitRecording(std::move(clip), description.humanoid, options.file.string());
+    description.person = TakeRecording(file);
   } catch (const InputError& error) {
     description.problem = error.what();
   }
@@ -59,7 +57,7 @@ void PrintJson(const Description& description, std::ostream& out) {
   json["duration_s"] = RoundToThousandths(description.duration_s());
   json["height_m"] = person ? Json(RoundToThousandths(person->height_m)) : Json();
   json["unit"] = person ? Json(person->file_unit.name) : Json();
-  json["up_axis"] = person ? Json(person->file_is_z_up ? "Z" : "Y") : Json();
+  json["up_axis"] = person ? Json(person->file_up_axis) : Json();
   json["rest_frame"] = person ? Json(person->first_motion_frame > 0) : Json();
   json["roles"] = Json::object();
   for (const Role role : kAllRoles) {
@@ -85,7 +83,7 @@ void PrintText(const Description& description, std::ostream& out) {
   if (const std::optional<SuitRecording>& person = description.person) {
     print("Height", fmt::format("{:.2f} m", person->height_m));
     print("Unit", person->file_unit.name);
-    print("Up axis", person->file_is_z_up ? "Z" : "Y");
+    print("Up axis", person->file_up_axis);
     print("Rest frame", person->first_motion_frame > 0 ? "the first" : "none");
   }
   out << "Roles\n";

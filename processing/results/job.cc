@@ -53,7 +53,8 @@ std::vector<fs::path> InputsOf(const ProcessOptions& options) {
     AddNamed({video.path, video.background}, inputs);
     if (video.camera) inputs.push_back(CalibrationFileOf(*video.camera));
   }
-  for (const ActorOptions& actor : options.actors) AddNamed({actor.suit, actor.joint_map, actor.profile}, inputs);
+  for (const ActorOptions& actor : options.actors)
+    AddNamed({actor.suit, actor.joint_map, actor.profile, actor.character, actor.character_joint_map}, inputs);
   return inputs;
 }
 

@@ -115,6 +115,18 @@ std::vector<fs::path> FilesIn(const fs::path& folder, const std::vector<std::str
   return files;
 }
 
+Paths ListFiles(const Paths& named, const std::vector<std::string_view>& extensions) {
+  Paths files;
+  std::set<fs::path> seen;
+  for (const fs::path& path : named) {
+    std::error_code error;
+    for (const fs::path& file : fs::is_directory(path, error) ? FilesIn(path, extensions) : Paths{path}) {
+      if (seen.insert(RealPath(file)).second) files.push_back(file);
+    }
+  }
+  return files;
+}
+
 fs::path NotesFolder(const fs::path& results) { return results / ".driftless"; }
 
 ResultsFolder::ResultsFolder(const ProcessRequest& request)
@@ -142,6 +154,10 @@ std::string ResultsFolder::Claim(const std::string& wanted, const std::string& o
     claimed_.insert(key);
     return stem;
   }
+}
+
+std::string ResultsFolder::AsOwner(const fs::path& input) const {
+  return Printable(RealPath(input).lexically_relative(RealPath(*out_)).string());
 }
 
 void ResultsFolder::Name(const std::string& stem, ActorOptions& actor) const {

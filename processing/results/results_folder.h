@@ -14,6 +14,8 @@ bool NamesFolder(const std::filesystem::path& path);
 // Those with one of these extensions in any case, in order, without hidden ones. Throws InputError if there are none.
 std::vector<std::filesystem::path> FilesIn(const std::filesystem::path& folder,
                                            const std::vector<std::string_view>& extensions);
+// The files that are named, and those in the folders that are. Each comes once, however often it is named.
+Paths ListFiles(const Paths& named, const std::vector<std::string_view>& extensions);
 // Where batches keep what later calls need to know of the results in a folder.
 std::filesystem::path NotesFolder(const std::filesystem::path& results);
 
@@ -30,6 +32,8 @@ class ResultsFolder : public ResultStore {
   // Returns `wanted`, or that with a number if it belongs to another owner in this call or in any other, be it earlier
   // or running. So takes of one name never replace or stand in for each other. Throws InputError.
   std::string Claim(const std::string& wanted, const std::string& owner);
+  // A file as an owner. It is relative, so that it holds when the whole project is moved.
+  std::string AsOwner(const std::filesystem::path& input) const;
 
   void Name(const std::string& stem, ActorOptions& actor) const;
   void Name(const std::string& stem, ProcessOptions& take) const;

@@ -14,6 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::array<std::string_view, 4> kKeptExtensions = {".bvh", ".glb", ".fbx", ".csv"};
+
 std::optional<std::uintmax_t> PlainFileSize(const fs::path& path) {
   std::error_code missing;
   if (!fs::is_regular_file(fs::symlink_status(path, missing))) return std::nullopt;
@@ -80,8 +82,8 @@ void TakeResults::Prepare(Job& job) {
   options.on_solved = [this, &options, also = std::move(options.on_solved)](std::size_t actor,
                                                                             const SolvedActor& solved) {
     fs::path path = options.actors[actor].out;
-    for (const std::string_view extension : kExportExtensions) {
-      if (extension != ".bvh") Export(solved, AddFile(path.replace_extension(extension)));
+    for (const std::string_view extension : kKeptExtensions) {
+      if (extension != ".bvh") Export(DeliveryOf(solved), AddFile(path.replace_extension(extension)));
     }
     if (also) also(actor, solved);
   };
@@ -100,7 +102,7 @@ void TakeResults::Keep(Job& job) {
   for (const std::string& note : job.notes) add_finding(nullptr, {"Warning", note});
   for (std::size_t actor = 0; actor < job.options.actors.size(); ++actor) {
     fs::path name = job.options.actors[actor].out.filename();
-    for (const std::string_view extension : kExportExtensions) {
+    for (const std::string_view extension : kKeptExtensions) {
       stored["files"].push_back({{"name", name.replace_extension(extension).string()},
                                  {"format", extension.substr(1)},
                                  {"actor", job.actor_names[actor]}});

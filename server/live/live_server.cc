@@ -83,7 +83,7 @@ void LiveServer::AddOutput(const OutputConfig& config, EventLoop& loop) {
   const std::string subject = fmt::format("output {} ({})", outputs_.size() + 1, link.protocol->output_name);
   Output& output = *outputs_.emplace_back(new Output{config, {log_, subject, kNoteBurst}});
   const auto on_note = [&output](const std::string& sentence) { output.notes.Write(LogLevel::kInfo, sentence); };
-  if (config.skeleton) output.stand_in.emplace(RigOf(LoadCharacter(*config.skeleton, config.joint_map)));
+  if (config.skeleton) output.stand_in.emplace(RigOf(LoadCharacter(*config.skeleton, config.joint_map, "joint_map")));
   output.sender.emplace(loop, link, on_note);
   on_note(link.listens
               ? fmt::format("Serving clients on {}.", Address{link.address.host, output.sender->port()}.ToString())

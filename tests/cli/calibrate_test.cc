@@ -22,7 +22,7 @@ Words operator+(Words a, const Words& b) {
   return a;
 }
 
-double Figure(const std::string& text, const std::string& pattern) {
+double StatedNumber(const std::string& text, const std::string& pattern) {
   std::smatch match;
   EXPECT_TRUE(std::regex_search(text, match, std::regex(pattern))) << pattern << " in " << text;
   return match.empty() ? std::nan("") : std::stod(match[1]);
@@ -99,7 +99,7 @@ TEST_F(CalibrateTest, LeadsFromPicturesOfTheBoardToATrackedTake) {
       on_its_side({"-loop", "1", "-t", "0.2", "-i", SaveFloor("floor.pgm", truth)}, "", "floor.mp4");
   const std::string report = Succeed({"stage", floor, "--lens", lens});
   EXPECT_THAT(report, AllOf(HasSubstr("at rest in 5 of 5"), testing::Not(HasSubstr("Warning"))));
-  EXPECT_NEAR(Figure(report, R"(Height +([\d.]+))"), truth.PositionOnStage().y(), 0.02);
+  EXPECT_NEAR(StatedNumber(report, R"(Height +([\d.]+))"), truth.PositionOnStage().y(), 0.02);
   ExpectPlaced(truth, 0.03, 0.3);
 
   EXPECT_NEAR(RootError({{"--camera", Result()},
@@ -141,7 +141,7 @@ TEST_F(CalibrateTest, CoachesAtALiveCameraUntilItHasEnough) {
   const ProgramRun run = Calibrate(Words{"lens", waved.url(), "--out", Result(), "--seconds", "100"} + kSheet);
   EXPECT_THAT(run.err, HasSubstr("% covered"));
   EXPECT_THAT(run.out, HasSubstr("Nothing more needs filming"));
-  EXPECT_LT(Figure(run.out, R"(in (\d+) pictures)"), 300);
+  EXPECT_LT(StatedNumber(run.out, R"(in (\d+) pictures)"), 300);
   EXPECT_NEAR(ReadLens(Result()).camera.fx, camera_.fx, 2);
 
   const MjpegServer resting({ReadBytes(Ffmpeg({"-i", SaveFloor("floor.pgm", camera_), "-q:v", "3"}, "floor.jpg"))},
@@ -207,7 +207,7 @@ TEST_F(CalibrateTest, MeasuresRealWebcams) {
                                         "--squares", "4x5", "--square-size", "0.054", "--dictionary", "DICT_4X4_1000"});
     const Camera found = ReadLens(Result()).camera;
     EXPECT_NEAR(found.fx / reference_px, 1, 0.03) << report;
-    EXPECT_LT(Figure(report, R"(RMS +([\d.]+))"), 0.15);
+    EXPECT_LT(StatedNumber(report, R"(RMS +([\d.]+))"), 0.15);
     EXPECT_EQ(found.mirrored, name == std::string("cam_1"));
   }
 }
@@ -218,10 +218,10 @@ TEST_F(CalibrateTest, TakesOpenCvsPhotographsAndItsLens) {
   const Words board = {"--square-size", "0.04", "--marker-size", "0.02", "--dictionary", "DICT_6X6_250"};
   const std::string report = Succeed(Words{"lens", folder} + board);
   EXPECT_THAT(report, AllOf(HasSubstr("5 used"), HasSubstr("% uncertain")));
-  EXPECT_LT(Figure(report, R"(RMS +([\d.]+))"), 0.2);
+  EXPECT_LT(StatedNumber(report, R"(RMS +([\d.]+))"), 0.2);
   const std::string placed = Succeed(
       Words{"stage", folder / "chocclusion_original.jpg", "--lens", folder / "tutorial_camera_charuco.yml"} + board);
-  EXPECT_LT(Figure(placed, R"(RMS ([\d.]+))"), 0.2);
+  EXPECT_LT(StatedNumber(placed, R"(RMS ([\d.]+))"), 0.2);
 }
 
 TEST_F(CalibrateTest, PlacesTheBenchmarksCameraWellEnoughToTrack) {

@@ -80,11 +80,13 @@ TEST_F(CharacterTest, AVrmIsKnownByItsHumanoidWhateverItsNodesAreCalled) {
 
 TEST_F(CharacterTest, OneThatCannotBeMappedGetsItsMissingRolesListed) {
   const std::string text = ReplaceAll(ReplaceAll(Mannequin(1).dump(), "hand_l", "claw"), "calf_r", "stilt");
-  EXPECT_THAT([&] { Load(text); }, IsRefusedWith("Héro 1.GLTF", "left_hand, right_lower_leg"));
+  EXPECT_THAT([&] { Load(text); },
+              IsRefusedWith("Héro 1.GLTF", "left_hand, right_lower_leg", "with --target-joint-map"));
   const auto map = folder_.Write("map.txt", "left_hand = claw\r\nright_lower_leg = stilt\r\n");
   ExpectToWalkAlike(LoadCharacter(folder_ / "Héro 1.GLTF", map), 1);
   EXPECT_THAT([&] { Load("{}"); }, IsRefusedWith("no skeleton"));
-  EXPECT_THAT([&] { Load("", "hero.fbx"); }, IsRefusedWith("Blender"));
+  EXPECT_THAT([&] { Load("", "hero.fbx"); }, IsRefusedWith("hero.fbx", "empty"));
+  EXPECT_THAT([&] { Load("v 0 0 0", "hero.obj"); }, IsRefusedWith("hero.obj", ".glb, .gltf, .vrm, .fbx or .bvh"));
 }
 
 TEST_F(CharacterTest, AChainTooDeepForBvhIsRefused) {

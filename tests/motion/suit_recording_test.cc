@@ -218,10 +218,10 @@ TEST(SuitRecordingTest, CrawlsCartwheelsAndVaultsKeepTheirUp) {
     const Clip clip = ReadBvh(SharedPath("takes") / take / "suit.bvh");
     const Vector3d start = clip.GetJoint(0, 0).translation;
     for (const Clip& whole : {clip, WithRoot(clip, [&](Rigid3d& root) { root.translation = start; })}) {
-      EXPECT_FALSE(Understand(whole).file_is_z_up);
-      EXPECT_FALSE(Understand(whole.Slice(0, static_cast<int>(1 / clip.frame_time_s()))).file_is_z_up);
+      EXPECT_EQ(Understand(whole).file_up_axis, "Y");
+      EXPECT_EQ(Understand(whole.Slice(0, static_cast<int>(1 / clip.frame_time_s()))).file_up_axis, "Y");
     }
-    EXPECT_TRUE(Understand(Turned(clip, TurnDegrees(90, Vector3d::UnitX()))).file_is_z_up);
+    EXPECT_EQ(Understand(Turned(clip, TurnDegrees(90, Vector3d::UnitX()))).file_up_axis, "Z");
   }
 }
 

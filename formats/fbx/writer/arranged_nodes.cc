@@ -15,7 +15,7 @@ std::vector<bool> NodesOfSkeletons(const SceneGraph& scene) {
   const std::vector<SceneNode>& nodes = scene.nodes;
   std::vector<bool> is_joint(nodes.size()), is_below(nodes.size()), is_above(nodes.size());
   for (std::size_t node = 0; node < nodes.size(); ++node) is_joint[node] = nodes[node].is_joint;
-  for (const Skin& skin : scene.skins) {
+  for (const SceneSkin& skin : scene.skins) {
     std::map<int, std::size_t> joints_below;
     for (const int joint : skin.joints) {
       is_joint[joint] = true;

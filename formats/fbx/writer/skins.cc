@@ -42,7 +42,7 @@ std::vector<ClusterWeights> WeightsByJoint(const Mesh& mesh, std::size_t joint_c
 
 }  // namespace
 
-WrittenBinding::WrittenBinding(std::span<const Skin> skins, std::vector<SceneNode>& nodes)
+WrittenBinding::WrittenBinding(std::span<const SceneSkin> skins, std::vector<SceneNode>& nodes)
     : skins_(skins), nodes_(nodes), file_from_node_(nodes.size()) {
   const std::vector<Eigen::Affine3d> at_rest = FileFromNodes(nodes);
   std::vector<Eigen::Affine3d> user_at_rest(skins.size(), Eigen::Affine3d::Identity());
@@ -52,7 +52,7 @@ WrittenBinding::WrittenBinding(std::span<const Skin> skins, std::vector<SceneNod
   std::vector<bool> is_bound(nodes.size());
   FollowParents(is_bound);
   for (std::size_t index = 0; index < skins.size(); ++index) {
-    const Skin& skin = skins[index];
+    const SceneSkin& skin = skins[index];
     const auto shared = std::ranges::find_if(skin.joints, [&](int joint) { return is_bound[joint]; });
     file_from_mesh_.push_back(shared == skin.joints.end()
                                   ? PlaceMesh(skin, user_at_rest[index])
@@ -77,7 +77,7 @@ void WrittenBinding::AddSkin(const Mesh& mesh, int skin, std::int64_t geometry, 
   const std::int64_t deformer = document.Add({"Deformer", "Deformer", "Skin"}, mesh.name,
                                              {FbxField("Version", 101), FbxField("Link_DeformAcuracy", 50.0)});
   document.Connect(deformer, geometry);
-  const Skin& given = skins_[skin];
+  const SceneSkin& given = skins_[skin];
   std::vector<ClusterWeights> clusters = WeightsByJoint(mesh, given.joints.size());
   for (std::size_t joint = 0; joint < clusters.size(); ++joint) {
     const int node = given.joints[joint];
@@ -129,7 +129,7 @@ void WrittenBinding::FollowParents(const std::vector<bool>& is_bound) {
 
 // Any place gives the same animation, as long as the joints come out at their armature's scale. The best one has the
 // character stand where it should.
-Eigen::Affine3d WrittenBinding::PlaceMesh(const Skin& skin, const Eigen::Affine3d& file_from_node) const {
+Eigen::Affine3d WrittenBinding::PlaceMesh(const SceneSkin& skin, const Eigen::Affine3d& file_from_node) const {
   if (skin.joints.empty()) return file_from_node;
   const auto by_joint = [&](std::size_t joint) {
     return Eigen::Affine3d(file_from_node_[skin.joints[joint]] * skin.joint_from_mesh[joint]);

@@ -15,7 +15,7 @@ namespace driftless {
 class WrittenBinding {
  public:
   // Moves each skinned mesh's node to where it was bound.
-  WrittenBinding(std::span<const Skin> skins, std::vector<SceneNode>& nodes);
+  WrittenBinding(std::span<const SceneSkin> skins, std::vector<SceneNode>& nodes);
 
   void AddSkin(const Mesh& mesh, int skin, std::int64_t geometry, std::span<const WrittenModel> models,
                FbxDocument& document) const;
@@ -25,9 +25,9 @@ class WrittenBinding {
   // The frame of the node that holds the joint's skeleton.
   Eigen::Affine3d FileFromArmature(int joint) const;
   void FollowParents(const std::vector<bool>& is_bound);
-  Eigen::Affine3d PlaceMesh(const Skin& skin, const Eigen::Affine3d& file_from_node) const;
+  Eigen::Affine3d PlaceMesh(const SceneSkin& skin, const Eigen::Affine3d& file_from_node) const;
 
-  std::span<const Skin> skins_;
+  std::span<const SceneSkin> skins_;
   std::span<const SceneNode> nodes_;
   std::vector<Eigen::Affine3d> file_from_node_, file_from_mesh_;  // For each node, and for each skin.
 };

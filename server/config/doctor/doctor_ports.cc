@@ -66,7 +66,8 @@ void ExamineOutputs(const std::vector<OutputConfig>& outputs, EventLoop& loop, C
     const Link& link = outputs[index].link;
     const std::string label = fmt::format("output {}", index + 1);
     list.Try(label, [&] {
-      if (const auto& skeleton = outputs[index].skeleton) LoadCharacter(*skeleton, outputs[index].joint_map);
+      if (const auto& skeleton = outputs[index].skeleton)
+        LoadCharacter(*skeleton, outputs[index].joint_map, "joint_map");
       const PoseSender sender(loop, link, [](const std::string&) {});
       list.Pass(label, fmt::format(fmt::runtime(link.listens ? "{} is free for clients of {}." : "{} will be sent {}."),
                                    DescribeLink(link), link.protocol->output_name));

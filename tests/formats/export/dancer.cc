@@ -117,7 +117,7 @@ std::vector<Eigen::Vector3d> Dancer::SkinAt(int frame) const {
 
 std::string Dancer::ExportTo(const std::filesystem::path& path) const {
   OutputFile file(path);
-  Export(actor_, file);
+  Export(DeliveryOf(actor_), file);
   file.Commit();
   return path;
 }

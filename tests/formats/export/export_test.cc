@@ -1,7 +1,6 @@
 #include <set>
 
-#include "formats/gltf/writer/bound_body.h"
-#include "formats/solved/tracks.h"
+#include "formats/export/body_scene.h"
 #include "motion/skeleton.h"
 #include "tests/formats/export/dancer.h"
 #include "tests/motion/sample_clips.h"
@@ -23,16 +22,15 @@ TEST(ExportTest, ChoosesTheFormatByTheExtensionInAnyCase) {
   const Dancer dancer({.frames = 2});
   EXPECT_THAT(ReadBytes(dancer.ExportTo(folder / "a.GLB")), StartsWith("glTF"));
   EXPECT_THAT(ReadBytes(dancer.ExportTo(folder / "a.csv")), StartsWith("frame,"));
-  for (const char* name : {"a.bvh", "a.take2", "glb"}) {
+  for (const char* name : {"a.bvh", "glb"}) {
     EXPECT_NO_THROW(CheckExportName(name));
     EXPECT_EQ(ReadBytes(dancer.ExportTo(folder / name)), BvhText(dancer.actor().clip));
   }
 }
 
 TEST(ExportTest, RefusesFormatsThatItDoesNotWrite) {
-  EXPECT_THROW(CheckExportName("a.c3d"), UsageError);
-  EXPECT_THAT([] { CheckExportName("a.GLTF"); }, IsRefusedWith("a.GLTF", "end the name in .glb"));
-  EXPECT_THAT([] { CheckExportName("a.fbx"); }, IsRefusedWith("a.fbx", ".glb", "Blender"));
+  EXPECT_THROW(CheckExportName("a.mot"), UsageError);
+  EXPECT_THAT([] { CheckExportName("a.GLTF"); }, IsRefusedWith("a.GLTF", ".bvh, .glb, .fbx, .vrma, .c3d, .trc, .csv"));
   for (const std::string_view extension : kExportExtensions) {
     EXPECT_NO_THROW(CheckExportName("a" + std::string(extension)));
   }
@@ -42,9 +40,9 @@ TEST(ExportTest, RefusesWhatAGlbCannotHold) {
   const ScratchFolder folder;
   Skeleton skeleton{std::vector<Joint>(1000, {.parent = 0})};
   skeleton.joints[0] = {.channels = {Channel::kXposition}};
-  const SolvedActor actor{.clip = Clip(skeleton, 0.01, std::vector<double>(100'001))};
+  const Delivery delivery{.motion = {{Clip(skeleton, 0.01, std::vector<double>(100'001))}}};
   OutputFile file(folder / "long.glb");
-  EXPECT_THAT([&] { Export(actor, file); }, IsRefusedWith("long.glb", "100001 frames", ".bvh"));
+  EXPECT_THAT([&] { Export(delivery, file); }, IsRefusedWith("long.glb", "100001 frames", ".bvh"));
 }
 
 TEST(ExportTest, BvhKeepsEveryNameThatCameFromABvh) {
@@ -127,21 +125,22 @@ TEST(ExportTest, TracksHaveNoSignFlipsAndNoIdleTranslations) {
     values[0] = 1;
     return values;
   }());
-  const JointTrack hips = TrackOf(clip, 0);
-  EXPECT_GT(hips.rotations[0].dot(hips.rotations[1]), 0.99);
-  EXPECT_EQ(hips.translations.size(), 2);
-  EXPECT_EQ(TrackOf(clip, 1).translations.size(), 1);
+  const auto [scene, binding] = SkeletonScene(clip.skeleton(), ZeroPose(clip.skeleton()), 1);
+  const std::vector<NodeTrack> tracks = AnimateNodes(clip, binding, scene).nodes;
+  EXPECT_GT(tracks[0].rotations[0].dot(tracks[0].rotations[1]), 0.99);
+  EXPECT_EQ(tracks[0].translations.size(), 2);
+  EXPECT_TRUE(tracks[1].translations.empty());
 }
 
 TEST(ExportTest, TheBodyStandsOnTheFloorWithItsNormalsOutwards) {
   const Dancer dancer({.frames = 1});
-  const BoundBody body = BindBody(*dancer.actor().performance);
+  const Surface body = BodyScene(*dancer.actor().performance, {}, 1).scene.meshes[0].surfaces[0];
   const auto [sole, crown] =
-      std::ranges::minmax(body.vertices, {}, [](const BoundBody::Vertex& vertex) { return vertex.position.y(); });
-  EXPECT_NEAR(sole.position.y(), 0, 1e-6);
-  EXPECT_NEAR(crown.position.y(), 1.06 * kPersonHeightM, 0.04);
-  EXPECT_LT(sole.normal.y(), -0.7);
-  EXPECT_GT(crown.normal.y(), 0.7);
+      std::ranges::minmax_element(body.positions, {}, [](const Eigen::Vector3f& at) { return at.y(); });
+  EXPECT_NEAR(sole->y(), 0, 1e-6);
+  EXPECT_NEAR(crown->y(), 1.06 * kPersonHeightM, 0.04);
+  EXPECT_LT(body.normals[sole - body.positions.begin()].y(), -0.7);
+  EXPECT_GT(body.normals[crown - body.positions.begin()].y(), 0.7);
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ std::vector<std::string> AddedCells(void (*write)(const SolvedActor&, std::ostre
 }
 
 TEST(TablesTest, TimeCodesAndTheFaceFollowAllOtherColumns) {
-  EXPECT_THAT(AddedCells(WriteJointCsv),
+  EXPECT_THAT(AddedCells([](const SolvedActor& actor, std::ostream& csv) { WriteJointCsv(actor, actor.clip, csv); }),
               testing::ElementsAre(R"(,time_code,face.jawOpen,"face.a;'=1?","face.a;'=1?_2",face.qx_3)",
                                    ",01:02:03:04,0.2500,0.0000,0.0000,0.0000",
                                    R"(,"01:02:03;05",1.0000,0.0000,0.0000,0.5000)"));

@@ -248,7 +248,7 @@ std::vector<Eigen::Vector3d> VerticesOnStage(const SceneGraph& scene, const Anim
       const Eigen::Vector3d point = points[vertex].cast<double>();
       vertices.push_back(scene.nodes[node].skin < 0 ? stage_from_node[node] * point : Eigen::Vector3d(0, 0, 0));
       for (int place = 0; place < surface.influences_per_vertex; ++place) {
-        const Skin& skin = scene.skins.at(scene.nodes[node].skin);
+        const SceneSkin& skin = scene.skins.at(scene.nodes[node].skin);
         const auto [joint, weight] = surface.influences.at(vertex * surface.influences_per_vertex + place);
         vertices.back() +=
             weight * (stage_from_node.at(skin.joints.at(joint)) * (skin.joint_from_mesh.at(joint) * point));

@@ -84,7 +84,7 @@ SeenPoints VerticesAt(const AnimatedScene& truth, int node, int frame) {
       Eigen::Vector3d in_file = file_from_node[node] * position;
       if (scene.nodes[node].skin >= 0) in_file.setZero();
       for (int slot = 0; scene.nodes[node].skin >= 0 && slot < surface.influences_per_vertex; ++slot) {
-        const Skin& skin = scene.skins[scene.nodes[node].skin];
+        const SceneSkin& skin = scene.skins[scene.nodes[node].skin];
         const auto [joint, weight] = surface.influences[vertex * surface.influences_per_vertex + slot];
         in_file += weight * (file_from_node[skin.joints[joint]] * (skin.joint_from_mesh[joint] * position));
       }
