@@ -55,9 +55,10 @@ fs::path ChooseTemporaryPath(const fs::path& path, const std::optional<fs::path>
 }
 
 // Returns errno, or 0.
-int WriteThroughStream(const fs::path& path, const std::function<void(std::ostream&)>& write) {
+int WriteThroughStream(const fs::path& path, const std::function<void(std::ostream&)>& write,
+                       std::ios::openmode mode = {}) {
   errno = 0;
-  std::ofstream file(path, std::ios::binary);
+  std::ofstream file(path, std::ios::binary | mode);
   if (file) write(file);
   file.close();
   if (file) return 0;
@@ -120,6 +121,11 @@ OutputFile::~OutputFile() { unlink(temporary_path_.c_str()); }
 
 void OutputFile::Write(const std::function<void(std::ostream&)>& write) {
   if (const int error = WriteThroughStream(temporary_path_, write)) FailToWrite(path_, error);
+}
+
+void OutputFile::Append(std::string_view bytes) {
+  const auto write = [&](std::ostream& file) { file << bytes; };
+  if (const int error = WriteThroughStream(temporary_path_, write, std::ios::app)) FailToWrite(path_, error);
 }
 
 void OutputFile::Commit() {

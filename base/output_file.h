@@ -26,6 +26,7 @@ class OutputFile {
 
   // Fills the temporary file through a stream. Throws InputError if the disk does not take it all.
   void Write(const std::function<void(std::ostream&)>& write);
+  void Append(std::string_view bytes);
   void Commit();
 
  private:

@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/flag_types.h"
 #include "server/console/serve.h"
+#include "server/console/takes/export_take.h"
 #include "server/console/takes/solve_take.h"
 
 namespace driftless {
@@ -22,6 +23,20 @@ void AddServe(CLI::App& app) {
   CLI::App& job = *app.add_subcommand(console::kSolveCommand)->group("");
   job.add_option("take", *take)->required();
   job.callback([take] { console::SolveTake(*take, std::cout); });
+
+  const auto wanted = std::make_shared<console::TakeExport>();
+  CLI::App& exporting = *app.add_subcommand(console::kExportCommand)->group("");
+  exporting.add_option("take", wanted->take)->required();
+  exporting.add_option("solved", wanted->solved)->required();
+  exporting.add_option("actor", wanted->actor)->required();
+  exporting.add_option("out", wanted->out)->required();
+  exporting.add_option("character", wanted->character);
+  AddAnimationOnly(exporting, wanted->is_animation_only);
+  exporting.callback([wanted] { console::ExportTake(*wanted); });
+
+  CLI::App& checking = *app.add_subcommand(console::kCharacterCommand)->group("");
+  checking.add_option("file", wanted->character)->required();
+  checking.callback([wanted] { console::CheckCharacter(*wanted->character); });
 }
 
 }  // namespace driftless

@@ -10,9 +10,14 @@
 
 #include "server/http/request_reader.h"
 #include "server/http/site.h"
+#include "server/http/upload.h"
 
 namespace driftless::http {
 namespace {
+
+constexpr std::uint64_t kPieceBytes = 256 << 10;
+
+Refusal TooBusy() { return {503, "The console has too many requests waiting; try again in a moment."}; }
 
 // One request at a time: head, body, handler, answer. It has at most one read or write under way.
 class HttpConnection : public Member, public std::enable_shared_from_this<HttpConnection> {
@@ -52,8 +57,12 @@ class HttpConnection : public Member, public std::enable_shared_from_this<HttpCo
     destination_ = site_.router.Direct(head_, peer());
     if (auto* reply = std::get_if<Reply>(&destination_)) return Answer(std::move(*reply));
     if (auto* channel = std::get_if<const Channel*>(&destination_)) return Upgrade(**channel);
-    if (reader_->awaits_continue()) return Send("HTTP/1.1 100 Continue\r\n\r\n", &HttpConnection::ReadBody);
-    ReadBody();
+    auto* call = std::get_if<Call>(&destination_);
+    reader_->LimitBody(call != nullptr ? call->route->most_body_bytes : kMostBodyBytes);
+    const Step read =
+        call != nullptr && call->route->upload_path ? &HttpConnection::ReadUpload : &HttpConnection::ReadBody;
+    if (reader_->awaits_continue()) return Send("HTTP/1.1 100 Continue\r\n\r\n", read);
+    (this->*read)();
   }
 
   void ReadBody() {
@@ -61,16 +70,37 @@ class HttpConnection : public Member, public std::enable_shared_from_this<HttpCo
     if (!body) return Receive(&HttpConnection::ReadBody);
     auto* call = std::get_if<Call>(&destination_);
     if (call == nullptr) return Answer(site_.router.AnswerSignIn(head_, peer(), *body));
-    const Route& route = *call->route;
     call->request.body = *std::move(body);
-    const bool is_taken = Delegate(
-        route.is_slow ? site_.slow_workers : site_.quick_workers,
-        [&route, request = std::move(call->request), &on_note = site_.options.on_note] {
-          return RunHandler(route, request, on_note);
-        },
-        &HttpConnection::Answer);
-    if (!is_taken) throw Refusal(503, "The console has too many requests waiting; try again in a moment.");
-    if (!route.is_open) idle_since_.reset();
+    Handle();
+  }
+
+  // Nothing more is read while a piece is written, so a slow disk slows the sender.
+  void ReadUpload() {
+    std::optional<std::string> piece = reader_->ReadPiece(received_, kPieceBytes);
+    if (!piece) return Receive(&HttpConnection::ReadUpload);
+    idle_since_.reset();
+    if (!upload_) upload_ = std::make_shared<Upload>(std::get<Call>(destination_));
+    const auto store = [upload = upload_, bytes = *std::move(piece), &on_note = site_.options.on_note] {
+      return upload->Store(bytes, on_note);
+    };
+    if (!Delegate(site_.file_workers, store, &HttpConnection::GoOnUploading)) throw TooBusy();
+  }
+
+  void GoOnUploading(Reply failure) {
+    if (failure.response.status != 200) return Answer(std::move(failure));
+    SetDeadline(limits().request_time);
+    if (reader_->has_ended()) std::get<Call>(destination_).request.upload = std::exchange(upload_, {})->file();
+    Take(reader_->has_ended() ? &HttpConnection::Handle : &HttpConnection::ReadUpload);
+  }
+
+  void Handle() {
+    auto& [route, request] = std::get<Call>(destination_);
+    const auto run = [route = route, request = std::move(request), &on_note = site_.options.on_note] {
+      return RunHandler(*route, request, on_note);
+    };
+    if (!Delegate(route->is_slow ? site_.slow_workers : site_.quick_workers, run, &HttpConnection::Answer))
+      throw TooBusy();
+    if (!route->is_open) idle_since_.reset();
   }
 
   void Upgrade(const Channel& channel) {
@@ -84,6 +114,7 @@ class HttpConnection : public Member, public std::enable_shared_from_this<HttpCo
 
   void Answer(Reply reply) {
     is_answering_ = true;
+    upload_.reset();
     keeps_alive_ = keeps_alive_ && reader_ && reader_->keeps_alive();
     std::string header = HeaderOf(reply, keeps_alive_);
     if (head_.method != "HEAD" && reply.response.status != 204) rest_ = std::move(reply);
@@ -91,7 +122,6 @@ class HttpConnection : public Member, public std::enable_shared_from_this<HttpCo
   }
 
   void SendRest() {
-    constexpr std::uint64_t kPieceBytes = 256 << 10;
     if (!rest_.response.body.empty()) return Send(std::exchange(rest_.response.body, {}), &HttpConnection::SendRest);
     if (rest_.file_bytes == 0) return Finish();
     const auto read = [file = rest_.file, size = std::min(rest_.file_bytes, kPieceBytes)] {
@@ -99,7 +129,7 @@ class HttpConnection : public Member, public std::enable_shared_from_this<HttpCo
       piece.resize(std::fread(piece.data(), 1, size, file.get()));
       return Reply{.response = {.body = std::move(piece)}};
     };
-    if (!Delegate(site_.file_readers, read, &HttpConnection::SendPiece)) Close();
+    if (!Delegate(site_.file_workers, read, &HttpConnection::SendPiece)) Close();
   }
 
   void SendPiece(Reply piece) {
@@ -205,6 +235,7 @@ class HttpConnection : public Member, public std::enable_shared_from_this<HttpCo
   std::optional<RequestReader> reader_;
   Head head_;
   Destination destination_;
+  std::shared_ptr<Upload> upload_;
 
   bool is_answering_ = false;
   bool keeps_alive_ = true;

@@ -87,15 +87,15 @@ Reply RunHandler(const Route& route, const Request& request, const OnNote& on_no
 }
 
 Fields SafetyFields(bool is_sandboxed) {
-  return {
-      {"Content-Security-Policy",
-       is_sandboxed ? "sandbox; default-src 'none'; img-src data:; style-src 'unsafe-inline'; frame-ancestors 'self'"
-                    : "default-src 'self'; img-src 'self' blob: data:; connect-src 'self'; frame-ancestors 'none'; "
-                      "base-uri 'none'; form-action 'self'"},
-      {"X-Content-Type-Options", "nosniff"},
-      {"Cross-Origin-Resource-Policy", "same-origin"},
-      {"Referrer-Policy", "same-origin"},
-      {"Cache-Control", "no-store"}};
+  return {{"Content-Security-Policy",
+           is_sandboxed
+               ? "sandbox; default-src 'none'; img-src data:; style-src 'unsafe-inline'; frame-ancestors 'self'"
+               : "default-src 'self'; img-src 'self' blob: data:; connect-src 'self' blob:; frame-ancestors 'none'; "
+                 "base-uri 'none'; form-action 'self'"},
+          {"X-Content-Type-Options", "nosniff"},
+          {"Cross-Origin-Resource-Policy", "same-origin"},
+          {"Referrer-Policy", "same-origin"},
+          {"Cache-Control", "no-store"}};
 }
 
 // RFC 6266: plain ASCII for clients such as curl, and then the whole name as RFC 8187 has it.

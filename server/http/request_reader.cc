@@ -6,8 +6,10 @@
 
 #include <fmt/core.h>
 
+#include <boost/beast/core/buffers_to_string.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http/basic_dynamic_body.hpp>
 #include <boost/beast/http/parser.hpp>
-#include <boost/beast/http/string_body.hpp>
 #include <boost/beast/websocket/rfc6455.hpp>
 
 #include "base/line_reader.h"
@@ -24,18 +26,20 @@ Refusal HeaderTooLong() {
                            kMostHeaderBytes >> 10)};
 }
 
-Refusal BodyTooLong() {
-  return {413, fmt::format("The request's body is over {} KiB; send less.", kMostBodyBytes >> 10)};
+Refusal BodyTooLong(std::uint64_t most_bytes) {
+  const bool is_large = most_bytes >= 1 << 20;
+  return {413, fmt::format("The request's body is over {} {}iB; send less.", most_bytes >> (is_large ? 20 : 10),
+                           is_large ? 'M' : 'K')};
 }
 
 }  // namespace
 
-struct RequestReader::Parser : wire::request_parser<wire::string_body> {};
+struct RequestReader::Parser : wire::request_parser<wire::basic_dynamic_body<boost::beast::flat_buffer>> {};
 
 RequestReader::RequestReader() : parser_(std::make_unique<Parser>()) {
   // The parser forgets the lines that it has taken, so ReadHead() does the exact count.
   parser_->header_limit(2 * kMostHeaderBytes);
-  parser_->body_limit(kMostBodyBytes);
+  parser_->body_limit(UINT64_MAX);  // It depends on the route.
 }
 
 RequestReader::~RequestReader() = default;
@@ -67,7 +71,14 @@ std::optional<Head> RequestReader::ReadHead(std::string& bytes) {
   return head;
 }
 
-std::optional<std::string> RequestReader::ReadBody(std::string& bytes) {
+void RequestReader::LimitBody(std::uint64_t most_bytes) {
+  parser_->body_limit(most_body_bytes_ = most_bytes);  // That checks chunks.
+  if (parser_->content_length().value_or(0) > most_bytes) throw BodyTooLong(most_bytes);
+}
+
+std::optional<std::string> RequestReader::ReadBody(std::string& bytes) { return ReadPiece(bytes, SIZE_MAX); }
+
+std::optional<std::string> RequestReader::ReadPiece(std::string& bytes, std::size_t least_bytes) {
   // Chunks never end in less than "0\r\n\r\n", and Beast 1.74 asserts if that comes in pieces.
   const std::size_t fewest_bytes = parser_->chunked() ? 5 : 1;
   std::size_t used = 0;
@@ -77,10 +88,16 @@ std::optional<std::string> RequestReader::ReadBody(std::string& bytes) {
     used += step;
   }
   bytes.erase(0, used);
-  if (parser_->is_done()) return std::move(parser_->get().body());
-  if (bytes.size() > kMostHeaderBytes) throw BodyTooLong();  // A chunk's own header, or a trailer, that never ends.
-  return std::nullopt;
+  boost::beast::flat_buffer& body = parser_->get().body();
+  // What is left unparsed is then a chunk's own header, or a trailer, that never ends.
+  if (!has_ended() && bytes.size() > kMostHeaderBytes) throw BodyTooLong(most_body_bytes_);
+  if (!has_ended() && body.size() < least_bytes) return std::nullopt;
+  std::string piece = boost::beast::buffers_to_string(body.data());
+  body.clear();
+  return piece;
 }
+
+bool RequestReader::has_ended() const { return parser_->is_done(); }
 
 bool RequestReader::has_begun() const { return parser_->got_some(); }
 
@@ -96,7 +113,7 @@ std::size_t RequestReader::Parse(std::string_view bytes) {
   boost::system::error_code error;
   const std::size_t used = parser_->put(boost::asio::const_buffer(bytes.data(), bytes.size()), error);
   if (error == wire::error::header_limit) throw HeaderTooLong();
-  if (error == wire::error::body_limit) throw BodyTooLong();
+  if (error == wire::error::body_limit) throw BodyTooLong(most_body_bytes_);
   if (error && error != wire::error::need_more) {
     throw Refusal(400, fmt::format("The request is malformed ({}); send plain HTTP/1.1.", error.message()));
   }

@@ -4,9 +4,13 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <vector>
+
+#include "base/output_file.h"
+#include "server/http/limits.h"
 
 namespace driftless::http {
 
@@ -15,6 +19,7 @@ struct Request {
   std::vector<std::string> arguments;  // The path's segments that stand at the pattern's "{}".
   std::map<std::string, std::string> query;
   std::string body;
+  std::shared_ptr<OutputFile> upload;  // In place of the body, if the route takes one. The handler commits it.
 };
 
 struct Response {
@@ -45,6 +50,10 @@ struct Route {
   std::function<Response(const Request&)> handle;
   bool is_slow = false;  // It may take over a second. Such routes have workers of their own, and hold up no others.
   bool is_open = false;  // It needs no token.
+  // If given, the body goes to a file as it comes. This names the file, on a worker thread, and may throw as `handle`
+  // does.
+  std::function<std::filesystem::path(const Request&)> upload_path;
+  std::uint64_t most_body_bytes = kMostBodyBytes;
 };
 
 using Routes = std::vector<Route>;

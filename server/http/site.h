@@ -54,8 +54,8 @@ struct Site {
   Roster roster{options.limits};
   WorkerPool quick_workers{4, options.limits.quick_requests};
   WorkerPool slow_workers{2, options.limits.slow_requests};
-  // So that a slow disk holds up no stream. A connection has one read at a time.
-  WorkerPool file_readers{2, 2 * options.limits.connections};
+  // So that a slow disk holds up no stream. A connection has one read or write at a time.
+  WorkerPool file_workers{2, 2 * options.limits.connections};
 };
 
 // Answers the socket's requests, or tells it that there is no room.

@@ -222,6 +222,32 @@ test("the report opens, and every format downloads", async ({ page, studio, foot
   expect(errors[errors.length >> 1]).toBeLessThan(0.15);
 });
 
+test("the user's character plays the take, and downloads", async ({ page, studio, expectedErrors }) => {
+  await page.goto(`${studio.server.url}/#/takes`);
+  const panel = page.getByRole("region", { name: "Character" });
+  const add = (name, buffer) => panel.locator("input[type=file]").setInputFiles({ name, mimeType: "", buffer });
+  const { content: grey } = await download(button(panel, "Export"));
+
+  expectedErrors.push(/422/);
+  await add("cut.glb", grey.subarray(0, 5000));
+  await expect(panel).toContainText("cut.glb: it is cut short");
+
+  const MAGENTA = [255, 0, 255];
+  const magenta = grey.toString("latin1").replace(/(?<="baseColorFactor":)\[.*?]/, (was) => "[1,0,1,1]".padEnd(was.length));
+  expect(await countPixels(stage(page), MAGENTA)).toBe(0);
+  await add("Héro & co.glb", Buffer.from(magenta, "latin1"));
+  await expect(panel.getByRole("combobox", { name: "Character" })).toHaveValue("Héro & co.glb");
+  await page.reload();
+  await page.getByRole("slider").click();
+  await expect.poll(() => countPixels(stage(page), MAGENTA)).toBeGreaterThan(200);
+
+  await field(panel, "Format").selectOption("FBX");
+  const { name, content } = await download(button(panel, "Export"));
+  expect([name.endsWith("Héro & co.fbx"), content.toString("latin1", 0, 11)]).toEqual([true, "Kaydara FBX"]);
+  await panel.getByRole("combobox", { name: "Character" }).selectOption("Driftless's body");
+  await expect.poll(() => countPixels(stage(page), MAGENTA)).toBe(0);
+});
+
 test("after a restart the page comes back by itself, and nothing is lost", async ({ page, studio, expectedErrors }) => {
   await page.goto(`${studio.server.url}/#/live`);
   await expect(connection(page)).toHaveText("Connected");

@@ -1,7 +1,12 @@
 #include "server/console/takes/child_program.h"
 
 #include <fcntl.h>
+#include <fmt/core.h>
+#include <linux/ioprio.h>
+#include <sched.h>
 #include <spawn.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -31,10 +36,8 @@ pid_t Spawn(std::vector<std::string> command, int output) {
   return child;
 }
 
-}  // namespace
-
-bool RunChild(const std::vector<std::string>& command, const std::stop_token& stop,
-              const std::function<void(const std::string&)>& on_line) {
+bool RunToItsEnd(const std::vector<std::string>& command, const std::stop_token& stop,
+                 const std::function<void(const std::string&)>& on_line) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category(), "pipe");
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> output(fdopen(ends[0], "r"), std::fclose);
@@ -52,6 +55,28 @@ bool RunChild(const std::vector<std::string>& command, const std::stop_token& st
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
   return WIFEXITED(status) && WEXITSTATUS(status) == 0;
+}
+
+}  // namespace
+
+std::string RunChild(const std::vector<std::string>& command, const std::stop_token& stop,
+                     const std::function<void(const std::string&)>& on_line) try {
+  constexpr std::string_view kFailureMark = "driftless: ";
+  std::string failure = "The job ended without a word, as when memory runs out; try again.";
+  const bool has_succeeded = RunToItsEnd(command, stop, [&](const std::string& line) {
+    if (line.starts_with(kFailureMark)) failure = line.substr(kFailureMark.size());
+    if (on_line) on_line(line);
+  });
+  return has_succeeded ? "" : failure;
+} catch (const std::system_error& error) {
+  return fmt::format("The job cannot be started ({}); restart the server.", error.what());
+}
+
+void YieldToEverything() {
+  const sched_param none{};
+  sched_setscheduler(0, SCHED_IDLE, &none);
+  syscall(SYS_ioprio_set, IOPRIO_WHO_PROCESS, 0, IOPRIO_PRIO_VALUE(IOPRIO_CLASS_IDLE, 0));
+  prctl(PR_SET_PDEATHSIG, SIGTERM);  // If the server is killed.
 }
 
 }  // namespace driftless::console

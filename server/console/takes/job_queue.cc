@@ -58,18 +58,12 @@ void JobQueue::Run(const std::stop_token& stop) {
   }
 }
 
-std::string JobQueue::Solve(Job& job) try {
-  constexpr std::string_view kFailureMark = "driftless: ";
-  std::string failure = "The solver ended without a word, as when memory runs out; try again.";
-  const auto on_line = [&](const std::string& line) {
-    if (line.starts_with(kFailureMark)) failure = line.substr(kFailureMark.size());
+std::string JobQueue::Solve(Job& job) {
+  return RunChild({program_, kSolveCommand, job.take.path}, job.cancellation.get_token(), [&](const std::string& line) {
     const Json progress = Json::parse(line, nullptr, /*allow_exceptions=*/false);
     const std::scoped_lock lock(mutex_);
     if (progress.is_object()) job.described.update(progress);
-  };
-  return RunChild({program_, kSolveCommand, job.take.path}, job.cancellation.get_token(), on_line) ? "" : failure;
-} catch (const std::system_error& error) {
-  return fmt::format("The solver cannot be started ({}); restart the server.", error.what());
+  });
 }
 
 }  // namespace driftless::console

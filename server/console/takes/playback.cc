@@ -11,10 +11,11 @@ constexpr double kPlaybackRate = 30, kMostPlaybackFrames = 20000;
 
 }  // namespace
 
-PlaybackTrack::PlaybackTrack(std::string name, Puppet puppet, double duration_s)
+PlaybackTrack::PlaybackTrack(std::string name, Puppet puppet, double duration_s, double start_s)
     : name_(std::move(name)),
       puppet_(std::move(puppet)),
-      interval_s_(std::max(1 / kPlaybackRate, duration_s / (kMostPlaybackFrames - 2))) {}
+      interval_s_(std::max(1 / kPlaybackRate, duration_s / (kMostPlaybackFrames - 2))),
+      start_s_(start_s) {}
 
 void PlaybackTrack::Add(double time_s, const PoseStatus& status, const Rigid3d& root, const Rigid3d& suit_root,
                         const Pose& pose) {
@@ -36,12 +37,16 @@ Json PlaybackTrack::Header() const {
                       {"to", Rounded(records_[stretch.last].video_time_s, 3)},
                       {"reasons", stretch.reasons}});
   }
-  return {{"name", name_}, {"frame_count", records_.size()}, {"body", puppet_.Mesh()}, {"doubts", doubts}};
+  return {{"name", name_},
+          {"start", Rounded(start_s_, 4)},
+          {"frame_count", records_.size()},
+          {"body", puppet_.Mesh()},
+          {"doubts", doubts}};
 }
 
 PlaybackTrack SolvedTrack(const SolvedActor& actor, double duration_s) {
   const SuitRecording& suit = actor.performance->suit();
-  PlaybackTrack track(actor.name, Puppet(actor.performance->body()), duration_s);
+  PlaybackTrack track(actor.name, Puppet(actor.performance->body()), duration_s, RecordOf(actor, 0).video_time_s);
   const auto hips_of = [&](const Pose& pose) {
     return WorldPoses(suit.clip.skeleton(), pose)[suit.humanoid[Role::kHips]];
   };

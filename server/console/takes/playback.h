@@ -9,7 +9,7 @@ namespace driftless::console {
 // One actor's frames, thinned as they come.
 class PlaybackTrack {
  public:
-  PlaybackTrack(std::string name, Puppet puppet, double duration_s);
+  PlaybackTrack(std::string name, Puppet puppet, double duration_s, double start_s = 0);
 
   bool Wants(double time_s) const { return time_s >= next_s_; }
   // For a time that it wants. `pose` is on the stage, and has the puppet's joints.
@@ -22,6 +22,7 @@ class PlaybackTrack {
   std::string name_;
   Puppet puppet_;
   double interval_s_;
+  double start_s_;  // When the first frame of its exports was.
   double next_s_ = 0;
   std::vector<FrameRecord> records_;
   std::vector<float> numbers_;

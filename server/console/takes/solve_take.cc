@@ -1,29 +1,16 @@
 #include "server/console/takes/solve_take.h"
 
 #include <fmt/core.h>
-#include <linux/ioprio.h>
-#include <sched.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
-#include <csignal>
 
 #include "processing/batch/recorded_takes.h"
 #include "processing/results/take_results.h"
+#include "server/console/takes/child_program.h"
 #include "server/console/takes/playback.h"
 
 namespace driftless::console {
 namespace {
 
 namespace fs = std::filesystem;
-
-void YieldToEverything() {
-  const sched_param none{};
-  sched_setscheduler(0, SCHED_IDLE, &none);
-  syscall(SYS_ioprio_set, IOPRIO_WHO_PROCESS, 0, IOPRIO_PRIO_VALUE(IOPRIO_CLASS_IDLE, 0));
-  prctl(PR_SET_PDEATHSIG, SIGTERM);  // If the server is killed.
-}
 
 // Has the motion written for the page, once the job's last actor is solved.
 void AddPlayback(double duration_s, Job& job, TakeResults& results) {

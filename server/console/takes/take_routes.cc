@@ -4,7 +4,11 @@
 
 #include "base/error.h"
 #include "base/line_reader.h"
+#include "formats/export/export.h"
+#include "formats/scene/scene.h"
 #include "processing/results/take_results.h"
+#include "server/console/takes/characters.h"
+#include "server/console/takes/exports.h"
 #include "server/console/takes/job_queue.h"
 #include "server/console/takes/playback.h"
 
@@ -25,7 +29,9 @@ TakeResults ResultsOf(const TakeEntry& take, const Json& facts) { return {take.p
 class TakeRoutes::State {
  public:
   explicit State(TakeRoutesOptions options)
-      : snapshot_(std::move(options.snapshot)), jobs_(options.program, std::move(options.log)) {}
+      : program_(options.program),
+        snapshot_(std::move(options.snapshot)),
+        jobs_(options.program, std::move(options.log)) {}
 
   http::Response List(const http::Request& /*request*/) {
     const std::vector<TakeEntry> takes = ListTakeFiles(snapshot_()->config->record.folder);
@@ -79,7 +85,57 @@ class TakeRoutes::State {
     return {.file = ResultsOf(take, facts).folder() / name, .download_name = name};
   }
 
+  http::Response Export(const http::Request& request) {
+    AllowOnly(request.query, {"format", "actor", "character", "animation_only"});
+    const auto asked = [&](const char* key) { return request.query.contains(key) ? request.query.at(key) : ""; };
+    const std::string extension = fmt::format(".{}", asked("format"));
+    if (std::ranges::count(kExportExtensions, extension) == 0 || extension == ".csv")
+      throw UsageError(
+          fmt::format("The format {} is unknown; choose from bvh, glb, fbx, vrma, c3d, trc.", Quote(asked("format"))));
+    if (const std::string flag = asked("animation_only"); !flag.empty() && flag != "true" && flag != "false")
+      throw UsageError("animation_only is neither true nor false; give one of those.");
+    const TakeEntry take = FindClosed(request);
+    const Json facts = DescribeFully(take);
+    const auto solved = std::ranges::find_if(facts["files"], [&](const Json& file) {
+      return file["format"] == "bvh" && (!request.query.contains("actor") || file["actor"] == asked("actor"));
+    });
+    if (solved == facts["files"].end())
+      throw http::Refusal(404, "The take has no such solved actor; process it first.");
+    TakeExport wanted{take.path, ResultsOf(take, facts).folder() / (*solved)["name"].get<std::string>(), extension,
+                      (*solved)["actor"]};
+    wanted.is_animation_only = asked("animation_only") == "true";
+    std::string name = wanted.solved.stem();
+    if (!asked("character").empty()) {
+      wanted.character = Characters().Find(asked("character"));
+      name += '-' + wanted.character->stem().string();
+    }
+    return {.file = MakeExport(program_, wanted), .download_name = name + extension};
+  }
+
+  http::Response ListCharacters(const http::Request& /*request*/) {
+    return Answer({{"characters", Characters().List()}});
+  }
+
+  std::filesystem::path PlaceForCharacter(const http::Request& request) {
+    return Characters().PlaceFor(request.arguments[0]);
+  }
+
+  http::Response AddCharacter(const http::Request& request) {
+    RequireCharacter(program_, request.upload->temporary_path(), request.arguments[0]);
+    const std::scoped_lock lock(adding_);
+    PlaceForCharacter(request);  // Another may have come meanwhile.
+    request.upload->Commit();
+    return ListCharacters(request);
+  }
+
+  http::Response RemoveCharacter(const http::Request& request) {
+    std::filesystem::remove(Characters().Find(request.arguments[0]));
+    return ListCharacters(request);
+  }
+
  private:
+  CharacterFolder Characters() const { return CharacterFolder(snapshot_()->config->record.folder); }
+
   TakeEntry Find(const http::Request& request) const {
     const std::vector<TakeEntry> takes = ListTakeFiles(snapshot_()->config->record.folder);
     const auto found = std::ranges::find(takes, request.arguments[0], &TakeEntry::id);
@@ -128,9 +184,11 @@ class TakeRoutes::State {
         {{"name", take.path.filename().string()}, {"format", "mcap"}, {"actor", nullptr}, {"bytes", take.bytes}});
   }
 
+  std::filesystem::path program_;
   std::function<std::shared_ptr<const Snapshot>()> snapshot_;
   TakeFactsCache facts_;
   JobQueue jobs_;
+  std::mutex adding_;
 };
 
 TakeRoutes::TakeRoutes(TakeRoutesOptions options) : state_(std::make_unique<State>(std::move(options))) {}
@@ -147,7 +205,16 @@ http::Routes TakeRoutes::routes() {
           {"DELETE", "/api/takes/{}/process", call(&State::Cancel)},
           {"GET", "/api/takes/{}/playback", call(&State::Playback), true},
           {"GET", "/api/takes/{}/report", call(&State::Report), true},
-          {"GET", "/api/takes/{}/files/{}", call(&State::Download), true}};
+          {"GET", "/api/takes/{}/files/{}", call(&State::Download), true},
+          {"GET", "/api/takes/{}/export", call(&State::Export), true},
+          {"GET", "/api/characters", call(&State::ListCharacters)},
+          {.method = "PUT",
+           .pattern = "/api/characters/{}",
+           .handle = call(&State::AddCharacter),
+           .is_slow = true,
+           .upload_path = std::bind_front(&State::PlaceForCharacter, state_.get()),
+           .most_body_bytes = kLargestSceneFile},
+          {"DELETE", "/api/characters/{}", call(&State::RemoveCharacter)}};
 }
 
 }  // namespace driftless::console

@@ -14,6 +14,7 @@ export const stage = (page) => page.getByRole("img", { name: "3D stage" });
 
 // A canvas as the operator sees it, without the buttons at its top and the legend at its bottom.
 export async function photograph(canvas) {
+  await canvas.evaluate((element) => element.scrollIntoView({ block: "center" }));
   const { x, y, width, height } = await canvas.boundingBox();
   return canvas.page().screenshot({ clip: { x, y: y + 48, width, height: height - 48 - 40 } });
 }

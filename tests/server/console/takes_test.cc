@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <cstring>
 
 #include "server/console/takes/job_queue.h"
@@ -87,7 +89,7 @@ TEST_F(TakeRoutesTest, ATakeIsPlayedSolvedAndDownloadedAndStaysSolved) {
   Stop();
   Start();
   const std::map<std::string, std::string> starts = {
-      {"bvh", "HIERARCHY"}, {"glb", "glTF"}, {"csv", "frame,"}, {"mcap", "\x89MCAP"}};
+      {"bvh", "HIERARCHY"}, {"glb", "glTF"}, {"fbx", "Kaydara"}, {"csv", "frame,"}, {"mcap", "\x89MCAP"}};
   const Json files = Await(path_, "/is_solved", true)["files"];
   EXPECT_EQ(files.size(), starts.size());
   for (const Json& file : files) {
@@ -103,6 +105,36 @@ TEST_F(TakeRoutesTest, ATakeIsPlayedSolvedAndDownloadedAndStaysSolved) {
   const Json cut = Await(path_, "/is_read", true);
   EXPECT_FALSE(cut["is_solved"]);
   EXPECT_THAT(cut["losses"].dump(), HasSubstr("not closed"));
+}
+
+TEST_F(TakeRoutesTest, ACharacterIsAddedWornAndRemoved) {
+  RecordOne();
+  Refused(404, "GET", path_ + "/export?format=glb");
+  ASSERT_EQ(Solve()["job"]["state"], "done");
+  const auto add = [&](const std::string& name, const std::string& bytes) {
+    const ProgramRun run =
+        RunProgram({"curl", "-qs", "--noproxy", "*", "--path-as-is", "-T", folder_.Write("sent", bytes),
+                    fmt::format("http://{}/api/characters/{}", address_, name)});
+    return run.out;
+  };
+  const std::string hero = Call("GET", path_ + "/export?format=fbx&actor=Ada").body;
+  EXPECT_THAT(add("H%C3%A9ro.fbx", hero), HasSubstr(R"("name":"Héro.fbx")"));
+  EXPECT_THAT(add("H%C3%A9ro.fbx", hero), HasSubstr("already"));
+  EXPECT_THAT(add("cut.fbx", hero.substr(0, 9000)), HasSubstr("\"cut.fbx: it is cut short"));
+  for (const char* name : {"..%2Fout.fbx", ".hidden.fbx", "hero.sh"})
+    EXPECT_THAT(add(name, hero), HasSubstr("error")) << name;
+  EXPECT_EQ(Get("/api/characters")["characters"], Json::array({{{"name", "Héro.fbx"}, {"bytes", hero.size()}}}));
+
+  const std::string worn = path_ + "/export?character=H%C3%A9ro.fbx&format=";
+  const Heard whole = Call("GET", worn + "glb");
+  EXPECT_THAT(whole.header, HasSubstr("-Ada-H%C3%A9ro.glb"));
+  EXPECT_NE(whole.body.find("\"meshes\""), std::string::npos);
+  EXPECT_EQ(Call("GET", worn + "glb&animation_only=true").body.find("\"meshes\""), std::string::npos);
+  EXPECT_NE(Call("GET", worn + "vrma").body.find("VRMC_vrm_animation"), std::string::npos);
+  Refused(400, "GET", worn + "csv");
+  Refused(404, "GET", path_ + "/export?format=glb&character=../" + id_ + ".mcap");
+  EXPECT_TRUE(Do("DELETE", "/api/characters/H%C3%A9ro.fbx")["characters"].empty());
+  Refused(404, "GET", worn + "glb");
 }
 
 TEST_F(TakeRoutesTest, NoPathLeavesTheFolder) {

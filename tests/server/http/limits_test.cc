@@ -33,6 +33,36 @@ TEST(HttpLimitsTest, BoundsTheBodyToTheByte) {
   }
 }
 
+TEST(HttpLimitsTest, AnUploadGoesToTheDiskWholeOrNotAtAll) {
+  const ScratchFolder folder;
+  ServerOptions options = SmallSite();
+  const auto keep = [](const Request& request) {
+    request.upload->Commit();
+    return Response();
+  };
+  const auto place = [&](const Request& request) { return folder / request.arguments[0]; };
+  options.routes.push_back(
+      {.method = "PUT", .pattern = "/files/{}", .handle = keep, .upload_path = place, .most_body_bytes = 2 << 20});
+  const Server server(options);
+  std::string most(2 << 20, 'x');
+  for (std::size_t at = 0; at < most.size(); at += 997) most[at] = static_cast<char>(at);
+  EXPECT_EQ(Ask(server, "PUT /files/long", "", most + 'x').status, 413);
+  Client chunked(server), cut(server);
+  chunked.Send(RequestText("PUT /files/chunked", "Transfer-Encoding: chunked\r\n") + "200001\r\n" + most + "x\r\n");
+  EXPECT_EQ(chunked.ReadAnswer().status, 413);
+  EXPECT_TRUE(Eventually([&] { return is_empty(folder.path()); }));
+  cut.Send(RequestText("PUT /files/cut", "Content-Length: 1000000\r\n") + most.substr(0, 600000));
+  EXPECT_TRUE(Eventually([&] { return !is_empty(folder.path()); }));
+  cut.Close();
+  EXPECT_TRUE(Eventually([&] { return is_empty(folder.path()); }));
+
+  Client client(server);
+  for (const std::string& body : {most, std::string()}) {
+    EXPECT_EQ(client.Ask("PUT /files/kept", "", body).status, 200);
+    EXPECT_TRUE(ReadBytes(folder / "kept") == body);
+  }
+}
+
 TEST(HttpLimitsTest, GivesARequestOneDeadlineHoweverItTrickles) {
   ServerOptions options = SmallSite();
   options.limits.request_time = kBrief;

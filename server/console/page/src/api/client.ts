@@ -16,8 +16,8 @@ export const tokenEvents = new EventTarget();
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
 export async function send(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<Response> {
-  const content =
-    body === undefined ? {} : { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
+  const json = () => ({ body: JSON.stringify(body), headers: { "Content-Type": "application/json" } });
+  const content = body === undefined ? {} : body instanceof Blob ? { body } : json();
   const response = await fetch(path, { method, signal, ...content }).catch(() => {
     throw new ApiError("The server does not answer. Check that it is running, and try again.", 0);
   });

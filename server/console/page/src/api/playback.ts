@@ -12,6 +12,8 @@ export interface Doubt {
 
 interface TrackHeader {
   name: string;
+  // When the first frame of its exports was. Earlier results do not say.
+  start?: number;
   frame_count: number;
   body: Body;
   doubts: Doubt[];

@@ -38,4 +38,15 @@ export interface Take {
 export const takePath = (take: Take, ...parts: string[]) =>
   `/api/takes/${[take.id, ...parts].map(encodeURIComponent).join("/")}`;
 
+export interface Characters {
+  characters: { name: string; bytes: number }[];
+}
+
+export const characterPath = (name: string) => `/api/characters/${encodeURIComponent(name)}`;
+
+export function exportPath(take: Take, actor: string, character: string, format: string, isAnimationOnly = false) {
+  const query = Object.entries({ actor, character, format, animation_only: isAnimationOnly });
+  return `${takePath(take, "export")}?${query.map(([key, value]) => `${key}=${encodeURIComponent(value)}`).join("&")}`;
+}
+
 export const isProcessing = ({ job }: Take) => job?.state === "queued" || job?.state === "running";

@@ -9,6 +9,7 @@ import {
   Mesh,
   MeshBasicMaterial,
   MeshLambertMaterial,
+  type Object3D,
   RingGeometry,
   Skeleton,
   SkinnedMesh,
@@ -37,6 +38,8 @@ function skin(body: Body) {
 
 export class Figure extends Group {
   private readonly bones: Bone[];
+  private readonly mesh: SkinnedMesh;
+  private character?: Object3D;
   private readonly material = new MeshLambertMaterial();
   private readonly fusedPath: Ribbon;
   private readonly suitPath = new Ribbon(SUIT, 0.008);
@@ -52,7 +55,7 @@ export class Figure extends Group {
   ) {
     super();
     this.bones = Array.from({ length: body.bone_count }, () => new Bone());
-    const mesh = new SkinnedMesh(skin(body), this.material);
+    const mesh = (this.mesh = new SkinnedMesh(skin(body), this.material));
     // A bone's transform takes the vertices straight to the stage, so there is no rest pose to undo.
     const identities = this.bones.map(() => new Matrix4());
     mesh.bind(new Skeleton(this.bones, identities), new Matrix4());
@@ -60,6 +63,15 @@ export class Figure extends Group {
     this.fusedPath = new Ribbon(color, 0.014);
     for (const disc of [this.shadow, this.suitPlace]) disc.rotateX(-Math.PI / 2);
     this.add(mesh, ...this.bones, this.shadow, this.fusedPath, this.suitPath, this.suitPlace);
+  }
+
+  // A character stands in for the body, and stays its giver's.
+  wear(character?: Object3D) {
+    if (character === this.character) return;
+    this.character?.removeFromParent();
+    if (character) this.add(character);
+    this.character = character;
+    this.mesh.visible = !character;
   }
 
   show(pose: Pose, trail: Trail) {

@@ -14,6 +14,7 @@ export interface Appearance {
   body: Body;
   pose: Pose;
   trail: Trail;
+  character?: Object3D;
 }
 
 const WIDE = 16 / 9;
@@ -61,13 +62,15 @@ export class Stage {
     if (actors.length === 0 && this.figures.size === 0) return;
     for (const [id, figure] of this.figures) {
       if (actors.some((actor) => actor.id === id && actor.body === figure.body)) continue;
+      figure.wear();
       discard(figure);
       this.figures.delete(id);
     }
-    for (const { id, body, pose, trail } of actors) {
+    for (const { id, body, pose, trail, character } of actors) {
       const figure = this.figures.get(id) ?? new Figure(body, actorColor(id));
       if (!this.figures.has(id)) this.scene.add(figure);
       this.figures.set(id, figure);
+      figure.wear(character);
       figure.show(pose, trail);
     }
     this.redraw();

@@ -1,7 +1,7 @@
 import { type Take, takePath } from "../api/takes";
 import { bytes } from "../format";
 
-const FORMATS: Record<string, string> = { mcap: "The take (MCAP)", bvh: "BVH", glb: "glTF", csv: "CSV" };
+const FORMATS: Record<string, string> = { mcap: "The take (MCAP)", bvh: "BVH", glb: "glTF", fbx: "FBX", csv: "CSV" };
 
 export function Downloads({ take }: { take: Take }) {
   if (take.files.length === 0) return null;

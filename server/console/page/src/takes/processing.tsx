@@ -7,7 +7,7 @@ import { Failure } from "../widgets/notice";
 
 function summary({ job, is_solved }: Take) {
   if (job?.state === "cancelled") return "Reprocessing was cancelled.";
-  return is_solved ? "Solved at full quality." : "Solve it at full quality for BVH, glTF and a report.";
+  return is_solved ? "Solved at full quality." : "Solve it at full quality for exports, your character and a report.";
 }
 
 export function Processing({ take, onChange }: { take: Take; onChange: (take: Take) => void }) {
