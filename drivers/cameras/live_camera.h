@@ -5,6 +5,7 @@
 #include <string>
 
 #include "drivers/cameras/camera_locks.h"
+#include "drivers/cameras/pushed_video.h"
 #include "drivers/cameras/video_reader.h"
 
 namespace driftless {
@@ -19,8 +20,9 @@ struct LiveCameraOptions {
   std::string pixel_format;  // A device's, from kPixelFormats. If empty, the best that it offers.
 
   // Only for a CameraFeed, whose source may also be a file.
-  CameraLocks locks;   // Of a device.
-  bool loops = false;  // A file starts again at its end.
+  CameraLocks locks;                    // Of a device.
+  bool loops = false;                   // A file starts again at its end.
+  std::shared_ptr<PushedVideo> pushed;  // If `source` is kBrowserSource.
 };
 
 inline bool IsStreamUrl(const std::string& source) {

@@ -103,6 +103,8 @@ PoseSender::PoseSender(EventLoop& loop, const Link& link, OnNote on_note, Detour
 
 PoseSender::~PoseSender() = default;
 
+void PoseSender::SetCamera(const std::optional<ShownCamera>& camera) { state_->encoder->SetCamera(camera); }
+
 void PoseSender::Send(const ActorPose& actor) {
   State& state = *state_;
   const bool is_due = State::Renew(state.actors[actor.id], actor);

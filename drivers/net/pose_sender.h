@@ -31,6 +31,7 @@ class PoseSender {
 
   // On the loop's thread.
   void Send(const ActorPose& actor);
+  void SetCamera(const std::optional<ShownCamera>& camera);
   void SendDatagram(std::string_view datagram);
   SenderCounts counts() const;
   int port() const;  // That it listens on.

@@ -59,6 +59,12 @@ class PoseDecoder {
 // Datagrams, or framed pieces of a TCP stream.
 using Messages = std::vector<std::string>;
 
+// The first camera, once it has a place. It looks along its -Z, with Y up.
+struct ShownCamera {
+  Rigid3d stage_from_camera;
+  double vertical_view_rad = 0;
+};
+
 // Writes any number of actors for one destination. It keeps what it needs for each id.
 class PoseEncoder {
  public:
@@ -67,6 +73,8 @@ class PoseEncoder {
   // Appends what a receiver must know before this actor's poses, such as the name and the skeleton.
   virtual void Describe(const ActorPose& /*actor*/, Messages& /*messages*/) {}
   virtual void Encode(const ActorPose& actor, Messages& messages) = 0;
+  // For the poses that follow, where the protocol has room for it.
+  virtual void SetCamera(const std::optional<ShownCamera>& /*camera*/) {}
   // What of this pose the protocol cannot carry, as noun phrases: "the face", "the joints torso_2 and neck_2".
   virtual std::vector<std::string> Dropped(const ActorPose& actor) = 0;
 };

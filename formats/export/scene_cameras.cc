@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "calibration/eye.h"
+
 namespace driftless {
 namespace {
 
@@ -17,8 +19,7 @@ std::vector<SceneNote> LensNotes(const Camera& camera) {
 }
 
 NodePose PoseOfCamera(const Camera& camera, const Eigen::Affine3d& file_from_stage) {
-  const Rigid3d half_turn_about_x{Eigen::Quaterniond(0, 1, 0, 0)};  // A scene's camera looks along -Z, with Y up.
-  const Rigid3d on_stage = camera.camera_from_stage.Inverse() * half_turn_about_x;
+  const Rigid3d on_stage = StageFromEye(camera);
   const NodePose pose = NodePose::Of(file_from_stage * Eigen::Translation3d(on_stage.translation) * on_stage.rotation);
   return {pose.translation, pose.rotation};
 }
@@ -57,7 +58,7 @@ void AddCameras(const SolvedActor& actor, const Eigen::Affine3d& file_from_stage
                            .lens = static_cast<int>(scene.lenses.size()),
                            .notes = LensNotes(camera)});
     scene.lenses.push_back({.size = camera.size,
-                            .vertical_view_rad = 2 * std::atan(camera.size.height / (2 * camera.fy)),
+                            .vertical_view_rad = VerticalViewRad(camera),
                             .aspect = (camera.size.width / camera.fx) / (camera.size.height / camera.fy),
                             .nearest = 0.05 * metre,
                             .farthest = 2 * kMaxCameraDistanceM * metre});

@@ -17,6 +17,12 @@ struct BlendShape {
   bool operator==(const BlendShape&) const = default;
 };
 
+// A thing with a sensor of its own, such as a sword.
+struct Prop {
+  std::string name;         // Valid UTF-8, and no other prop's of its actor.
+  Rigid3d world_from_prop;  // In the frame that the actor's hips are in.
+};
+
 // What a sender's own clock said.
 struct SenderStamp {
   enum class Unit { kNone, kSeconds, kFrames };  // Frames are evenly spaced, at a rate that is not told.
@@ -36,6 +42,7 @@ struct ActorPose {
   std::optional<TimeCode> time_code;
   std::vector<BlendShape> face;
   PoseStatus status;
+  std::vector<Prop> props;
 };
 
 }  // namespace driftless

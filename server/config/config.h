@@ -44,6 +44,7 @@ struct SuitConfig {
   ReceiverOptions receiver;  // Its codec has the height of `actor`, or else of the [[actor]] of that name.
   ActorConfig actor;
   std::map<std::string, std::string> new_names;  // By the name that the stream gives.
+  std::string joins;  // The actor whose face or hands this stream carries, if it has no body of its own.
 };
 
 // [[output]]
@@ -51,6 +52,7 @@ struct OutputConfig {
   Link link;
   std::string actor;  // Only the one of this name. If empty: all, or the first if the protocol has room for one.
   std::optional<std::filesystem::path> skeleton, joint_map;  // To retarget onto.
+  std::optional<double> rate_hz;                             // At most, for each actor.
 };
 
 // [tracking]
@@ -74,6 +76,11 @@ struct ConsoleConfig {
   bool is_address_named = false;  // Else any free port will do, if the usual one is taken.
   std::string token;
   std::vector<std::string> hosts;  // Further names by which browsers reach it.
+  // Unless a proxy has it, other machines must use TLS.
+  bool has_tls = true;
+  // The user's own, or else they are made on first use.
+  std::filesystem::path certificate, private_key;
+  bool is_certificate_named = false;
 };
 
 // Paths are absolute.

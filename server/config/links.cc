@@ -130,7 +130,8 @@ SuitConfig ReadSuitTable(const ConfigTable& table) {
 }
 
 OutputConfig ReadOutputTable(const ConfigTable& table) {
-  Link link = ReadProtocol(table, Side::kOutput, {"protocol", "send_to", "listen", "actor", "skeleton", "joint_map"});
+  Link link =
+      ReadProtocol(table, Side::kOutput, {"protocol", "send_to", "listen", "actor", "skeleton", "joint_map", "rate"});
   link.listens = table.Has("listen");
   ReadAddress(table, "send_to", link);
   if (link.listens) {
@@ -141,7 +142,8 @@ OutputConfig ReadOutputTable(const ConfigTable& table) {
     }
   }
   if (table.Has("joint_map")) table.Require("skeleton", "name the character that joint_map is for");
-  return {link, table.Text("actor").value_or(""), table.Path("skeleton"), table.Path("joint_map")};
+  return {link, table.Text("actor").value_or(""), table.Path("skeleton"), table.Path("joint_map"),
+          table.Number("rate", {1, 1000, "poses a second"})};
 }
 
 void CheckPorts(const ServerConfig& config, const std::vector<ConfigTable>& suits,

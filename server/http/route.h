@@ -18,6 +18,7 @@ namespace driftless::http {
 struct Request {
   std::vector<std::string> arguments;  // The path's segments that stand at the pattern's "{}".
   std::map<std::string, std::string> query;
+  std::string authorization;  // For an open route that checks a credential of its own.
   std::string body;
   std::shared_ptr<OutputFile> upload;  // In place of the body, if the route takes one. The handler commits it.
 };

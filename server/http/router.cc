@@ -72,7 +72,7 @@ Destination Router::DirectToRoute(const Head& head, const std::string& peer, con
     std::optional<std::vector<std::string>> arguments = MatchPattern(route.pattern, target);
     if (!arguments) continue;
     if (route.method == head.method || (route.method == "GET" && head.method == "HEAD")) {
-      call = {&route, {.arguments = *std::move(arguments), .query = target.query}};
+      call = {&route, {.arguments = *std::move(arguments), .query = target.query, .authorization = head.authorization}};
       break;
     }
     allowed.insert(route.method);

@@ -6,8 +6,6 @@
 #include <utility>
 
 #include "base/error.h"
-#include "formats/import/character_file.h"
-#include "motion/rig/character.h"
 
 namespace driftless {
 namespace {
@@ -29,9 +27,9 @@ LiveServer::LiveServer(ServerConfig config, EventLoop& loop, LogSink log, Monito
       recorder_(RecorderOptionsOf(config_, !take.empty()), origin_, NotesTo(log_, "record", LogLevel::kError)) {
   // The ports first: if they are taken, another server has the camera too.
   for (std::size_t suit = 0; suit < config_.suits.size(); ++suit) AddSuit(suit, loop);
-  for (const OutputConfig& output : config_.outputs) AddOutput(output, loop);
+  outputs_.emplace(config_.outputs, loop, log_);
   if (suits_.empty()) log_(LogLevel::kWarning, "There is no [[suit]], so no pose comes in.");
-  if (outputs_.empty()) log_(LogLevel::kWarning, "There is no [[output]], so no pose goes out.");
+  if (config_.outputs.empty()) log_(LogLevel::kWarning, "There is no [[output]], so no pose goes out.");
   if (!config_.cameras.empty()) {
     BackendChoice backend = ChooseBackend(config_.tracking.backend, make_gpu, "tracking.backend");
     log_(LogLevel::kInfo, fmt::format("tracking: On the {}.", backend.description));
@@ -40,7 +38,7 @@ LiveServer::LiveServer(ServerConfig config, EventLoop& loop, LogSink log, Monito
     log_(LogLevel::kInfo, "tracking: There is no [camera], so suits keep their own root.");
   }
   const auto send = [this, &monitor](const ActorPose& actor, const Rigid3d& suit_from_hips) {
-    Send(actor);
+    outputs_->Send(actor, actors_->lead());
     monitor.Show(actor, suit_from_hips);
   };
   actors_.emplace(config_, vision_ ? &*vision_ : nullptr, roster_, send, log_);
@@ -78,36 +76,6 @@ void LiveServer::AddSuit(std::size_t index, EventLoop& loop) {
               : fmt::format("Connecting to {}.", options.link.address.ToString()));
 }
 
-void LiveServer::AddOutput(const OutputConfig& config, EventLoop& loop) {
-  const Link& link = config.link;
-  const std::string subject = fmt::format("output {} ({})", outputs_.size() + 1, link.protocol->output_name);
-  Output& output = *outputs_.emplace_back(new Output{config, {log_, subject, kNoteBurst}});
-  const auto on_note = [&output](const std::string& sentence) { output.notes.Write(LogLevel::kInfo, sentence); };
-  if (config.skeleton) output.stand_in.emplace(RigOf(LoadCharacter(*config.skeleton, config.joint_map, "joint_map")));
-  output.sender.emplace(loop, link, on_note);
-  on_note(link.listens
-              ? fmt::format("Serving clients on {}.", Address{link.address.host, output.sender->port()}.ToString())
-              : fmt::format("Sending to {}.", link.address.ToString()));
-}
-
-void LiveServer::Send(const ActorPose& actor) {
-  for (const std::unique_ptr<Output>& output : outputs_) {
-    const OutputConfig& config = output->config;
-    if (!config.actor.empty() && config.actor != actor.name) continue;
-    if (!config.actor.empty() || !config.link.protocol->has_one_actor) {
-      output->Send(actor);
-    } else if (actors_->lead() == actor.id) {
-      if (std::exchange(output->lead, actor.id).value_or(actor.id) != actor.id)
-        output->notes.Write(LogLevel::kWarning, fmt::format("It now carries {}.", actor.name));
-      output->Send(actor);
-    } else if (!std::exchange(output->has_told_of_others, true)) {
-      output->notes.Write(
-          LogLevel::kWarning,
-          fmt::format("It carries one actor, and drops {}; give each an [[output]] with the key actor.", actor.name));
-    }
-  }
-}
-
 void LiveServer::CaptureBackground() {
   log_(vision_ ? LogLevel::kInfo : LogLevel::kWarning, vision_ ? "camera: Capturing the empty stage for a second."
                                                                : "camera: There is none to capture the stage with.");
@@ -118,8 +86,11 @@ void LiveServer::Tick() {
   actors_->Tick(SinceStart(ServerClock::now()));
   recorder_.Tick();
   if (ServerClock::now() >= next_report_) Report();
-  if (!vision_ || !recorder_.is_wanted()) return;
-  const auto delays = vision_->status().cameras.front().delays;
+  if (!vision_) return;
+  const CameraStatus camera = vision_->status().cameras.front();
+  outputs_->SetCamera(camera.stage.camera);
+  if (!recorder_.is_wanted()) return;
+  const auto& delays = camera.delays;
   for (int id = 0; id < kMostLiveActors; ++id) {
     if (delays[id]) roster_.SetCameraDelay(id, *delays[id]);
   }
@@ -129,7 +100,7 @@ void LiveServer::Report() {
   next_report_ = ServerClock::now() + kReportInterval;
   log_(LogLevel::kDebug, Summary());
   const ServerStatus now = status();
-  ReportAbsences(now.actors);
+  outputs_->ReportAbsences(now.actors);
   for (std::size_t camera = 0; camera < config_.cameras.size(); ++camera) ReportDelays(now, camera);
 }
 
@@ -145,19 +116,6 @@ void LiveServer::ReportDelays(const ServerStatus& now, std::size_t camera) {
   }
 }
 
-void LiveServer::ReportAbsences(const std::vector<ActorStatus>& actors) {
-  std::vector<std::string> names(actors.size());
-  std::ranges::transform(actors, names.begin(), &ActorStatus::name);
-  for (const std::unique_ptr<Output>& output : outputs_) {
-    const std::string& wanted = output->config.actor;
-    if (wanted.empty() || names.empty() || std::ranges::count(names, wanted) > 0) continue;
-    if (std::exchange(output->has_told_of_absence, true)) continue;
-    output->notes.Write(LogLevel::kWarning, fmt::format("It has nothing to send, as its actor is {} and the suits have "
-                                                        "named {}.",
-                                                        wanted, fmt::join(names, ", ")));
-  }
-}
-
 ServerStatus LiveServer::status() const {
   ServerStatus status{.actors = actors_->status(), .latency = latency_};
   for (const std::unique_ptr<Suit>& suit : suits_) {
@@ -166,8 +124,7 @@ ServerStatus LiveServer::status() const {
     status.faults += suit->status.faults;
   }
   if (vision_) status.vision = vision_->status();
-  for (const std::unique_ptr<Output>& output : outputs_)
-    status.outputs.push_back({output->sender->counts(), output->sender->port()});
+  status.outputs = outputs_->status();
   status.recording = recorder_.status();
   return status;
 }

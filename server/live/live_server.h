@@ -1,8 +1,7 @@
 #pragma once
 
-#include "drivers/net/pose_sender.h"
 #include "server/live/live_actors.h"
-#include "server/live/stand_in.h"
+#include "server/live/live_outputs.h"
 
 namespace driftless {
 
@@ -37,23 +36,10 @@ class LiveServer {
     std::optional<PoseReceiver> receiver;
     SuitStatus status;
   };
-  struct Output {
-    void Send(const ActorPose& actor) { sender->Send(stand_in ? stand_in->For(actor) : actor); }
-
-    const OutputConfig& config;
-    LimitedLog notes;
-    std::optional<PoseSender> sender;
-    std::optional<StandIn> stand_in;
-    bool has_told_of_others = false, has_told_of_absence = false;
-    std::optional<int> lead;  // That it carried last, if it has room for one actor.
-  };
 
   void AddSuit(std::size_t index, EventLoop& loop);
-  void AddOutput(const OutputConfig& config, EventLoop& loop);
-  void Send(const ActorPose& actor);
   void Report();
   void ReportDelays(const ServerStatus& now, std::size_t camera);
-  void ReportAbsences(const std::vector<ActorStatus>& actors);
   VideoTime SinceStart(ServerTime time) const { return VideoTime(time - origin_); }
 
   const ServerConfig config_;
@@ -62,7 +48,7 @@ class LiveServer {
   Recorder recorder_;  // Outlives the camera, whose last frames it takes.
   Roster roster_{recorder_};
   std::vector<std::unique_ptr<Suit>> suits_;
-  std::vector<std::unique_ptr<Output>> outputs_;
+  std::optional<LiveOutputs> outputs_;
   std::optional<Vision> vision_;
   std::optional<LiveActors> actors_;
   LatencyCounts latency_;
