@@ -4,7 +4,7 @@ driftless_add_folder(server/record USES drivers/cameras formats/takes)
 driftless_add_folder(server/live
   USES formats/import formats/profiles processing/pictures server/config server/record PRIVATE opencv::core)
 # The system does the work here, and Beast compiles much faster at -O1. For the warning, see drivers/net.
-driftless_add_folder(server/http USES drivers/net PRIVATE Boost::headers nlohmann_json::nlohmann_json
+driftless_add_folder(server/http USES drivers/net PRIVATE Boost::headers nlohmann_json::nlohmann_json OpenSSL::SSL
   OPTIONS -O1 $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
 
 # JSON compiles in half the time at -O1, where GCC 12 misjudges std::optional. None of this is on a pose's way.

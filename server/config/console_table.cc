@@ -37,7 +37,7 @@ std::string TokenFromEnvironment() {
 }
 
 ConsoleConfig ReadConsoleTable(const ConfigTable& table) {
-  table.AllowOnly({"enabled", "listen", "token", "hosts"});
+  table.AllowOnly({"enabled", "listen", "token", "hosts", "tls", "certificate", "private_key"});
   ConsoleConfig console;
   console.is_enabled = table.Flag("enabled").value_or(console.is_enabled);
   console.address = table.HostAndPort("listen").value_or(console.address);
@@ -51,6 +51,12 @@ ConsoleConfig ReadConsoleTable(const ConfigTable& table) {
                                       Quote(host)));
     }
   }
+  console.has_tls = table.Flag("tls").value_or(console.has_tls);
+  if (table.Has("private_key")) table.Require("certificate", "name the certificate that private_key is for");
+  if (table.Has("certificate") && !console.has_tls)
+    table.Fail("certificate", "is given, but tls is false; remove one of the two");
+  console.certificate = table.Path("certificate").value_or("");
+  console.private_key = table.Path("private_key").value_or(console.certificate);
   return console;
 }
 

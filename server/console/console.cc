@@ -63,7 +63,7 @@ class Console::Service {
         setup_(options.config_file, supervisor),
         takes_({options.program, [&supervisor] { return supervisor.snapshot(); },
                 [&log](LogLevel level, const std::string& sentence) { log.Write(level, sentence); }}) {
-    Listen(options.access);
+    Listen(options.access, options.config_file.parent_path());
     threads_.push_back(Repeat(250ms, 0, [this] {
       gauge_.Sample();
       if (status_channel_.is_wanted()) status_channel_.Publish(Dump(StatusJson(gauge_.Read())));
@@ -85,10 +85,14 @@ class Console::Service {
   }
 
   int port() const { return server_->port(); }
+  std::string fingerprint() const { return server_->fingerprint(); }
 
  private:
-  void Listen(const ConsoleConfig& access) {
+  void Listen(const ConsoleConfig& access, const std::filesystem::path& folder) {
     http::ServerOptions options{.address = access.address, .token = access.token, .hosts = access.hosts};
+    if (access.has_tls)
+      options.certificate = {folder / "console-certificate.pem", folder / "console-key.pem", /*are_own=*/true};
+    if (!access.certificate.empty()) options.certificate = {access.certificate, access.private_key};
     for (const http::Routes& routes : {LiveRoutes(), RecordingRoutes(supervisor_), setup_.routes(), takes_.routes()})
       std::ranges::transform(routes, std::back_inserter(options.routes), AnsweringNotNow);
     AddPage(options);
@@ -179,5 +183,7 @@ Console::Console(const ConsoleOptions& options, Supervisor& supervisor, const Se
 Console::~Console() = default;
 
 int Console::port() const { return service_->port(); }
+
+std::string Console::fingerprint() const { return service_->fingerprint(); }
 
 }  // namespace driftless::console

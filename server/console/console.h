@@ -20,6 +20,8 @@ class Console {
   ~Console();
 
   int port() const;
+  // Of its certificate. Empty without TLS.
+  std::string fingerprint() const;
 
  private:
   class Service;

@@ -74,7 +74,13 @@ void Serve(const ServeOptions& options) {
   if (access.is_enabled) {
     console.emplace(console::ConsoleOptions{access, absolute(file), "/proc/self/exe"}, *supervisor, log);
     const Address address{IsEveryHost(access.address.host) ? "127.0.0.1" : access.address.host, console->port()};
-    log.Write(LogLevel::kInfo, fmt::format("console: Open http://{}/", address.ToString()));
+    const std::string fingerprint = console->fingerprint();
+    const bool is_plain = fingerprint.empty() || IsLoopback(address.host);
+    if (!fingerprint.empty())
+      log.Write(
+          LogLevel::kInfo,
+          fmt::format("console: Other machines use https. The certificate's SHA-256 fingerprint is {}.", fingerprint));
+    log.Write(LogLevel::kInfo, fmt::format("console: Open {}://{}/", is_plain ? "http" : "https", address.ToString()));
   }
   log.Write(LogLevel::kInfo, "Running; stop with Ctrl-C.");
   loop.Run();

@@ -23,7 +23,10 @@ Refusal TooBusy() { return {503, "The console has too many requests waiting; try
 class HttpConnection : public Member, public std::enable_shared_from_this<HttpConnection> {
  public:
   HttpConnection(Site& site, Socket socket, Kind kind, const std::string& peer)
-      : Member(kind, peer), site_(site), socket_(std::move(socket)), timer_(site.loop.context()) {}
+      : Member(kind, peer),
+        site_(site),
+        wire_(std::move(socket), site.certificate ? &*site.certificate : nullptr),
+        timer_(site.loop.context()) {}
 
   void Start() { AwaitRequest(limits().request_time); }
   void Refuse(const Refusal& refusal) { Answer(ErrorReply(refusal.status(), refusal.what())); }
@@ -31,8 +34,7 @@ class HttpConnection : public Member, public std::enable_shared_from_this<HttpCo
   std::optional<ServerTime> idle_since() const override { return idle_since_; }
 
   void Close() override {
-    ErrorCode ignored;
-    std::ignore = socket_.close(ignored);
+    wire_.Close();
     timer_.cancel();
     site_.roster.Remove(*this);
   }
@@ -54,6 +56,7 @@ class HttpConnection : public Member, public std::enable_shared_from_this<HttpCo
     std::optional<Head> head = reader_->ReadHead(received_);
     if (!head) return Receive(&HttpConnection::ReadHead);
     head_ = *std::move(head);
+    head_.is_secure = wire_.is_secure();
     destination_ = site_.router.Direct(head_, peer());
     if (auto* reply = std::get_if<Reply>(&destination_)) return Answer(std::move(*reply));
     if (auto* channel = std::get_if<const Channel*>(&destination_)) return Upgrade(**channel);
@@ -108,7 +111,7 @@ class HttpConnection : public Member, public std::enable_shared_from_this<HttpCo
       throw Refusal(
           503, fmt::format("The console has {} WebSockets, which is its limit; close some pages.", limits().streams));
     }
-    ServeStream(site_, std::move(socket_), peer(), head_, channel);
+    ServeStream(site_, std::move(wire_), peer(), head_, channel);
     Close();
   }
 
@@ -148,7 +151,7 @@ class HttpConnection : public Member, public std::enable_shared_from_this<HttpCo
     // To close with bytes unread would reset the connection, and the client might never see the answer.
     reader_.reset();
     ErrorCode ignored;
-    std::ignore = socket_.shutdown(Socket::shutdown_send, ignored);
+    std::ignore = wire_.socket().shutdown(Socket::shutdown_send, ignored);
     SetDeadline(kLinger);
     Discard();
   }
@@ -159,14 +162,14 @@ class HttpConnection : public Member, public std::enable_shared_from_this<HttpCo
   }
 
   void Receive(Step next) {
-    socket_.async_read_some(boost::asio::buffer(inlet_),
-                            [this, self = shared_from_this(), next](const ErrorCode& error, std::size_t size) {
-                              if (!socket_.is_open()) return;
-                              if (is_late_ && reader_ && reader_->has_begun()) return RefuseAsLate();
-                              if (error || is_late_) return Close();
-                              received_.append(inlet_.data(), size);
-                              Take(next);
-                            });
+    wire_.async_read_some(boost::asio::buffer(inlet_),
+                          [this, self = shared_from_this(), next](const ErrorCode& error, std::size_t size) {
+                            if (!wire_.is_open()) return;
+                            if (is_late_ && reader_ && reader_->has_begun()) return RefuseAsLate();
+                            if (error || is_late_) return Close();
+                            received_.append(inlet_.data(), size);
+                            Take(next);
+                          });
   }
 
   void RefuseAsLate() {
@@ -181,13 +184,13 @@ class HttpConnection : public Member, public std::enable_shared_from_this<HttpCo
 
   void SendFrom(std::size_t start, Step next) {
     if (is_answering_) SetDeadline(limits().write_time);
-    socket_.async_write_some(boost::asio::buffer(sending_) + start,
-                             [this, self = shared_from_this(), start, next](const ErrorCode& error, std::size_t size) {
-                               if (error || is_late_ || !socket_.is_open()) return Close();
-                               if (start + size < sending_.size()) return SendFrom(start + size, next);
-                               std::string().swap(sending_);
-                               Take(next);
-                             });
+    wire_.async_write_some(boost::asio::buffer(sending_) + start,
+                           [this, self = shared_from_this(), start, next](const ErrorCode& error, std::size_t size) {
+                             if (error || is_late_ || !wire_.is_open()) return Close();
+                             if (start + size < sending_.size()) return SendFrom(start + size, next);
+                             std::string().swap(sending_);
+                             Take(next);
+                           });
   }
 
   void Take(Step step) {
@@ -208,7 +211,7 @@ class HttpConnection : public Member, public std::enable_shared_from_this<HttpCo
     return pool.Offer([&loop = site_.loop, weak = weak_from_this(), job = std::move(job), next] {
       loop.Post([weak, reply = job(), next]() mutable {
         const std::shared_ptr<HttpConnection> self = weak.lock();
-        if (self && self->socket_.is_open()) ((*self).*next)(std::move(reply));
+        if (self && self->wire_.is_open()) ((*self).*next)(std::move(reply));
       });
     });
   }
@@ -217,15 +220,15 @@ class HttpConnection : public Member, public std::enable_shared_from_this<HttpCo
     is_late_ = false;
     timer_.expires_after(patience);
     timer_.async_wait([this, self = shared_from_this()](const ErrorCode& error) {
-      if (error || timer_.expiry() > ServerClock::now() || !socket_.is_open()) return;
+      if (error || timer_.expiry() > ServerClock::now() || !wire_.is_open()) return;
       is_late_ = true;
       ErrorCode ignored;
-      std::ignore = socket_.cancel(ignored);
+      std::ignore = wire_.socket().cancel(ignored);
     });
   }
 
   Site& site_;
-  Socket socket_;
+  Wire wire_;
   boost::asio::steady_timer timer_;
   bool is_late_ = false;
   std::optional<ServerTime> idle_since_ = ServerClock::now();

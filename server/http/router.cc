@@ -23,6 +23,16 @@ Reply WrongMethod(const Head& head, const std::string& allowed) {
                     {{"Allow", allowed}});
 }
 
+// A browser is sent on. A script that was would go on showing its token to the network.
+Reply DemandTls(const Head& head) {
+  if (head.method == "GET" && head.authorization.empty())
+    return ErrorReply(307, "Other machines must use TLS; begin the address with https://.",
+                      {{"Location", fmt::format("https://{}/", head.host)}});
+  return ErrorReply(403,
+                    "Other machines must use TLS; begin the address with https://, and change any token that was just "
+                    "sent without it.");
+}
+
 Reply EmptyObject(Fields fields) {
   return {.response = {.content_type = "application/json", .body = "{}"}, .fields = std::move(fields)};
 }
@@ -31,6 +41,7 @@ Reply EmptyObject(Fields fields) {
 
 Router::Router(const ServerOptions& options, bool is_on_loopback)
     : options_(options),
+      offers_tls_(options.certificate && !(is_on_loopback && options.certificate->are_own)),
       own_hosts_(ListOwnHosts(is_on_loopback, MachineName(), options.hosts)),
       guard_(options.token, options.limits) {
   if (!is_on_loopback && !guard_.has_token()) {
@@ -44,6 +55,8 @@ Router::Router(const ServerOptions& options, bool is_on_loopback)
 Destination Router::Direct(const Head& head, const std::string& peer) {
   CheckHostAndOrigin(head, own_hosts_);
   const Target target = ParseTarget(head.target);
+  if (offers_tls_ && !head.is_secure && !IsLoopbackNumber(peer) && !MatchPattern("/healthz", target))
+    return DemandTls(head);
   if (MatchPattern("/api/session", target)) {
     if (head.method == "POST") return SignIn();
     if (head.method == "DELETE") return EmptyObject({{"Set-Cookie", TokenGuard::TakeCookie(head)}});

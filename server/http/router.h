@@ -26,6 +26,9 @@ class Router {
   // `options` must outlive this. Throws InputError if they need a token and have none.
   Router(const ServerOptions& options, bool is_on_loopback);
 
+  bool offers_tls() const { return offers_tls_; }
+  const std::vector<std::string>& own_names() const { return own_hosts_.names; }
+
   // These throw Refusal.
   Destination Direct(const Head& head, const std::string& peer);
   Reply AnswerSignIn(const Head& head, const std::string& peer, const std::string& body);
@@ -35,6 +38,7 @@ class Router {
   std::optional<Reply> Objection(TokenGuard::Verdict verdict) const;
 
   const ServerOptions& options_;
+  bool offers_tls_;
   OwnHosts own_hosts_;
   TokenGuard guard_;
 };

@@ -97,6 +97,10 @@ Server::~Server() {
 
 int Server::port() const { return state_->local.port(); }
 
+std::string Server::fingerprint() const {
+  return state_->site.certificate ? state_->site.certificate->Fingerprint() : "";
+}
+
 int Server::connections() const { return state_->site.roster.size(); }
 
 }  // namespace driftless::http

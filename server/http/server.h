@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "drivers/net/address.h"
+#include "server/http/certificate.h"
 #include "server/http/channel.h"
 #include "server/http/limits.h"
 #include "server/http/route.h"
@@ -13,6 +14,8 @@ struct ServerOptions {
   Address address;
   std::string token;               // If empty, the address must be on loopback.
   std::vector<std::string> hosts;  // Further names that requests may have as their Host.
+  // With one, other machines must use TLS, and this one may. An own one is not made for loopback alone.
+  std::optional<CertificateFiles> certificate;
   Routes routes;
   std::map<std::string, Channel> channels;  // By path.
   // For "/". Without the token it is sent with the status 401, so that it can ask for one.
@@ -32,6 +35,8 @@ class Server {
 
   int port() const;
   int connections() const;
+  // Of its certificate. Empty without TLS.
+  std::string fingerprint() const;
 
  private:
   struct State;

@@ -5,20 +5,15 @@
 #include <utility>  // Asio 1.74 forgets it.
 // clang-format on
 
-#include <boost/asio/io_context.hpp>
-#include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/thread_pool.hpp>
 
 #include "drivers/net/event_loop.h"
 #include "server/http/roster.h"
 #include "server/http/router.h"
+#include "server/http/wire.h"
 
 namespace driftless::http {
-
-using Tcp = boost::asio::ip::tcp;
-using Socket = boost::asio::basic_stream_socket<Tcp, boost::asio::io_context::executor_type>;
-using ErrorCode = boost::system::error_code;
 
 // Threads for what may wait. At their end, jobs that have not begun are dropped.
 class WorkerPool {
@@ -46,11 +41,14 @@ class WorkerPool {
 // All of it is used on the loop's thread. The pools come last, so that their jobs end first.
 struct Site {
   Site(EventLoop& event_loop, ServerOptions server_options, bool is_on_loopback)
-      : loop(event_loop), options(std::move(server_options)), router(options, is_on_loopback) {}
+      : loop(event_loop), options(std::move(server_options)), router(options, is_on_loopback) {
+    if (router.offers_tls()) certificate.emplace(*options.certificate, router.own_names(), options.on_note);
+  }
 
   EventLoop& loop;
   const ServerOptions options;
   Router router;
+  std::optional<Certificate> certificate;
   Roster roster{options.limits};
   WorkerPool quick_workers{4, options.limits.quick_requests};
   WorkerPool slow_workers{2, options.limits.slow_requests};
@@ -62,6 +60,6 @@ struct Site {
 void ServeRequests(Site& site, Socket socket, const std::string& peer);
 
 // Answers the request for a WebSocket, and then sends it the channel's messages.
-void ServeStream(Site& site, Socket socket, const std::string& peer, const Head& head, const Channel& channel);
+void ServeStream(Site& site, Wire wire, const std::string& peer, const Head& head, const Channel& channel);
 
 }  // namespace driftless::http

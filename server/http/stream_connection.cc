@@ -8,7 +8,6 @@
 #include <array>
 #include <boost/beast/http/empty_body.hpp>
 #include <boost/beast/websocket/stream.hpp>
-#include <tuple>
 
 #include "drivers/net/event_loop.h"
 #include "server/http/channel_state.h"
@@ -44,13 +43,14 @@ void DressHandshake(websocket::response_type& response) {
 // A WebSocket on which only the server speaks.
 class StreamConnection : public Member, public std::enable_shared_from_this<StreamConnection> {
  public:
-  StreamConnection(Site& site, Socket socket, const std::string& peer, const Channel& channel)
-      : Member(Kind::kStream, peer), site_(site), stream_(std::move(socket)), channel_(channel.state()) {}
+  StreamConnection(Site& site, Wire wire, const std::string& peer, const Channel& channel)
+      : Member(Kind::kStream, peer), site_(site), stream_(std::move(wire)), channel_(channel.state()) {}
 
   void Start(const Head& head) {
     // Unlike a small SO_SNDBUF, this bounds only what grows old here, and not what is in flight.
     constexpr int kMostUnsentBytes = 16 << 10;
-    setsockopt(stream_.next_layer().native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &kMostUnsentBytes, sizeof(int));
+    setsockopt(stream_.next_layer().socket().native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &kMostUnsentBytes,
+               sizeof(int));
     const Limits& limits = site_.options.limits;
     stream_.set_option(websocket::stream_base::timeout{
         .handshake_timeout = limits.request_time, .idle_timeout = limits.silence_time, .keep_alive_pings = true});
@@ -70,8 +70,7 @@ class StreamConnection : public Member, public std::enable_shared_from_this<Stre
 
   void Close() override {
     channel_->Leave(this);
-    ErrorCode ignored;
-    std::ignore = stream_.next_layer().close(ignored);
+    stream_.next_layer().Close();
     site_.roster.Remove(*this);
   }
 
@@ -97,7 +96,7 @@ class StreamConnection : public Member, public std::enable_shared_from_this<Stre
   }
 
   Site& site_;
-  websocket::stream<Socket, /*deflateSupported=*/false> stream_;
+  websocket::stream<Wire, /*deflateSupported=*/false> stream_;
   std::shared_ptr<Channel::State> channel_;
   Channel::State::Message sending_;
   std::array<char, kMostClientMessageBytes> ignored_{};
@@ -105,8 +104,8 @@ class StreamConnection : public Member, public std::enable_shared_from_this<Stre
 
 }  // namespace
 
-void ServeStream(Site& site, Socket socket, const std::string& peer, const Head& head, const Channel& channel) {
-  const auto connection = std::make_shared<StreamConnection>(site, std::move(socket), peer, channel);
+void ServeStream(Site& site, Wire wire, const std::string& peer, const Head& head, const Channel& channel) {
+  const auto connection = std::make_shared<StreamConnection>(site, std::move(wire), peer, channel);
   site.roster.Add(connection);
   connection->Start(head);
 }

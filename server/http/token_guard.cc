@@ -15,6 +15,8 @@
 namespace driftless::http {
 namespace {
 
+constexpr std::string_view kSecureMark = "-tls";
+
 // 122 bits of SHA-1. Only its one-wayness matters here, and not its collisions.
 std::string Digest(std::string_view text) {
   return to_string(boost::uuids::name_generator_sha1(boost::uuids::ns::url())(text.data(), text.size()));
@@ -45,7 +47,7 @@ std::string CookieName(const Head& head) {
 
 std::string CookieField(const Head& head, std::string_view value, std::chrono::seconds life) {
   return fmt::format("{}={}; Path=/; Max-Age={}; HttpOnly; SameSite=Strict{}", CookieName(head), value, life.count(),
-                     head.origin.value_or("").starts_with("https:") ? "; Secure" : "");
+                     head.is_secure || head.origin.value_or("").starts_with("https:") ? "; Secure" : "");
 }
 
 }  // namespace
@@ -68,7 +70,10 @@ TokenGuard::Verdict TokenGuard::Check(const Head& head, const Visit& visit) {
     return CheckToken(authorization.substr(kScheme.size()), visit);
   }
   const std::optional<std::string_view> cookie = FindCookie(head.cookies, CookieName(head));
-  return cookie ? CheckCookie(*cookie, visit) : Verdict::kMissing;
+  // One that was given without TLS may have been overheard.
+  return cookie && (!head.is_secure || cookie->find(kSecureMark) != std::string_view::npos)
+             ? CheckCookie(*cookie, visit)
+             : Verdict::kMissing;
 }
 
 TokenGuard::Verdict TokenGuard::CheckToken(std::string_view token, const Visit& visit) {
@@ -112,7 +117,8 @@ void TokenGuard::Remember(std::string_view cookie) {
 std::string TokenGuard::GiveCookie(const Head& head, const Visit& visit) {
   std::random_device random;
   const std::time_t expiry = std::chrono::system_clock::to_time_t(visit.date + kCookieLife);
-  const std::string cookie = Signed(fmt::format("{}-{:08x}{:08x}{:08x}", expiry, random(), random(), random()));
+  const std::string cookie = Signed(
+      fmt::format("{}-{:08x}{:08x}{:08x}{}", expiry, random(), random(), random(), head.is_secure ? kSecureMark : ""));
   Remember(cookie);
   return CookieField(head, cookie, kCookieLife);
 }
