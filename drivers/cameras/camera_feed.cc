@@ -21,7 +21,7 @@ constexpr int kDecodingNiceness = 5;
 constexpr Duration kFirstRetry = std::chrono::milliseconds(100);
 constexpr Duration kSlowestRetry = std::chrono::seconds(1);
 constexpr Duration kLastingConnection = std::chrono::seconds(30);
-constexpr int kFramesUntilLocked = 5;  // That a sensor may have exposed already when a control changes.
+constexpr std::string_view kBrowserRemedy = "open the code that the console shows";
 
 // False if stopped first.
 bool SleepUntil(ServerTime time, const std::stop_token& stop) {
@@ -36,7 +36,6 @@ bool SleepUntil(ServerTime time, const std::stop_token& stop) {
 struct CameraFeed::State {
   void Run(const std::stop_token& stop);
   void Watch(const std::stop_token& stop);
-  std::optional<LockReport> Lock(CameraConnection& connection, PacketCollector& collector);
   void Deliver(HeldFrame frame, PacketCollector& collector);
   void Play(const std::stop_token& stop);
   void Announce(const std::string& subject, ImageSize size, std::optional<double> rate);
@@ -50,14 +49,18 @@ struct CameraFeed::State {
   FrameQueue queue{kLongestFrameWait};
   std::atomic<bool> is_connected = false, has_ended = false;
   std::atomic<int> connections = 0;
-  std::atomic<long> damaged_packets = 0;
+  std::atomic<long> damaged_packets = 0, undecoded_frames = 0;
   std::jthread thread;
 };
 
 void CameraFeed::State::Run(const std::stop_token& stop) {
   std::ignore = nice(kDecodingNiceness);  // On Linux, of this thread and those that FFmpeg starts from it.
+  if (options.pushed) {
+    on_note(fmt::format("{} sends no picture; {}.", CameraSubject(options.source), kBrowserRemedy), true);
+  }
+  const Duration slowest_retry = options.pushed ? kFirstRetry : kSlowestRetry;
   std::string last_trouble;
-  for (Duration pause = kFirstRetry;; pause = std::min(2 * pause, kSlowestRetry)) {
+  for (Duration pause = kFirstRetry;; pause = std::min(2 * pause, slowest_retry)) {
     const ServerTime start = ServerClock::now();
     const bool is_file = !IsLiveSource(options.source);
     std::string note;
@@ -93,52 +96,39 @@ void CameraFeed::State::Deliver(HeldFrame frame, PacketCollector& collector) {
   if (!collector.can_keep_packets() && tap.IsWanted()) compressor.Add(std::move(frame));
 }
 
-// Frames from before the lock are passed over, so that none ends up in a background. Later ones may need their packets.
-std::optional<LockReport> CameraFeed::State::Lock(CameraConnection& connection, PacketCollector& collector) {
-  const auto pass_over = [&] {
-    const std::optional<HeldFrame> frame = connection.Next();
-    if (frame) collector.Stamp(frame->view.time);
-    return frame.has_value();
-  };
-  const V4l2Device device(options.source);
-  const ServerTime settled = ServerClock::now() + locker.Prepare(device);
-  while (ServerClock::now() < settled) {
-    if (!pass_over()) return std::nullopt;
-  }
-  LockReport report = locker.Lock(device, connection.claimed_rate());
-  for (int frame = 0; frame < kFramesUntilLocked; ++frame) {
-    if (!pass_over()) return std::nullopt;
-  }
-  return report;
-}
-
 // Ends only by throwing InputError.
 void CameraFeed::State::Watch(const std::stop_token& stop) {
-  const std::string subject = "The camera " + DescribeLiveSource(options.source);
   PacketCollector collector(tap);
   CameraConnection connection(options, origin, stop, &collector);
-  const bool is_device = !IsStreamUrl(options.source);
-  const std::optional<LockReport> report = is_device ? Lock(connection, collector) : std::nullopt;
+  const std::string& subject = connection.subject();
+  const bool is_device = IsDeviceSource(options.source);
+  const std::optional<LockReport> report = is_device ? connection.Lock(options.source, locker) : std::nullopt;
   if (report || !is_device) {
     Announce(subject, connection.format().size, connection.claimed_rate());
     if (report) on_note(fmt::format("{} {}.", subject, report->clauses), report->is_trouble);
-    const long damaged_before = damaged_packets;
-    while (std::optional<HeldFrame> frame = connection.Next()) {
+    if (connection.is_interlaced()) {
+      on_note(subject + " is interlaced, which frays the outline of whatever moves; set it to progressive.", true);
+    }
+    const long damaged_before = damaged_packets, undecoded_before = undecoded_frames;
+    for (;;) {
+      std::optional<HeldFrame> frame = connection.Next();
       damaged_packets = damaged_before + connection.damaged_packet_count();
+      undecoded_frames = undecoded_before + connection.undecoded_frame_count();
+      if (!frame) break;
       Deliver(std::move(*frame), collector);
     }
-    damaged_packets = damaged_before + connection.damaged_packet_count();
   }
-  const std::string cause = connection.has_fallen_silent()
-                                ? fmt::format("it sent no picture for {:g} s", ToSeconds(options.longest_silence))
-                                : (is_device ? "the device has gone" : "the stream has ended");
-  throw InputError(fmt::format("{} is lost, as {}; it is taken up again when it returns.", subject, cause));
+  const std::optional<std::string> silence = connection.DescribeSilence();
+  const std::string cause = silence ? "it " + *silence : (is_device ? "the device has gone" : "the stream has ended");
+  throw InputError(fmt::format(
+      "{} is lost, as {}; {}.", subject, cause,
+      options.pushed ? fmt::format("unless it returns, {}", kBrowserRemedy) : "it is taken up again when it returns"));
 }
 
 void CameraFeed::State::Play(const std::stop_token& stop) {
   if (options.source.find("://") != std::string::npos) {
-    throw InputError(fmt::format("The camera {} has a kind of URL that is not read; give rtsp://, http:// or https://.",
-                                 DescribeLiveSource(options.source)));
+    throw InputError(fmt::format("The camera {} has a kind of URL that is not read; give {}.",
+                                 DescribeLiveSource(options.source), kStreamSchemesInWords));
   }
   const std::string subject = "The file " + options.source;
   std::optional<ServerTime> start;  // Of this round.
@@ -185,8 +175,9 @@ std::optional<FrameView> CameraFeed::Take(VideoTime latest) { return state_->que
 FeedStatus CameraFeed::status() const {
   FeedStatus status{state_->is_connected, state_->has_ended, state_->connections};
   const FrameQueue::Counts counts = state_->queue.counts();  // Second, so that they are final if the file has ended.
-  status.frames = counts.pushed;
-  status.dropped_frames = counts.dropped;
+  const long undecoded = state_->undecoded_frames;
+  status.frames = counts.pushed + undecoded;
+  status.dropped_frames = counts.dropped + undecoded;
   status.newest_frame = counts.newest;
   status.damaged_packets = state_->damaged_packets;
   return status;

@@ -15,7 +15,7 @@ namespace {
 
 constexpr int kMaxSide = 8192;
 constexpr int kMaxFailuresInARow = 1000;
-constexpr auto kPollInterval = std::chrono::milliseconds(2);
+constexpr auto kPollInterval = std::chrono::milliseconds(20);
 #ifdef __SANITIZE_THREAD__
 constexpr unsigned kMaxThreads = 1;  // The sanitizer cannot see FFmpeg's atomics, and would report its threads.
 #else
@@ -49,8 +49,13 @@ Decoder::Decoder(Input input, PacketCollector* collector)
   if (!input_.is_live()) avformat_find_stream_info(input_.container.get(), nullptr);
   CheckDeclaredSizes();
   ChooseStream();
+  if (!input_.is_live()) time_base_ = stream_->time_base;
+  const AVRational rate = stream_->avg_frame_rate;
+  if (rate.num > 0 && rate.den > 0) claimed_rate_ = av_q2d(rate);
   OpenCodec();
-  if (collector_ != nullptr) collector_->Open(*stream_);
+  gate_.emplace(*codec_);
+  if (collector_ != nullptr) collector_->Open(*stream_, time_base_);
+  if (input_.is_live() && input_.container->iformat != nullptr) receiver_.emplace(input_, *stream_);
 }
 
 void Decoder::CheckSize(int width, int height) const {
@@ -80,7 +85,7 @@ void Decoder::OpenCodec() {
   if (const AVCodec* decoder = avcodec_find_decoder(stream_->codecpar->codec_id)) {
     codec_ = AllocateDecoder(decoder);
     if (avcodec_parameters_to_context(codec_.get(), stream_->codecpar) < 0) throw std::bad_alloc();
-    codec_->pkt_timebase = stream_->time_base;
+    codec_->pkt_timebase = time_base_;
     if (input_.is_live()) codec_->thread_type = FF_THREAD_SLICE;  // Each frame thread would add a frame of delay.
     if (avcodec_open2(codec_.get(), decoder, nullptr) >= 0) return;
   }
@@ -88,28 +93,15 @@ void Decoder::OpenCodec() {
                      avcodec_get_name(stream_->codecpar->codec_id)));
 }
 
-// Gives AVERROR_EOF once a live source is interrupted, so that half a picture is not decoded.
 int Decoder::ReadPacket() {
-  for (bool out_of_step = false;;) {
-    av_packet_unref(packet_.get());
-    const int status = av_read_frame(input_.container.get(), packet_.get());
-    if (!input_.is_live()) return status;
-    if (input_.IsInterrupted()) return AVERROR_EOF;
-    if (status == AVERROR(EAGAIN)) {
-      std::this_thread::sleep_for(kPollInterval);
-    } else if (status == AVERROR_INVALIDDATA || (status >= 0 && packet_->size == 0)) {
-      // A multipart stream fails line by line until its next part; a device hands over a spoilt frame empty.
-      if (!std::exchange(out_of_step, true)) ++damaged_packet_count_;
-    } else {
-      return status < 0 ? AVERROR_EOF : status;  // Even a server's orderly goodbye is an I/O error to FFmpeg.
-    }
-  }
+  av_packet_unref(packet_.get());
+  return av_read_frame(input_.container.get(), packet_.get());
 }
 
-void Decoder::SendNextPacket() {
+bool Decoder::FetchFromFile() {
   // Phones append previews and gain maps to a photo, as further JPEG pictures.
-  const bool photo_was_sent = input_.is_photo && packet_->data != nullptr;
-  for (int failures = 0; failures < kMaxFailuresInARow && !photo_was_sent;) {
+  if (input_.is_photo && packet_->data != nullptr) return false;
+  for (int failures = 0; failures < kMaxFailuresInARow;) {
     const int status = ReadPacket();
     if (status == AVERROR_EOF) break;
     if (status < 0) {
@@ -117,15 +109,62 @@ void Decoder::SendNextPacket() {
     } else if (packet_->stream_index == stream_->index && packet_->size > 0) {
       if (awaited_keyframe_ && AsDuration(packet_->pts) != *awaited_keyframe_) continue;
       awaited_keyframe_.reset();
-      last_arrival_ = ServerClock::now();
-      if (collector_ != nullptr) collector_->Add(*packet_);
-      const bool refused = avcodec_send_packet(codec_.get(), packet_.get()) < 0;
-      if (refused || (packet_->flags & AV_PKT_FLAG_CORRUPT) != 0) ++damaged_packet_count_;
-      return;
+      return true;
     }
   }
-  input_ended_ = true;
-  if (avcodec_send_packet(codec_.get(), nullptr) < 0) ++damaged_packet_count_;
+  return false;
+}
+
+bool Decoder::FetchFromQueue() {
+  PacketQueue& queue = *input_.packets;
+  while (!queue.has_ended()) {
+    if (gate_->awaits_keyframe()) queue.AskForKeyframe();
+    if (input_.IsInterrupted()) queue.Close();
+    std::optional<LivePacket> live = queue.Pop(kPollInterval);
+    if (!live) continue;
+    packet_ = std::move(live->packet);
+    if (live->frames_until_whole) packet_->flags |= AV_PKT_FLAG_KEY;
+    damaged_packet_count_ += live->damaged_before;
+    undecoded_frame_count_ += live->refused_before;
+    const bool is_spoilt = (packet_->flags & AV_PKT_FLAG_CORRUPT) != 0;
+    if (live->follows_loss || is_spoilt) NoteLoss();
+    if (is_spoilt) {
+      ++damaged_packet_count_;
+    } else if (live->is_overdue) {
+      ++undecoded_frame_count_;
+      gate_->Shut();
+      if (collector_ != nullptr) collector_->AddUndecoded(*packet_);
+    } else {
+      return true;
+    }
+  }
+  return false;
+}
+
+void Decoder::NoteLoss() {
+  if (IsIntraOnly(codec_id())) return;
+  gate_->Shut();
+  if (collector_ != nullptr) collector_->NoteLoss();
+}
+
+// Before the gate is open, a decoder misses pictures as a matter of course.
+void Decoder::NoteDamage() {
+  ++damaged_packet_count_;
+  if (input_.is_live() && gate_->is_open() && !input_ended_) NoteLoss();
+}
+
+void Decoder::SendNextPacket() {
+  input_ended_ = !(input_.is_live() ? FetchFromQueue() : FetchFromFile());
+  if (input_ended_) {
+    if (avcodec_send_packet(codec_.get(), nullptr) < 0) ++damaged_packet_count_;
+    return;
+  }
+  if (collector_ != nullptr) collector_->Add(*packet_);
+  gate_->Note(*packet_);
+  undecoded_frame_count_ += int{gate_->awaits_keyframe()};
+  const bool refused = avcodec_send_packet(codec_.get(), packet_.get()) < 0;
+  const bool is_patched = TakeNoteOfMissingPicture() && input_.is_live() && gate_->is_open();
+  if (refused || is_patched || (packet_->flags & AV_PKT_FLAG_CORRUPT) != 0) NoteDamage();
 }
 
 bool Decoder::Decode(AVFrame& frame) {
@@ -133,7 +172,9 @@ bool Decoder::Decode(AVFrame& frame) {
     const int status = avcodec_receive_frame(codec_.get(), &frame);
     if (status >= 0) {
       CheckSize(frame.width, frame.height);
-      if (frame.decode_error_flags != 0) ++damaged_packet_count_;
+      if (!gate_->Admits(frame)) continue;
+      if (frame.decode_error_flags != 0) NoteDamage();
+      if (!gate_->is_open()) continue;
       if (collector_ != nullptr) collector_->NoteDecoded(frame, *stream_);
       return true;
     }
@@ -155,7 +196,7 @@ bool Decoder::has_index() const {
 }
 
 void Decoder::Restart() {
-  avcodec_flush_buffers(codec_.get());
+  gate_->Shut();
   input_ended_ = false;
 }
 
@@ -185,8 +226,7 @@ void Decoder::PassOverUntil(Duration timestamp) {
 }
 
 std::optional<Duration> Decoder::TimestampOf(const AVFrame& frame) const {
-  const bool is_made_up = input_.is_live() && std::string_view(input_.container->iformat->name) == "mpjpeg";
-  if (is_made_up || frame.best_effort_timestamp == AV_NOPTS_VALUE) return std::nullopt;
+  if (frame.best_effort_timestamp == AV_NOPTS_VALUE) return std::nullopt;
   return AsDuration(frame.best_effort_timestamp);
 }
 

@@ -4,6 +4,8 @@
 #include <string_view>
 
 #include "drivers/cameras/input.h"
+#include "drivers/cameras/keyframe_gate.h"
+#include "drivers/cameras/packet_receiver.h"
 
 namespace driftless {
 
@@ -12,7 +14,8 @@ class PacketCollector;
 // With the limits on threads and pixels that all decoding has. It is not yet open.
 OwnedCodec AllocateDecoder(const AVCodec* decoder);
 
-// Decodes the main video track of a file or a live source. Private to this folder.
+// Decodes the main video track of a file or a live source. Frames count from the first keyframe, and a live
+// source's again after each loss. Private to this folder.
 class Decoder {
  public:
   // `collector` sees every packet and frame, and must outlive this. Throws InputError.
@@ -32,13 +35,16 @@ class Decoder {
 
   const std::string& subject() const { return input_.subject; }
   const AVStream& stream() const { return *stream_; }
+  AVCodecID codec_id() const { return codec_->codec_id; }
+  std::optional<double> claimed_rate() const { return claimed_rate_; }
   Duration nominal_duration() const;
   double nominal_frame_rate() const;
   std::optional<double> focal_35mm() const;
   int damaged_packet_count() const { return damaged_packet_count_; }
-  // None if the frame has none, or if FFmpeg made it up.
+  // Of a live source: those that came too fast, or between a loss and the next keyframe.
+  int undecoded_frame_count() const { return undecoded_frame_count_; }
+  // A live source's is on the server's clock.
   std::optional<Duration> TimestampOf(const AVFrame& frame) const;
-  ServerTime last_arrival() const { return last_arrival_; }  // Of the packet that was decoded last.
 
   [[noreturn]] void Refuse(std::string_view problem) const { input_.Refuse(problem); }
 
@@ -48,21 +54,26 @@ class Decoder {
   void CheckSize(int width, int height) const;
   void CheckDeclaredSizes() const;
   int ReadPacket();
+  bool FetchFromFile();
+  bool FetchFromQueue();
   void SendNextPacket();
+  void NoteDamage();
+  void NoteLoss();
   void Restart();
-  Duration AsDuration(std::int64_t ticks) const {
-    return Duration(av_rescale_q(ticks, stream_->time_base, kNanosecond));
-  }
+  Duration AsDuration(std::int64_t ticks) const { return Duration(av_rescale_q(ticks, time_base_, kNanosecond)); }
 
   Input input_;
   PacketCollector* collector_;
   AVStream* stream_ = nullptr;
   OwnedCodec codec_;
   OwnedPacket packet_;
-  ServerTime last_arrival_;
+  std::optional<KeyframeGate> gate_;
+  AVRational time_base_ = kNanosecond;
+  std::optional<double> claimed_rate_;
   std::optional<Duration> awaited_keyframe_;
   bool input_ended_ = false;
-  int damaged_packet_count_ = 0;
+  int damaged_packet_count_ = 0, undecoded_frame_count_ = 0;
+  std::optional<PacketReceiver> receiver_;
 };
 
 }  // namespace driftless

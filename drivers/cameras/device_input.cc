@@ -17,6 +17,7 @@ namespace driftless {
 namespace {
 
 constexpr ImageSize kLargestDefault{1920, 1080};
+constexpr double kDefaultRate = 30;
 constexpr double kRateTolerance = 0.01;  // So that 30 finds 29.97.
 
 struct Mode {
@@ -27,23 +28,20 @@ struct Mode {
 
 double RateOf(v4l2_fract interval) { return 1.0 * interval.denominator / std::max(interval.numerator, 1U); }
 
-// Of a range of rates, this gives the nearest to `wanted`, or else the highest.
-std::vector<double> ListRates(const V4l2Device& device, std::uint32_t code, ImageSize size,
-                              std::optional<double> wanted) {
+// Of a range of rates, this gives the nearest to `wanted`.
+std::vector<double> ListRates(const V4l2Device& device, std::uint32_t code, ImageSize size, double wanted) {
   std::vector<double> rates;
   for (v4l2_frmivalenum entry{.pixel_format = code, .width = __u32(size.width), .height = __u32(size.height)};
        device.Ask(VIDIOC_ENUM_FRAMEINTERVALS, &entry); ++entry.index) {
-    rates.push_back(
-        entry.type == V4L2_FRMIVAL_TYPE_DISCRETE
-            ? RateOf(entry.discrete)
-            : std::min(std::max(wanted.value_or(INFINITY), RateOf(entry.stepwise.max)), RateOf(entry.stepwise.min)));
+    rates.push_back(entry.type == V4L2_FRMIVAL_TYPE_DISCRETE
+                        ? RateOf(entry.discrete)
+                        : std::min(std::max(wanted, RateOf(entry.stepwise.max)), RateOf(entry.stepwise.min)));
   }
   return rates;
 }
 
 // FFmpeg lists a camera's modes only to its log. Of a range of sizes, this gives the largest up to the one wanted.
-std::vector<Mode> ListModes(const V4l2Device& device, const LiveCameraOptions& wanted) {
-  const ImageSize largest = wanted.size.value_or(kLargestDefault);
+std::vector<Mode> ListModes(const V4l2Device& device, ImageSize largest, double rate) {
   std::vector<Mode> modes;
   for (const auto& [name, code] : kPixelFormats) {
     for (v4l2_frmsizeenum entry{.pixel_format = code}; device.Ask(VIDIOC_ENUM_FRAMESIZES, &entry); ++entry.index) {
@@ -51,7 +49,7 @@ std::vector<Mode> ListModes(const V4l2Device& device, const LiveCameraOptions& w
                                  ? ImageSize(entry.discrete.width, entry.discrete.height)
                                  : ImageSize(std::min<int>(entry.stepwise.max_width, largest.width),
                                              std::min<int>(entry.stepwise.max_height, largest.height));
-      modes.push_back({name, size, ListRates(device, code, size, wanted.rate)});
+      modes.push_back({name, size, ListRates(device, code, size, rate)});
     }
   }
   return modes;
@@ -65,6 +63,14 @@ bool Suits(const Mode& mode, const LiveCameraOptions& wanted) {
                      : mode.size.width <= kLargestDefault.width && mode.size.height <= kLargestDefault.height;
 }
 
+bool IsFastEnough(double rate) { return rate >= kDefaultRate * (1 - kRateTolerance); }
+
+// The slowest that is fast enough, which leaves the most light, or else the fastest.
+std::optional<double> DefaultRateOf(const Mode& mode) {
+  const auto merit = [](double rate) { return std::pair(IsFastEnough(rate), IsFastEnough(rate) ? -rate : rate); };
+  return mode.rates.empty() ? std::nullopt : std::optional(std::ranges::max(mode.rates, {}, merit));
+}
+
 std::string DescribeWish(const LiveCameraOptions& wanted) {
   const ImageSize size = wanted.size.value_or(kLargestDefault);
   return fmt::format("{} {}{}x{}{}", wanted.pixel_format.empty() ? "mode" : wanted.pixel_format + " mode",
@@ -74,10 +80,13 @@ std::string DescribeWish(const LiveCameraOptions& wanted) {
 
 // Where only a size is wanted and no listed mode has it, the format is left to FFmpeg and the size to the driver.
 Mode ChooseMode(const std::vector<Mode>& modes, const LiveCameraOptions& wanted, const Input& input) {
-  const auto area = [](const Mode& mode) { return mode.size.width * mode.size.height; };
+  const auto merit = [&](const Mode& mode) {
+    const double rate = wanted.rate.value_or(DefaultRateOf(mode).value_or(kDefaultRate));
+    return std::pair(IsFastEnough(rate) ? kDefaultRate : std::round(rate), mode.size.width * mode.size.height);
+  };
   const Mode* best = nullptr;
   for (const Mode& mode : modes) {
-    if (Suits(mode, wanted) && (best == nullptr || area(mode) > area(*best))) best = &mode;
+    if (Suits(mode, wanted) && (best == nullptr || merit(mode) > merit(*best))) best = &mode;
   }
   if (best != nullptr) return *best;
   if (!modes.empty() && (wanted.rate || !wanted.pixel_format.empty())) {
@@ -90,7 +99,7 @@ Mode ChooseMode(const std::vector<Mode>& modes, const LiveCameraOptions& wanted,
 }  // namespace
 
 std::vector<std::string> DescribeDeviceModes(const std::string& path) {
-  const std::vector<Mode> modes = ListModes(V4l2Device(path), {});
+  const std::vector<Mode> modes = ListModes(V4l2Device(path), kLargestDefault, INFINITY);
   std::vector<std::string> groups;
   for (auto mode = modes.begin(); mode != modes.end();) {
     const Mode& first = *mode;
@@ -105,18 +114,20 @@ std::vector<std::string> DescribeDeviceModes(const std::string& path) {
 
 void OpenDevice(const LiveCameraOptions& options, Input& input) {
   const V4l2Device device(options.source);
-  const Mode mode = ChooseMode(ListModes(device, options), options, input);
+  const Mode mode = ChooseMode(
+      ListModes(device, options.size.value_or(kLargestDefault), options.rate.value_or(kDefaultRate)), options, input);
   static std::once_flag once;
   std::call_once(once, avdevice_register_all);
   const AVInputFormat* v4l2 = av_find_input_format("v4l2");
   if (v4l2 == nullptr) input.Refuse("cannot be opened (No V4L2 input); install an FFmpeg that has it");
   const std::string video_size = fmt::format("{}x{}", mode.size.width, mode.size.height);
-  const std::string rate = fmt::to_string(options.rate.value_or(0));  // The driver takes its nearest.
+  const std::optional<double> chosen_rate = options.rate ? options.rate : DefaultRateOf(mode);
+  const std::string rate = fmt::to_string(chosen_rate.value_or(0));  // The driver takes its nearest.
   // A blocking read of a device could not be interrupted.
   const int status = input.Open(options.source, v4l2,
                                 {{"video_size", video_size.c_str()},
                                  {"input_format", mode.format},
-                                 {"framerate", options.rate ? rate.c_str() : nullptr}},
+                                 {"framerate", chosen_rate ? rate.c_str() : nullptr}},
                                 AVFMT_FLAG_NONBLOCK);
   if (status < 0) device.Refuse(status);
 }

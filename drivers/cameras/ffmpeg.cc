@@ -4,6 +4,15 @@
 #include <mutex>
 
 namespace driftless {
+namespace {
+
+thread_local bool is_picture_missing = false;
+
+void ReadFfmpegLog(void* /*context*/, int level, const char* format, va_list /*arguments*/) {
+  if (level == AV_LOG_ERROR && std::string_view(format).starts_with("Could not find ref")) is_picture_missing = true;
+}
+
+}  // namespace
 
 FfmpegOptions::FfmpegOptions(std::initializer_list<std::pair<const char*, const char*>> options) {
   for (const auto& [key, value] : options) av_dict_set(&dictionary_, key, value, 0);
@@ -11,7 +20,17 @@ FfmpegOptions::FfmpegOptions(std::initializer_list<std::pair<const char*, const 
 
 void SilenceFfmpegLog() {
   static std::once_flag once;
-  std::call_once(once, av_log_set_level, AV_LOG_QUIET);
+  std::call_once(once, [] {
+    av_log_set_level(AV_LOG_QUIET);  // Some encoders print for themselves, at this level.
+    av_log_set_callback(ReadFfmpegLog);
+  });
+}
+
+bool TakeNoteOfMissingPicture() { return std::exchange(is_picture_missing, false); }
+
+AVCodecID CodecIdOf(VideoCodec codec) {
+  constexpr std::array kIds = {AV_CODEC_ID_MJPEG, AV_CODEC_ID_H264, AV_CODEC_ID_HEVC};
+  return kIds[static_cast<int>(codec)];
 }
 
 std::string DescribeFfmpegError(int status) {

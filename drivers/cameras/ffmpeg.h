@@ -10,9 +10,11 @@ extern "C" {
 #include <memory>
 #include <new>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "base/frame_view.h"
+#include "base/video_packet.h"
 
 namespace driftless {
 
@@ -56,6 +58,14 @@ class FfmpegOptions {
 
 // Faults are reported as exceptions and counts instead.
 void SilenceFfmpegLog();
+// Whether the HEVC decoder has put grey for a missing picture on this thread since the last call. It only logs that.
+bool TakeNoteOfMissingPicture();
+
+AVCodecID CodecIdOf(VideoCodec codec);
+
+inline std::string_view BytesOf(const AVPacket& packet) {
+  return {reinterpret_cast<const char*>(packet.data), static_cast<std::size_t>(packet.size)};
+}
 
 std::string DescribeFfmpegError(int status);
 

@@ -6,7 +6,7 @@
 namespace driftless {
 namespace {
 
-std::size_t BytesOf(const FrameView& frame) {
+std::size_t HeldBytesOf(const FrameView& frame) {
   std::size_t bytes = 0;
   for (const PlaneView& plane : frame.planes) bytes += plane.stride * plane.size.height;
   return bytes;
@@ -17,7 +17,7 @@ std::size_t BytesOf(const FrameView& frame) {
 HeldFrame FrameQueue::PopOldest() {
   HeldFrame oldest = std::move(waiting_.front());
   waiting_.pop_front();
-  waiting_bytes_ -= BytesOf(oldest.view);
+  waiting_bytes_ -= HeldBytesOf(oldest.view);
   return oldest;
 }
 
@@ -26,7 +26,7 @@ VideoTime FrameQueue::Push(HeldFrame frame) {
   const std::lock_guard lock(mutex_);
   released.swap(spent_);
   counts_.newest = frame.view.time = std::max(frame.view.time, counts_.newest + std::chrono::microseconds(1));
-  waiting_bytes_ += BytesOf(frame.view);
+  waiting_bytes_ += HeldBytesOf(frame.view);
   while (!waiting_.empty() && (counts_.newest - waiting_.front().view.time > longest_wait_ ||
                                waiting_bytes_ > kMostHeldBytes || waiting_.size() == kMostHeldFrames)) {
     released.push_back(PopOldest());

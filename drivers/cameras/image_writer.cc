@@ -22,6 +22,7 @@ struct Compression {
   bool is_png = false;
   bool mirrored = false;
   int jpeg_quantizer = 2;
+  int png_effort = FF_COMPRESSION_DEFAULT;
 };
 
 bool HasExtension(const std::filesystem::path& path, const char* extension) {
@@ -55,6 +56,7 @@ int Encode(AVFrame& frame, const Compression& how, AVPacket& packet) {
   encoder->sample_aspect_ratio = {1, 1};  // Without it, a JPEG gets no JFIF header.
   encoder->time_base = {1, 1};
   encoder->flags |= AV_CODEC_FLAG_QSCALE | AV_CODEC_FLAG_BITEXACT;
+  if (how.is_png) encoder->compression_level = how.png_effort;
   frame.quality = how.jpeg_quantizer * FF_QP2LAMBDA;
   int status = avcodec_open2(encoder.get(), codec, nullptr);
   if (status >= 0) status = avcodec_send_frame(encoder.get(), &frame);
@@ -101,7 +103,9 @@ void WriteImage(const FrameView& picture, OutputFile& file) {
 }
 
 std::string EncodeImage(const FrameView& picture, ImageCodec codec, bool mirrored) {
-  return Compressed(picture, {picture.size(), codec == ImageCodec::kPng, mirrored});
+  // Quickly, as a take waits for its background.
+  return Compressed(
+      picture, {.size = picture.size(), .is_png = codec == ImageCodec::kPng, .mirrored = mirrored, .png_effort = 1});
 }
 
 std::string EncodePreview(const FrameView& picture, ImageSize size) {

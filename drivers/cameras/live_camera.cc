@@ -3,15 +3,22 @@
 #include <exception>
 #include <thread>
 
+#include "base/error.h"
 #include "drivers/cameras/camera_connection.h"
 
 namespace driftless {
 
 struct LiveCamera::State {
   explicit State(const LiveCameraOptions& options) : connection(options, ServerTime(), stop.get_token()) {
-    HeldFrame first = connection.Next().value();
-    first_time = first.view.time;
-    queue.Push(std::move(first));
+    if (!IsStreamUrl(options.source)) {
+      ControlLocker locker(options.locks);
+      const std::optional<LockReport> report = connection.Lock(options.source, locker);
+      if (report) lock_note = connection.subject() + " " + report->clauses + ".";
+    }
+    std::optional<HeldFrame> first = connection.Next();
+    if (!first) throw InputError(connection.subject() + " stopped as it was being locked; check its cable.");
+    first_time = first->view.time;
+    queue.Push(std::move(*first));
     receiver = std::jthread([this] { Receive(); });
   }
   ~State() { stop.request_stop(); }
@@ -27,6 +34,7 @@ struct LiveCamera::State {
 
   std::stop_source stop;
   CameraConnection connection;
+  std::string lock_note;
   VideoTime first_time;
   FrameQueue queue{Duration::zero()};
   std::exception_ptr failure;  // Set before the queue is closed.
@@ -37,7 +45,8 @@ bool IsLiveSource(const std::string& source) {
   std::error_code ignored;
   const std::filesystem::file_status status = std::filesystem::status(source, ignored);
   const bool is_named_like_one = source.starts_with("/dev/video") || source.starts_with("/dev/v4l/");
-  return IsStreamUrl(source) || is_character_file(status) || (is_named_like_one && !exists(status));
+  return IsStreamUrl(source) || source == kBrowserSource || is_character_file(status) ||
+         (is_named_like_one && !exists(status));
 }
 
 std::string DescribeLiveSource(const std::string& source) {
@@ -57,7 +66,11 @@ LiveCamera::~LiveCamera() = default;
 
 PictureFormat LiveCamera::format() const { return state_->connection.format(); }
 
-int LiveCamera::dropped_frame_count() const { return static_cast<int>(state_->queue.counts().dropped); }
+const std::string& LiveCamera::lock_note() const { return state_->lock_note; }
+
+int LiveCamera::dropped_frame_count() const {
+  return static_cast<int>(state_->queue.counts().dropped) + state_->connection.undecoded_frame_count();
+}
 
 int LiveCamera::damaged_packet_count() const { return state_->connection.damaged_packet_count(); }
 

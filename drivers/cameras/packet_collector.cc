@@ -11,15 +11,11 @@ namespace {
 constexpr std::int64_t kMostReordered = 40;  // Fields that may be shown before one that was decoded earlier.
 constexpr std::size_t kMostWaitingPackets = 600;
 
-std::string_view AsBytes(const std::uint8_t* data, int size) {
-  return {reinterpret_cast<const char*>(data), static_cast<std::size_t>(size)};
-}
-
 }  // namespace
 
-void PacketCollector::Open(const AVStream& stream) {
+void PacketCollector::Open(const AVStream& stream, AVRational time_base) {
   const AVCodecParameters* parameters = stream.codecpar;
-  time_base_ = stream.time_base;
+  time_base_ = time_base;
   if (parameters->codec_id == AV_CODEC_ID_MJPEG) codec_ = VideoCodec::kJpeg;
   if (parameters->codec_id != AV_CODEC_ID_H264 && parameters->codec_id != AV_CODEC_ID_HEVC) return;
   const VideoCodec codec = parameters->codec_id == AV_CODEC_ID_H264 ? VideoCodec::kH264 : VideoCodec::kHevc;
@@ -32,7 +28,8 @@ void PacketCollector::Open(const AVStream& stream) {
     parameters = filter->par_out;
   }
   codec_ = codec;
-  parameter_sets_.emplace(codec).Read(AsBytes(parameters->extradata, parameters->extradata_size));
+  parameter_sets_.emplace(codec).Read(
+      {reinterpret_cast<const char*>(parameters->extradata), static_cast<std::size_t>(parameters->extradata_size)});
 }
 
 std::optional<Duration> PacketCollector::AsDuration(std::int64_t timestamp) const {
@@ -47,7 +44,7 @@ std::optional<std::string> PacketCollector::AnnexBOf(const AVPacket& packet, boo
                       av_bsf_receive_packet(to_annex_b_.get(), copy.get()) < 0)) {
     return std::nullopt;
   }
-  const std::string_view bytes = AsBytes(copy->data, copy->size);
+  const std::string_view bytes = BytesOf(*copy);
   const bool has_sets = parameter_sets_->Read(bytes);
   return is_keyframe && !has_sets ? parameter_sets_->AddTo(bytes) : std::string(bytes);
 }
@@ -63,13 +60,28 @@ void PacketCollector::Add(AVPacket& packet) {
   }
   awaits_keyframe_ = !tap_.IsWanted() || (awaits_keyframe_ && !is_keyframe);
   if (awaits_keyframe_) {
-    if (!is_jpeg && !to_annex_b_) parameter_sets_->Read(AsBytes(packet.data, packet.size));
+    if (!is_jpeg && !to_annex_b_) parameter_sets_->Read(BytesOf(packet));
     return;
   }
-  std::optional<std::string> bytes =
-      is_jpeg ? std::string(AsBytes(packet.data, packet.size)) : AnnexBOf(packet, is_keyframe);
+  std::optional<std::string> bytes = is_jpeg ? std::string(BytesOf(packet)) : AnnexBOf(packet, is_keyframe);
   if (!bytes) return;
   waiting_.push_back({serial_, AsDuration(packet.pts), false, {*codec_, {}, is_keyframe, 0, std::move(*bytes)}});
+}
+
+void PacketCollector::AddUndecoded(AVPacket& packet) {
+  Add(packet);
+  if (!stamped_.timestamp || waiting_.empty() || waiting_.back().serial != serial_) return;
+  Waiting& newest = waiting_.back();
+  stamped_time_ += newest.timestamp.value_or(*stamped_.timestamp) - *stamped_.timestamp;
+  stamped_ = {newest.serial, newest.timestamp};
+  newest.packet.time = stamped_time_;
+  newest.is_timed = true;
+  while (!waiting_.empty()) PassOnOldest();
+}
+
+void PacketCollector::NoteLoss() {
+  while (!waiting_.empty() && !waiting_.back().is_timed) waiting_.pop_back();
+  awaits_keyframe_ = true;
 }
 
 void PacketCollector::NoteDecoded(const AVFrame& frame, const AVStream& stream) {

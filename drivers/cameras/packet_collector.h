@@ -22,8 +22,12 @@ class PacketCollector {
   ~PacketCollector();
 
   // The decoder calls these. Add() marks the packet, so that its frame is known again.
-  void Open(const AVStream& stream);
+  void Open(const AVStream& stream, AVRational time_base);
   void Add(AVPacket& packet);
+  // For a packet that there is no time to decode. It and those that wait are passed on, timed by their timestamps.
+  void AddUndecoded(AVPacket& packet);
+  // Packets resume at a keyframe.
+  void NoteLoss();
   void NoteDecoded(const AVFrame& frame, const AVStream& stream);
 
   // Gives the frame that was decoded last its time.

@@ -15,11 +15,6 @@ namespace {
 constexpr std::size_t kPacketsForRate = 16;
 constexpr std::size_t kMostBytesAhead = 64 << 20;
 
-AVCodecID CodecIdOf(VideoCodec codec) {
-  constexpr std::array kIds = {AV_CODEC_ID_MJPEG, AV_CODEC_ID_H264, AV_CODEC_ID_HEVC};
-  return kIds[static_cast<int>(codec)];
-}
-
 // Allows for sizes that were rounded to even numbers.
 bool HaveSameShape(ImageSize a, ImageSize b) {
   return std::abs(1.0 * a.width * b.height / (1.0 * a.height * b.width) - 1) < 0.01;
@@ -45,6 +40,7 @@ class PacketSource : public PictureSource {
   std::optional<VideoTime> Decode(AVFrame& frame) override {
     while (codec_ || OpenCodec()) {
       const int status = avcodec_receive_frame(codec_.get(), &frame);
+      if (status >= 0 && !gate_->Admits(frame)) continue;
       if (status >= 0 && Accept(frame)) return previous_;
       if (status == AVERROR(EAGAIN) && !is_draining_) {
         SendNext();
@@ -99,13 +95,23 @@ class PacketSource : public PictureSource {
       throw InputError(fmt::format("{} has pictures that FFmpeg cannot decode; install an FFmpeg that has {}.",
                                    subject_, avcodec_get_name(id)));
     }
+    gate_.emplace(*codec_);
     is_draining_ = false;
     return true;
   }
 
+  // After a gap, a recovery point would be decoded on top of the pictures from before it.
+  bool MustRecover() const {
+    const VideoPacket& next = ahead_.front();
+    return gate_->is_open() && next.is_keyframe && next.codec != VideoCodec::kJpeg &&
+           next.time > newest_sent_ + FromSeconds((codec_->has_b_frames > 0 ? 8 : 1.75) / rate_) &&
+           FramesUntilWhole(next.codec == VideoCodec::kHevc, next.bytes) > 0;
+  }
+
   void SendNext() {
     failures_ = 0;
-    is_draining_ = !HasNext() || kind_ != std::pair(ahead_.front().codec, ahead_.front().quarter_turns);
+    is_draining_ =
+        !HasNext() || kind_ != std::pair(ahead_.front().codec, ahead_.front().quarter_turns) || MustRecover();
     if (is_draining_) {
       if (avcodec_send_packet(codec_.get(), nullptr) < 0) ++damaged_;
       return;
@@ -115,6 +121,9 @@ class PacketSource : public PictureSource {
     packet->data = reinterpret_cast<std::uint8_t*>(next.bytes.data());  // FFmpeg makes a padded copy.
     packet->size = static_cast<int>(next.bytes.size());
     packet->pts = next.time.time_since_epoch().count();
+    packet->flags = next.is_keyframe ? AV_PKT_FLAG_KEY : 0;
+    newest_sent_ = std::max(newest_sent_, next.time);
+    gate_->Note(*packet);
     if (next.bytes.empty() || avcodec_send_packet(codec_.get(), packet.get()) < 0) ++damaged_;
     ahead_.pop_front();
   }
@@ -136,6 +145,8 @@ class PacketSource : public PictureSource {
   std::optional<AVCodecID> forced_codec_;
   std::deque<VideoPacket> ahead_;
   OwnedCodec codec_;
+  std::optional<KeyframeGate> gate_;
+  VideoTime newest_sent_ = VideoTime::min();
   std::pair<VideoCodec, int> kind_;  // With the quarter turns, of the packets that `codec_` takes.
   bool is_draining_ = false;
   VideoTime previous_ = VideoTime::min();  // Which is also FFmpeg's mark for no time.

@@ -7,6 +7,7 @@ namespace {
 
 constexpr int kDriftDivisor = 4000;  // Follows a camera whose clock is slow by up to 250 parts in a million.
 constexpr Duration kLongestStreamStep = std::chrono::minutes(1);
+constexpr Duration kLongestReordering = std::chrono::seconds(1);  // A B-frame comes after a later one.
 // A stall ends in a burst that catches up. Frames that stay this late for this long show that the clocks have parted.
 constexpr Duration kLateFrame = std::chrono::milliseconds(100);
 constexpr Duration kLongestLateness = std::chrono::seconds(2);
@@ -18,7 +19,7 @@ ServerTime StreamClock::Stamp(ServerTime arrival, std::optional<Duration> timest
   if (timestamp && previous_timestamp_) {
     // In floating point, as the timestamps may be anything.
     const double step_s = ToSeconds(*timestamp) - ToSeconds(*previous_timestamp_);
-    if (step_s > 0 && step_s < ToSeconds(kLongestStreamStep)) {
+    if (step_s != 0 && step_s > -ToSeconds(kLongestReordering) && step_s < ToSeconds(kLongestStreamStep)) {
       time = std::min(arrival, previous_time_ + FromSeconds(step_s + step_s / kDriftDivisor));
     }
   }

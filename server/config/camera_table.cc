@@ -15,9 +15,10 @@ namespace {
 
 // No message repeats the value, which may hold a password.
 std::string ReadSource(const ConfigTable& table) {
-  table.Require("source", "give a device such as \"/dev/video0\", a stream's URL or a video file");
+  table.Require("source", "give a device such as \"/dev/video0\", a stream's URL, \"browser\" or a video file");
   if (!table.HasText("source")) table.Fail("source", "is not text; write it in quotes, as \"/dev/video0\"");
   std::string source = *table.Text("source");
+  if (EqualsIgnoringCase(source, kBrowserSource)) return std::string(kBrowserSource);
   const std::size_t colon = source.find(':');
   const bool is_meant_as_url = colon != std::string::npos && (source.find("://") != std::string::npos ||
                                                               source.find('@', colon) != std::string::npos);
@@ -25,7 +26,7 @@ std::string ReadSource(const ConfigTable& table) {
   std::transform(source.begin(), source.begin() + colon, source.begin(),
                  [](unsigned char c) { return std::tolower(c); });
   if (!IsStreamUrl(source))
-    table.Fail("source", "is no URL that can be read; start it with rtsp://, http:// or https://");
+    table.Fail("source", fmt::format("is no URL that can be read; start it with {}", kStreamSchemesInWords));
   return source;
 }
 
@@ -86,6 +87,9 @@ CameraConfig ReadCameraTable(const ConfigTable& table, const std::string& suffix
     if (table.Has(key) && IsStreamUrl(capture.source)) {
       table.Fail(key, "cannot be set through a URL; remove it, and set it in the camera's own settings");
     }
+    if (table.Has(key) && capture.source == kBrowserSource) {
+      table.Fail(key, "cannot be set for a browser, whose page locks what it can; remove it");
+    }
   }
   capture.size = ReadSize(table);
   capture.rate = table.Number("rate", {1, 1000, "frames a second"});
@@ -115,7 +119,8 @@ std::vector<CameraConfig> ReadCameraTables(const ConfigTable& root) {
         if (own.lexically_normal() != other.lexically_normal()) return;
         tables[index].Fail(key, fmt::format("is the same as {}; give each camera its own", tables[earlier].Cite(key)));
       };
-      require_own("source", camera.capture.source, cameras[earlier].capture.source);
+      if (camera.capture.source != kBrowserSource)
+        require_own("source", camera.capture.source, cameras[earlier].capture.source);
       require_own("calibration", camera.LensFile(), cameras[earlier].LensFile());
       require_own("background", camera.background, cameras[earlier].background);
     }

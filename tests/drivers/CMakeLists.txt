@@ -15,6 +15,7 @@ driftless_add_tests(drivers_tests
     cameras/frame_queue_test.cc
     cameras/image_writer_test.cc
     cameras/live_camera_test.cc
+    cameras/live_stream_test.cc
     cameras/packets_test.cc
     cameras/stream_clock_test.cc
     cameras/video_fixture.cc

@@ -125,7 +125,19 @@ void ExamineBackground(const std::filesystem::path& path, const std::optional<Ca
 }  // namespace
 
 void ExamineCamera(const CameraConfig& config, bool needs_background, Checklist& list) {
-  const CameraTrial trial = TryCamera(config, list);
+  const bool is_browser = config.capture.source == kBrowserSource;
+  if (is_browser) {
+    list.Pass(config.label,
+              "A browser's camera is only reached through the console, so it is not tried; run "
+              "`driftless serve`, and open the code that the console shows.");
+  }
+  if (ListensToAnyone(config.capture.source)) {
+    list.Warn(config.label,
+              fmt::format("Anyone on the network can send pictures to {}; add ?sources=ADDRESS to a udp:// "
+                          "URL, or a passphrase to an srt:// one.",
+                          DescribeLiveSource(config.capture.source)));
+  }
+  const CameraTrial trial = is_browser ? CameraTrial() : TryCamera(config, list);
   JudgeRate(trial, config, list);
   const std::optional<Camera> camera = ExamineCalibration(config, trial.format, list);
   if (needs_background) list.Try("background", [&] { ExamineBackground(config.background, camera, list); });

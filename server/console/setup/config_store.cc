@@ -60,7 +60,8 @@ std::set<std::pair<std::string, fs::path>> FilesNamedBy(const ServerConfig& conf
       files.emplace("camera.calibration", camera.calibration);
     if (camera.background != folder / ("background" + CameraSuffix(index) + ".png"))
       files.emplace("camera.background", camera.background);
-    if (!IsStreamUrl(camera.capture.source)) files.emplace("camera.source", camera.capture.source);
+    if (!IsStreamUrl(camera.capture.source) && camera.capture.source != kBrowserSource)
+      files.emplace("camera.source", camera.capture.source);
   }
   const auto add_profile = [&](const ActorConfig& actor) {
     if (actor.profile) files.emplace("profile", *actor.profile);

@@ -130,7 +130,7 @@ TEST_F(LiveCameraTest, JoinsMpegTsBetweenKeyFrames) {
 TEST_F(LiveCameraTest, NamesWhyAServerGivesNoPicture) {
   const ReservedPort closed;
   const StreamServer silent("", {}, 0ms, AfterLastPart::kStall);
-  for (const std::string scheme : {"http", "https", "rtsp"}) {
+  for (const std::string scheme : {"http", "https", "rtsp", "rtsps"}) {
     ExpectRefused({scheme + "://me:secret@" + closed.address()}, "Connection refused");
     ExpectRefused({.source = scheme + "://" + silent.address(), .longest_silence = 100ms}, "no picture in time");
   }
@@ -187,6 +187,19 @@ TEST_F(LiveCameraTest, ChoosesADevicesModeByRateAndFormatOrListsThem) {
                 "has no mode of 128x72 at 60 frames a second" + modes);
   ExpectRefused({.source = webcam.path(), .pixel_format = "gray"}, "has no gray mode up to 1920x1080" + modes);
   ExpectRefused({.source = webcam.path(), .size = ImageSize{10, 10}}, "gives 128x72, not 10x10" + modes);
+}
+
+TEST_F(LiveCameraTest, ChoosesThirtyFramesASecondOverSizeAndLocksTheFocus) {
+  FakeWebcam webcam({{V4L2_PIX_FMT_MJPEG, {128, 72}, Jpeg(80, {128, 72}), {15}},
+                     {V4L2_PIX_FMT_MJPEG, {64, 48}, Jpeg(70), {15, 60, 30}},
+                     {V4L2_PIX_FMT_MJPEG, {32, 24}, Jpeg(60, {32, 24}), {120}}});
+  webcam.set_controls({{V4L2_CID_FOCUS_AUTO, {1}},
+                       {V4L2_CID_FOCUS_ABSOLUTE, {40, 0, 255, V4L2_CID_FOCUS_AUTO}},
+                       {V4L2_CID_EXPOSURE_ABSOLUTE, {1000, 3, 2047}}});
+  LiveCamera camera({.source = webcam.path(), .locks = {.settling = 50ms}});
+  EXPECT_EQ(LevelOf(camera.Next()), 70);
+  EXPECT_THAT(camera.lock_note(), HasSubstr("exposure = 0.0333, focus = 40"));  // As long as a frame.
+  EXPECT_EQ(webcam.control(V4L2_CID_FOCUS_AUTO), 0);
 }
 
 TEST_F(LiveCameraTest, TakesAWebcamsMjpegWithItsColors) {

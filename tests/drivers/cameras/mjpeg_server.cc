@@ -58,7 +58,7 @@ std::vector<std::string> RtspReplies() {
 }
 
 // One RTP packet for each NAL unit.
-std::vector<std::string> ToRtpBursts(std::string_view annex_b, std::chrono::milliseconds frame_interval) {
+std::vector<std::string> ToRtpBursts(std::string_view annex_b, std::chrono::milliseconds frame_interval, int burst) {
   constexpr std::string_view kStartCode("\0\0\1", 3);
   constexpr int kHeaderSize = 12, kPayloadType = 96, kTicksPerMs = 90;
   std::vector<std::string> bursts;
@@ -68,7 +68,7 @@ std::vector<std::string> ToRtpBursts(std::string_view annex_b, std::chrono::mill
     const std::size_t next = annex_b.find(kStartCode, start);
     const std::string_view unit = annex_b.substr(start, next - start);
     const bool is_slice = (unit[0] & 0x1f) <= 5;
-    bursts.resize(frame / 3 + 1);
+    bursts.resize(frame / burst + 1);
     const std::array<std::uint32_t, 4> head = {htonl('$' << 24 | (kHeaderSize + unit.size())),
                                                htonl(2U << 30 | is_slice << 23 | kPayloadType << 16 | ++sequence),
                                                htonl((frame + 1) * frame_interval.count() * kTicksPerMs), 1};
@@ -125,7 +125,11 @@ MjpegServer::MjpegServer(std::vector<std::string> jpegs, std::chrono::millisecon
                    ToParts(std::move(jpegs)), interval, after) {}
 
 RtspServer::RtspServer(std::string_view annex_b, std::chrono::milliseconds frame_interval)
-    : StreamServer(RtspReplies(), ToRtpBursts(annex_b, frame_interval), frame_interval * 13 / 4,
+    : StreamServer(RtspReplies(), ToRtpBursts(annex_b, frame_interval, 3), frame_interval * 13 / 4,
                    AfterLastPart::kClose) {}
+
+RtspServer::RtspServer(std::string_view annex_b, std::chrono::milliseconds frame_interval,
+                       std::chrono::milliseconds pace)
+    : StreamServer(RtspReplies(), ToRtpBursts(annex_b, frame_interval, 1), pace, AfterLastPart::kStall) {}
 
 }  // namespace driftless

@@ -58,10 +58,11 @@ class MjpegServer : public StreamServer {
 };
 
 // Sends H.264 of one slice a frame as RTSP over TCP. The frames are stamped `frame_interval` apart, but
-// come in bursts of three, and a little slower.
+// come in bursts of three, and a little slower; or else one each `pace`.
 class RtspServer : public StreamServer {
  public:
   RtspServer(std::string_view annex_b, std::chrono::milliseconds frame_interval);
+  RtspServer(std::string_view annex_b, std::chrono::milliseconds frame_interval, std::chrono::milliseconds pace);
 
   std::string rtsp_url() const { return "rtsp://" + address(); }
 };
