@@ -69,7 +69,7 @@ AnimatedScene AnimateCharacter(const Delivery& delivery, const RiggedScene& rigg
   const Clip& clip = delivery.motion.body.clip;
   AnimatedScene animated{{rigged.scene, rigged.binding}};
   if (clip.skeleton().joints.size() > rigged.bones.nodes.size())
-    AddRootNode(clip.skeleton().joints[0].name, animated.binding, animated.scene);
+    BindRoot(clip.skeleton().joints[0].name, animated.binding, animated.scene);
   // A skeleton's nodes that move no vertex are bones too.
   for (const Binding::Bond& bond : animated.binding.bonds) {
     SceneNode& node = animated.scene.nodes[bond.node];

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/line_reader.h"
 #include "motion/skeleton.h"
 
 namespace driftless {
@@ -156,15 +157,18 @@ Clip FollowNodes(const Animation& animation, const SceneGraph& scene, const Bind
   return clip;
 }
 
-void AddRootNode(const std::string& name, Binding& binding, SceneGraph& scene) {
-  const int top = binding.bonds.front().node, parent = scene.nodes[top].parent,
-            root = static_cast<int>(scene.nodes.size());
-  const Eigen::Affine3d world_from_parent =
-      parent < 0 ? binding.world_from_file : binding.world_from_file * FileFromNodes(scene.nodes)[parent];
-  scene.nodes.push_back({.name = name, .parent = parent, .is_joint = true});
-  scene.nodes[top].parent = root;
+void BindRoot(std::string name, Binding& binding, SceneGraph& scene) {
+  const int top = binding.bonds.front().node, parent = scene.nodes[top].parent;
+  Binding::Bond root{parent, 0, binding.world_from_file};
+  if (parent >= 0) root.joint_from_node = root.joint_from_node * FileFromNodes(scene.nodes)[parent];
+  if (parent < 0 || !EqualsIgnoringCase(scene.nodes[parent].name, "root")) {
+    while (std::ranges::count(scene.nodes, name, &SceneNode::name) > 0) name += "_motion";
+    scene.nodes[top].parent = root.node = static_cast<int>(scene.nodes.size());
+    scene.nodes.push_back({.name = name, .parent = parent, .is_joint = true});
+    root.joint_from_node.translation().setZero();
+  }
   for (Binding::Bond& bond : binding.bonds) ++bond.joint;
-  binding.bonds.insert(binding.bonds.begin(), {root, 0, Eigen::Affine3d(world_from_parent.linear())});
+  binding.bonds.insert(binding.bonds.begin(), root);
 }
 
 }  // namespace driftless

@@ -25,8 +25,8 @@ Animation AnimateNodes(const Clip& clip, const Binding& binding, const SceneGrap
 // The way back. Joints that slide get position channels.
 Clip FollowNodes(const Animation& animation, const SceneGraph& scene, const Binding& binding, Skeleton skeleton);
 
-// For a skeleton that has been given a new first joint: a node for it, between the old one's node and that one's
-// parent.
-void AddRootNode(const std::string& name, Binding& binding, SceneGraph& scene);
+// For a skeleton that has been given a new first joint. That drives the node above the old one's if it is called
+// "root", as an armature for Unreal is, and else a new node between the two.
+void BindRoot(std::string name, Binding& binding, SceneGraph& scene);
 
 }  // namespace driftless

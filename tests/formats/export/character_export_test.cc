@@ -181,6 +181,19 @@ TEST_F(CharacterExport, ARootBoneIsAddedToACharacterThatHasNone) {
   }
 }
 
+TEST_F(CharacterExport, AnArmatureCalledRootCarriesTheRootMotion) {
+  SceneGraph hero = InCentimetresAlongZ(HeroScene());
+  hero.nodes.back().name = "root";
+  Delivery delivery = Deliver(AsDocument(hero));
+  delivery.motion.body = AddRootMotion(delivery.motion.body);
+  const std::vector files = {Write(delivery, "a.glb"), Write(delivery, "a.fbx")};
+  EXPECT_EQ(ReadGltf(files[0]).scene.nodes.size(), hero.nodes.size());
+  for (const SeenScene& seen : SeeInThree(files, 10)) {
+    ExpectToWalk(seen);
+    EXPECT_THAT(seen.nodes.at("root").back(), IsWithin(0.01, Eigen::Vector3d(0, 0, 0.3)));
+  }
+}
+
 TEST_F(CharacterExport, TheFaceMovesMorphTargetsByNameOrThroughPresets) {
   const std::vector files = {Write(Deliver(HeroVrm(0)), "0.glb"), Write(Deliver(HeroVrm(1)), "1.glb"),
                              Write(Deliver(HeroVrm(1)), "1.fbx")};
