@@ -32,7 +32,7 @@ std::pair<std::string_view, std::string_view> ChunksOf(std::string_view bytes) {
   if (LittleEndianReader(take(12).substr(4)).Read<std::uint32_t>() != 2)
     throw InputError("it is not of glTF's version 2");
   const std::string_view json = next_chunk();
-  return {json, bytes.empty() ? bytes : next_chunk()};
+  return {json, bytes.size() < 8 ? std::string_view() : next_chunk()};
 }
 
 std::string Unescaped(std::string_view uri) {

@@ -47,7 +47,8 @@ TEST(InfoCommandTest, DescribesWhatIsNoPersonUntilAJointMapMakesItOne) {
 TEST(InfoCommandTest, RefusesWhatItCannotRead) {
   const ScratchFolder scratch;
   const auto file = scratch.Write("walk.bvh", BvhText(WalkingClip()));
-  EXPECT_THAT([&] { Info({.file = scratch.Write("notes.txt", "hello")}); }, IsRefusedWith("notes.txt", "not a BVH"));
+  EXPECT_THAT([&] { Info({.file = scratch.Write("notes.txt", "hello")}); },
+              IsRefusedWith("notes.txt", "neither BVH nor FBX"));
   EXPECT_THAT([&] { Info({.file = file, .joint_map = scratch / "absent.txt"}); }, IsRefusedWith("absent.txt"));
 }
 

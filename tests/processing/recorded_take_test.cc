@@ -151,7 +151,7 @@ TEST_F(RecordedTake, GivesTheSuitsOwnMotionWithoutACamera) {
     EXPECT_EQ(ReadBytes(results_ / name).starts_with("glTF"), name == std::string("ada.glb"));
   }
   EXPECT_THAT(ReadBytes(results_ / "ada.csv"), testing::HasSubstr(",10:00:01:40,0.5000\n"));
-  EXPECT_EQ(RunProgram({DRIFTLESS_PROGRAM, "process", take, "--out", results_ / "ada.fbx"}).exit_code, 2);
+  EXPECT_EQ(RunProgram({DRIFTLESS_PROGRAM, "process", take, "--out", results_ / "ada.mot"}).exit_code, 2);
 }
 
 TEST_F(RecordedTake, IsSolvedForAnEdit) {

@@ -26,11 +26,13 @@ SuitRecording StandingSuit(const DancerOptions& options) {
   SuitRecording suit = MakeSuitRecording(StillClip(skeleton, 2), RecognizeRoles(skeleton), "dancer.bvh");
   std::vector<double> values;
   for (int frame = 0; frame < options.frames; ++frame) std::ranges::copy(suit.clip.Values(0), back_inserter(values));
-  suit.clip = Clip(skeleton, 1 / options.rate_hz, values);
   suit.first_motion_frame = options.frames > 1 ? 1 : 0;
   // So that binding to the zero pose by mistake would show.
   suit.standing_pose[0].rotation = TurnDegrees(90, Eigen::Vector3d::UnitY());
   suit.standing_pose[JointNamed(skeleton, "LeftArm")].rotation = TurnDegrees(-20, Eigen::Vector3d::UnitZ());
+  Skeleton named = skeleton;
+  for (std::size_t joint = 0; joint < options.names.size(); ++joint) named.joints[joint].name = options.names[joint];
+  suit.clip = Clip(named, 1 / options.rate_hz, values);
   return suit;
 }
 
@@ -46,10 +48,9 @@ Performance CorrectedPerformance(const SuitRecording& suit) {
   return performance;
 }
 
-Clip Dance(const Performance& performance, const std::vector<std::string>& names) {
+Clip Dance(const Performance& performance) {
   const SuitRecording& suit = performance.suit();
-  Skeleton skeleton = suit.clip.skeleton();
-  for (std::size_t joint = 0; joint < names.size(); ++joint) skeleton.joints[joint].name = names[joint];
+  const Skeleton& skeleton = suit.clip.skeleton();
   std::vector<double> values;
   for (int frame = 0; frame < suit.clip.frame_count(); ++frame) {
     std::ranges::copy(suit.clip.Values(frame), back_inserter(values));
@@ -90,7 +91,7 @@ Dancer::Dancer(const DancerOptions& options)
              .performance = &performance_,
              .offset = {VideoTime(FromSeconds(2))},
              .statuses = DancerStatuses(options.frames - suit_.first_motion_frame),
-             .clip = Dance(performance_, options.names)},
+             .clip = Dance(performance_)},
       camera_{.size = {1280, 720}, .fx = 900, .fy = 900, .cx = 655, .cy = 348} {
   camera_.camera_from_stage = {RotationBy({-2.75, -0.09, 1}), {0.1, 0.9, 5}};
   const CameraMove move{actor_.offset.ToVideo(actor_.clip.TimeOf(options.frames / 2)),
