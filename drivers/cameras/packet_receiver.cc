@@ -1,5 +1,6 @@
 #include "drivers/cameras/packet_receiver.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "drivers/cameras/keyframe_gate.h"
@@ -80,7 +81,8 @@ ServerTime PacketReceiver::ArrivalOf(const AVPacket& packet) {
 }
 
 ServerTime PacketReceiver::TimeOf(const AVPacket& packet) {
-  const ServerTime arrival = ArrivalOf(packet);
+  // Those of one burst must keep their order.
+  const ServerTime arrival = last_arrival_ = std::max(ArrivalOf(packet), last_arrival_ + std::chrono::microseconds(1));
   const bool is_made_up = format_ == "mpjpeg";
   if (is_made_up || packet.pts == AV_NOPTS_VALUE) return clock_.Stamp(arrival, std::nullopt);
   const Duration timestamp(av_rescale_q(packet.pts, stream_.time_base, kNanosecond));

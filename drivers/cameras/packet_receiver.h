@@ -33,6 +33,7 @@ class PacketReceiver {
   OwnedCodec kind_;  // Never opened.
   std::deque<Progress> progress_;
   std::optional<ServerTime> previous_read_;
+  ServerTime last_arrival_;
   int suspect_packets_ = 0;
   StreamClock clock_;
   std::jthread thread_;

@@ -22,3 +22,4 @@ driftless_add_tests(drivers_tests
     cameras/video_reader_test.cc
     cameras/video_writer_test.cc
   LINK driftless_drivers_cameras driftless_fake_webcam driftless_mjpeg_server PkgConfig::FFMPEG)
+target_compile_definitions(drivers_tests PRIVATE DRIFTLESS_TLS_RELAY="${CMAKE_CURRENT_SOURCE_DIR}/cameras/tls_relay.py")

@@ -347,6 +347,12 @@ TEST_F(ConfigTest, NamesTablesThatDisagree) {
             2);
 }
 
+TEST_F(ConfigTest, SeveralCamerasMayBeBrowsersWhichTakeNoDevicesKeys) {
+  const std::string browser = "[[camera]]\nsource = 'browser'\n";
+  EXPECT_EQ(Read(browser + browser).cameras.at(1).capture.source, kBrowserSource);
+  EXPECT_THAT([&] { Read(browser + "focus = 3"); }, testing::ThrowsMessage<InputError>(HasSubstr("for a browser")));
+}
+
 TEST_F(ConfigTest, NoMessageShowsACamerasPassword) {
   for (const std::string source :
        {"'rtmp://me:secret@cam'", "'me:secret@cam/live'", "'rtsp:/me:secret@cam'", "rtsp://me:secret@cam",

@@ -147,6 +147,10 @@ TEST_F(DoctorTest, PicturesMustFitTheCalibration) {
   EXPECT_THAT(ExamineWithSuit("key_color = '#00ff00'\n" + camera, true), Not(HasSubstr("background")));
 }
 
+TEST_F(DoctorTest, DoesNotTryABrowser) {
+  EXPECT_THAT(ExamineWithSuit(CameraTable("browser"), true), ContainsRegex("ok +camera +A browser's camera is only"));
+}
+
 TEST_F(DoctorTest, TellsWhatWasLocked) {
   FakeWebcam webcam({{V4L2_PIX_FMT_GREY, {32, 24}, std::string(32 * 24, 50), {30}}});
   webcam.set_controls({{V4L2_CID_GAIN, {7, 0, 255}}});
