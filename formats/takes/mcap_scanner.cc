@@ -6,6 +6,7 @@
 #include <zstd.h>
 
 #include <algorithm>
+#include <bit>
 #include <cerrno>
 #include <system_error>
 
@@ -90,8 +91,27 @@ std::optional<Head> ReadHead(std::string_view bytes) {
 
 bool IsPiece(Op op) { return op == Op::kChunk || op == Op::kAttachment; }
 
-// A stored zero means that no CRC was computed.
-bool Matches(std::uint32_t crc, std::string_view bytes) { return crc == 0 || crc == Crc(bytes); }
+// Puts right one flipped bit, of `bytes` or of their stored CRC, from how that differs from the computed one. Worse
+// damage passes for one bit by a chance of 2^-29 for each byte, which is why the size is limited.
+bool MendOneBit(std::uint32_t difference, std::string& bytes) {
+  constexpr std::size_t kLargestMended = 2 << 20;
+  constexpr std::uint32_t kPolynomial = 0xEDB88320;
+  if (std::has_single_bit(difference)) return true;
+  if (bytes.size() > kLargestMended) return false;
+  std::uint32_t effect = 1;
+  for (std::size_t bit = bytes.size() * 8; bit-- > 0;) {
+    effect = (effect >> 1) ^ ((effect & 1) * kPolynomial);
+    if (effect != difference) continue;
+    bytes[bit / 8] = static_cast<char>(bytes[bit / 8] ^ (1 << (bit % 8)));
+    return true;
+  }
+  return false;
+}
+
+void CheckAndMend(std::uint32_t stored, std::uint32_t computed, Piece& piece) {
+  piece.is_mended = stored != computed && MendOneBit(stored ^ computed, piece.content);
+  piece.is_whole = stored == computed || piece.is_mended;
+}
 
 // In place.
 bool Unpack(const Head& head, std::string& data) {
@@ -135,14 +155,18 @@ std::optional<Piece> ReadPiece(const File& file, std::uint64_t offset) {
   piece.content = file.Read(offset + head->data_at, head->data_bytes);
   if (head->op == Op::kChunk) {
     piece.kind = Piece::Kind::kChunk;
-    piece.is_whole = Unpack(*head, piece.content) && Matches(head->crc, piece.content);
+    if (!Unpack(*head, piece.content)) return piece;
+    // A stored zero means that no CRC was computed. One flipped bit of compressed records spoils many.
+    const std::uint32_t computed = head->crc == 0 ? 0 : Crc(piece.content);
+    piece.is_whole = head->crc == computed;
+    if (head->name.empty()) CheckAndMend(head->crc, computed, piece);
   } else {
     piece.kind = Piece::Kind::kAttachment;
     piece.name = head->name;
     const std::string stored = file.Read(offset + head->data_at + head->data_bytes, sizeof(head->crc));
     const std::uint32_t of_fields = Crc(first_bytes.substr(kFramingBytes, head->data_at - kFramingBytes));
     const auto crc = LittleEndianReader(stored).Read<std::uint32_t>();
-    piece.is_whole = crc == Crc(piece.content, of_fields);
+    CheckAndMend(crc, Crc(piece.content, of_fields), piece);
   }
   return piece;
 }

@@ -32,10 +32,11 @@ struct Piece {
 
   Kind kind = Kind::kUnknown;
   std::uint64_t offset = 0, size = 0;
-  bool is_whole = false;  // Its CRC is right. Never so for kUnknown.
-  TimeSpan times;         // What a chunk claims. No CRC covers it.
-  std::string name;       // Of an attachment.
-  std::string content;    // If whole: a chunk's records, unpacked, or an attachment's data.
+  bool is_whole = false;   // Its CRC is right. Never so for kUnknown.
+  bool is_mended = false;  // That took putting one flipped bit right.
+  TimeSpan times;          // What a chunk claims. No CRC covers it.
+  std::string name;        // Of an attachment.
+  std::string content;     // If whole: a chunk's records, unpacked, or an attachment's data.
 };
 
 // The chunk or attachment at this place, if one starts there, has lengths that agree, and ends within the file.

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "base/line_reader.h"
 
 namespace driftless::take_format {
@@ -13,6 +16,19 @@ constexpr Duration kLongestSuitWait = std::chrono::milliseconds(250);
 constexpr Duration kLongestCameraWait = std::chrono::seconds(1);
 // A camera may be late, and its last frames are still on their way when a take stops.
 constexpr Duration kEarlyEnd = std::chrono::seconds(2);
+// A server that has just started has its background only after its first frames.
+constexpr Duration kLatestBackground = std::chrono::seconds(10);
+
+std::string NameOfCamera(int camera, const TakeSummary& summary) {
+  const bool is_alone = camera == 0 && summary.CountFrames() == summary.cameras.front().frames;
+  return is_alone ? "the camera" : fmt::format("camera {}", camera + 1);
+}
+
+bool MayHaveEndedBeforeItsBackground(const TakeSummary& summary) {
+  const auto lacks_one = [](const CameraSummary& camera) { return camera.frames > 0 && camera.background.empty(); };
+  return summary.duration - kLatestBackground < summary.header.pre_roll &&
+         std::ranges::any_of(summary.cameras, lacks_one);
+}
 
 }  // namespace
 
@@ -26,6 +42,26 @@ void Losses::AddSample(int source, VideoTime time) {
     }
   }
   last = std::max(last, time);
+  if (source >= 0) return;
+  Video& video = videos_[~source];
+  if (video.gap) gaps_[*video.gap].to = time;
+  video = {.last = last, .damage_before = damage_.size()};
+}
+
+void Losses::AddOrphanedFrame(int camera, VideoTime time) {
+  Video& video = videos_[camera];
+  last_samples_.erase(SourceOf(camera));
+  if (!std::exchange(video.is_broken, true)) {
+    if (gaps_.size() == kMostListed) {
+      ++further_damage_;
+      return;
+    }
+    video.gap = gaps_.size();
+    gaps_.push_back({camera, video.last, time});
+    const bool has_one_cause = damage_.size() == video.damage_before + 1 && further_damage_ == 0;
+    if (has_one_cause && damage_.back().kind == mcap::Piece::Kind::kChunk) damage_.back().is_told_by_gap = true;
+  }
+  if (video.gap) gaps_[*video.gap].to = std::max(gaps_[*video.gap].to, time);
 }
 
 void Losses::AddDamage(const mcap::Piece& piece, Duration reached) {
@@ -57,20 +93,17 @@ std::string Losses::Clause(const Damage& damage, const TakeSummary& summary) {
 
 void Losses::AddSilences(const TakeSummary& summary, bool is_closed, std::vector<std::string>& clauses) const {
   const auto seconds = [](VideoTime time) { return ToSeconds(time.time_since_epoch()); };
-  const auto name_of = [&](int camera) {
-    return summary.CountFrames() == summary.cameras.front().frames ? "the camera"
-                                                                   : fmt::format("camera {}", camera + 1);
-  };
   for (const auto& [source, from, to] : silences_) {
-    const std::string subject =
-        source < 0 ? name_of(~source) : fmt::format("the suit of {}", Printable(summary.actors.at(source).actor.name));
+    const std::string subject = source < 0
+                                    ? NameOfCamera(~source, summary)
+                                    : fmt::format("the suit of {}", Printable(summary.actors.at(source).actor.name));
     clauses.push_back(fmt::format("{} is silent from {:.1f} to {:.1f} s", subject, seconds(from), seconds(to)));
   }
   if (further_silences_ > 0) clauses.push_back(fmt::format("it has further silences ({} more)", further_silences_));
   for (int camera = 0; camera < kMostCameras; ++camera) {
     const VideoTime last = summary.cameras[camera].last;
     if (is_closed && last_samples_.contains(SourceOf(camera)) && VideoTime(summary.duration) - last > kEarlyEnd)
-      clauses.push_back(fmt::format("{} stops early, at {:.1f} s", name_of(camera), seconds(last)));
+      clauses.push_back(fmt::format("{} stops early, at {:.1f} s", NameOfCamera(camera, summary), seconds(last)));
   }
 }
 
@@ -78,7 +111,15 @@ std::vector<std::string> Losses::Clauses(const TakeSummary& summary, bool is_clo
   std::vector<std::string> clauses;
   for (const Damage& damage : damage_) {
     std::string clause = Clause(damage, summary);
-    if (clauses.empty() || clauses.back() != clause) clauses.push_back(std::move(clause));
+    if (!damage.is_told_by_gap && (clauses.empty() || clauses.back() != clause)) clauses.push_back(std::move(clause));
+  }
+  for (const auto& [camera, from, to] : gaps_) {
+    clauses.push_back(fmt::format(
+        "{:.1f} to {:.1f} s is damaged for {}, and left out, as video resumes only at a keyframe",
+        ToSeconds(from.time_since_epoch()), ToSeconds(to.time_since_epoch()), NameOfCamera(camera, summary)));
+  }
+  if (mended_bits_ > 0) {
+    clauses.push_back(fmt::format("it has flipped bits ({}), which are put right as it is read", mended_bits_));
   }
   if (further_damage_ > 0) clauses.push_back(fmt::format("it has further damage ({} more)", further_damage_));
   if (refusals_ > 0) {
@@ -88,7 +129,9 @@ std::vector<std::string> Losses::Clauses(const TakeSummary& summary, bool is_clo
   AddSilences(summary, is_closed, clauses);
   if (!has_header) clauses.emplace_back("its name, configuration and calibration are missing");
   if (!is_closed) {
-    clauses.push_back(fmt::format("it was not closed, and ends at {:.1f} s", ToSeconds(summary.duration)));
+    clauses.push_back(fmt::format(
+        "it was not closed, and ends at {:.1f} s{}", ToSeconds(summary.duration),
+        MayHaveEndedBeforeItsBackground(summary) ? ", before a picture of the empty stage was written" : ""));
   }
   return clauses;
 }

@@ -12,10 +12,13 @@ class Losses {
  public:
   // `reached` is the latest time that was read before it.
   void AddDamage(const mcap::Piece& piece, Duration reached);
+  void AddMendedBit() { ++mended_bits_; }
   void AddRefusal(std::string_view clause);
   // Of an actor's suit, by number, or of a camera. A long wait since the one before is a loss, unless damage explains
   // it.
   void AddSample(int source, VideoTime time);
+  // A frame that is whole, but depends on one that was lost.
+  void AddOrphanedFrame(int camera, VideoTime time);
   static int SourceOf(int camera) { return ~camera; }
 
   // For TakeSummary::losses. The rest of the summary is complete.
@@ -27,6 +30,20 @@ class Losses {
     std::uint64_t size;
     mcap::TimeSpan times;
     Duration reached;
+    bool is_told_by_gap = false;
+  };
+
+  // From the last frame that can be decoded to the next, or else to the last.
+  struct VideoGap {
+    int camera;
+    VideoTime from, to;
+  };
+
+  struct Video {
+    VideoTime last;                 // Of the frames that can be decoded.
+    std::size_t damage_before = 0;  // Of `damage_`, when that came.
+    bool is_broken = false;
+    std::optional<std::size_t> gap;  // The open one, unless there are too many to list.
   };
 
   struct Silence {
@@ -38,9 +55,11 @@ class Losses {
   void AddSilences(const TakeSummary& summary, bool is_closed, std::vector<std::string>& clauses) const;
 
   std::vector<Damage> damage_;
+  std::vector<VideoGap> gaps_;
+  std::array<Video, kMostCameras> videos_;
   std::vector<Silence> silences_;
   std::map<int, VideoTime> last_samples_;  // Of each source, since the last damage.
-  long further_damage_ = 0, further_silences_ = 0, refusals_ = 0;
+  long further_damage_ = 0, further_silences_ = 0, refusals_ = 0, mended_bits_ = 0;
   std::string first_refusal_;
 };
 

@@ -92,6 +92,7 @@ class Survey {
   }
 
   void TakePiece(mcap::Piece& piece) {
+    if (piece.is_mended) losses_.AddMendedBit();
     if (!piece.is_whole) {
       losses_.AddDamage(piece, summary_.duration);
     } else if (piece.kind == mcap::Piece::Kind::kChunk) {
@@ -137,6 +138,8 @@ class Survey {
         if (!filmed.codec) filmed.codec = packet->codec;
         Count(packet->time, filmed.frames, filmed.first, filmed.last);
         losses_.AddSample(Losses::SourceOf(camera), packet->time);
+      } else if (topic == Topic::kVideo) {
+        losses_.AddOrphanedFrame(camera, ReadVideo(message.payload).time);
       }
     }
   }

@@ -13,6 +13,8 @@ namespace {
 using State = RecordingStatus::State;
 
 constexpr int kWritingNiceness = 5;  // As the camera's and tracking's: the poses' thread comes first.
+// For this long, all else waits for a background: what is on the disk can then be solved, however soon the take ends.
+constexpr Duration kOpeningOfTake = std::chrono::seconds(5);
 
 template <typename Result>
 bool IsReady(const std::future<Result>& future) {
@@ -142,9 +144,9 @@ void RunningTake::WriteAll(TakeSink& sink) {
     std::unique_lock lock(mutex_);
     is_last = stopping_.wait_until(lock, written_until_ + kFlushInterval, [&] { return end_.has_value(); });
     lock.unlock();
+    WriteBackgrounds(writer, is_last || written_until_ - start_ < kOpeningOfTake);
     const ServerTime now = ServerClock::now();
     WriteQueued(writer);
-    for (int camera = 0; camera < kMostCameras; ++camera) WriteBackground(camera, writer, is_last);
     if (IsReady(syncing)) syncing.get();
     if (!syncing.valid() && !is_last && now - synced_at >= kSyncInterval) {
       synced_at = now;
@@ -185,20 +187,20 @@ int RunningTake::NumberOf(const std::shared_ptr<const Performer>& performer, Tak
   return known.number;
 }
 
-// A PNG takes too long to make between two flushes.
-void RunningTake::WriteBackground(int camera, TakeWriter& writer, bool is_last_chance) {
-  std::future<std::string>& png = pngs_[camera];
+// A PNG may take longer to make than there is between two flushes.
+void RunningTake::WriteBackgrounds(TakeWriter& writer, bool waits) {
   std::unique_lock lock(mutex_);
-  const std::shared_ptr<const Backdrop> background = backgrounds_[camera];
+  const Backdrops backgrounds = backgrounds_;
   lock.unlock();
-  if (background && !std::exchange(has_backgrounds_[camera], true)) {
-    png = std::async(std::launch::async, [background] {
+  for (int camera = 0; camera < kMostCameras; ++camera) {
+    if (!backgrounds[camera] || std::exchange(has_backgrounds_[camera], true)) continue;
+    pngs_[camera] = std::async(std::launch::async, [background = backgrounds[camera]] {
       return EncodeImage(background->picture.view(), ImageCodec::kPng, background->is_mirrored);
     });
   }
-  if (IsReady(png) || (png.valid() && is_last_chance)) {
-    writer.WriteBackground(camera, png.get());
-    writer.Flush();
+  for (int camera = 0; camera < kMostCameras; ++camera) {
+    std::future<std::string>& png = pngs_[camera];
+    if (IsReady(png) || (png.valid() && waits)) writer.WriteBackground(camera, png.get());
   }
 }
 

@@ -47,7 +47,7 @@ class RunningTake {
   void WriteQueued(TakeWriter& writer);
   void Write(Entry entry, TakeWriter& writer);
   int NumberOf(const std::shared_ptr<const Performer>& performer, TakeWriter& writer);
-  void WriteBackground(int camera, TakeWriter& writer, bool is_last_chance);
+  void WriteBackgrounds(TakeWriter& writer, bool waits);
 
   const VideoTime zero_;
   const RecordingNote on_note_;

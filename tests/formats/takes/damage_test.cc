@@ -110,7 +110,7 @@ TEST_F(DamageTest, ABadCrcCostsOnlyItsChunk) {
   for (int pair = 0; pair < kChunkPairs; ++pair) {
     for (const bool hits_frames : {false, true}) {
       std::string bytes = sample.bytes;
-      bytes[EndOfRecord(hits_frames ? FramesAt(pair) : PosesAt(pair)) - 5] ^= 1;
+      bytes[EndOfRecord(hits_frames ? FramesAt(pair) : PosesAt(pair)) - 5] ^= 3;
       const TakeReader take = Open(bytes);
       EXPECT_EQ(StepsOf(take.SuitRecords()), StepsWithout(hits_frames ? -1 : pair));
       EXPECT_EQ(StepsOf(take.LiveRecords()), StepsWithout(hits_frames ? -1 : pair));
@@ -145,7 +145,7 @@ TEST_F(DamageTest, AnyByteOfTheFramingCostsAtMostOneChunkAndIsTold) {
 
 TEST_F(DamageTest, ADamagedBackgroundIsLeftOut) {
   std::string bytes = sample.bytes;
-  bytes[bytes.find("a stage")] = 'A';
+  bytes[bytes.find("a stage")] = 'B';
   const TakeSummary take = Open(bytes).summary();
   EXPECT_EQ(take.cameras[0].background, "");
   EXPECT_THAT(take.losses, ElementsAre(HasSubstr("empty stage is damaged")));
@@ -153,10 +153,38 @@ TEST_F(DamageTest, ADamagedBackgroundIsLeftOut) {
 
 TEST_F(DamageTest, VideoResumesAtAKeyframe) {
   MemorySink video = WriteSampleTake(VideoCodec::kH264);
-  video.bytes[video.bytes.find("frame 4")] = 'F';
+  video.bytes[video.bytes.find("frame 4")] = 'E';
   const TakeReader take = Open(video.bytes);
   EXPECT_THAT(StepsOf(take.Packets(0)), ElementsAre(0, 1, 2, 8, 9, 10, 11));
   EXPECT_EQ(take.summary().CountFrames(), 7);
+  EXPECT_THAT(take.summary().losses, ElementsAre(testing::StartsWith("0.2 to 0.8 s is damaged for the camera")));
+
+  video.bytes[video.bytes.find("frame 8")] = 'E';
+  EXPECT_THAT(Open(video.bytes).summary().losses, testing::Contains(testing::StartsWith("0.2 to 1.1 s is damaged")));
+}
+
+TEST_F(DamageTest, OneFlippedBitOfTheVideoOrTheBackgroundCostsNothing) {
+  sample = WriteSampleTake(VideoCodec::kH264);
+  constexpr std::size_t kCrcAt = 33, kRecordsAt = 49;
+  std::vector<std::size_t> places = {sample.bytes.find("a stage"), FramesAt(1) + kCrcAt};
+  for (std::size_t at = FramesAt(1) + kRecordsAt; at < EndOfRecord(FramesAt(1)); ++at) places.push_back(at);
+  for (const std::size_t at : places) {
+    std::string bytes = sample.bytes;
+    bytes[at] = static_cast<char>(bytes[at] ^ (1 << (at % 8)));
+    const TakeReader take = Open(bytes);
+    ASSERT_EQ(StepsOf(take.Packets(0)), StepsWithout(-1)) << at;
+    ASSERT_EQ(AllRecords(take.Packets(0))[4].bytes, "frame 4") << at;
+    ASSERT_EQ(take.summary().cameras[0].background, "a stage") << at;
+    ASSERT_THAT(take.summary().losses, ElementsAre(HasSubstr("flipped bits (1)"))) << at;
+  }
+}
+
+TEST_F(DamageTest, ATakeThatEndsBeforeItsBackgroundSaysSo) {
+  MemorySink sink;
+  TakeWriter writer({}, sink);
+  writer.Write(VideoPacket{.time = SampleTime(5), .bytes = "frame"});
+  writer.Flush();
+  EXPECT_THAT(Open(sink.bytes).summary().losses, ElementsAre(HasSubstr("0.5 s, before a picture of the empty stage")));
 }
 
 TEST_F(DamageTest, ALongLossIsABreakAndAShortOneALongStep) {

@@ -275,6 +275,19 @@ TEST_F(RecorderTest, ADiskThatIsFullAtTheStartKeepsNoFileThatWouldNotOpen) {
   EXPECT_FALSE(exists(path_));
 }
 
+TEST_F(RecorderTest, TheBackgroundIsWrittenBeforeAnySample) {
+  Make(10s);
+  recorder_->SetBackground(0, std::make_shared<const Backdrop>(Backdrop{Frame({1920, 1080}, {})}));
+  AddSample();
+  StartOnTroubledDisk();
+  ASSERT_TRUE(Eventually([&] { return recorder_->status().written.suit_samples == 1; }));
+  const std::string bytes = ReadBytes(path_);
+  const TakeSummary killed =
+      TakeReader(folder_.Write("killed.mcap", bytes.substr(0, bytes.rfind("IEND") + 12))).summary();
+  EXPECT_NE(killed.cameras[0].background, "");
+  EXPECT_THAT(killed.actors, testing::IsEmpty());
+}
+
 TEST_F(RecorderTest, ALateBackgroundAndDelayAreThereBeforeTheTakeIsClosed) {
   Make();
   StartOnTroubledDisk();
