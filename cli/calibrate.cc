@@ -6,9 +6,22 @@
 #include "cli/commands.h"
 #include "cli/flag_types.h"
 #include "processing/calibrate/calibrate.h"
+#include "server/config/config.h"
 
 namespace driftless {
 namespace {
+
+LiveCameraOptions ServedMode(const std::filesystem::path& config, const std::string& source) {
+  std::error_code ignored;
+  for (const CameraConfig& camera : ReadConfig(config).cameras) {
+    const std::string& served = camera.capture.source;
+    const std::filesystem::path device = std::filesystem::canonical(served, ignored);
+    if (served == source || (!device.empty() && device == std::filesystem::canonical(source, ignored)))
+      return camera.capture;
+  }
+  throw UsageError(fmt::format("{} has no camera whose source is {}; give one that it has, or leave --config out.",
+                               config.string(), DescribeLiveSource(source)));
+}
 
 CLI::App& AddCalibrationStep(CLI::App& calibrate, const std::string& name, const std::string& help,
                              void (*run)(const CalibrateOptions&, std::ostream&), CalibrateOptions& flags) {
@@ -34,8 +47,16 @@ void AddSources(CLI::App& command, std::string_view picture_suffix, int watch_s,
       .add_option("--picture", flags.picture,
                   fmt::format("The PNG or JPEG to check the result by (default: --out, ending in {})", picture_suffix))
       ->type_name("FILE");
-  AddPair(command, "--size", "WxH", "A live camera's mode (default: its largest, up to 1920x1080)",
+  AddPair(command, "--size", "WxH", "A live camera's mode (default: the one that serve chooses)",
           [&flags](int width, int height) { flags.camera_size = {width, height}; });
+  command
+      .add_option_function<std::string>(
+          "--config",
+          [&flags](const std::string& path) {
+            if (!flags.sources.empty()) flags.served_mode = ServedMode(path, flags.sources.front());
+          },
+          "The server's, for a live camera's mode and focus")
+      ->type_name("FILE");
   command
       .add_option("--seconds", flags.watch_s, fmt::format("The longest to watch a live camera (default: {})", watch_s))
       ->type_name("SECONDS")

@@ -39,7 +39,8 @@ Sources SourcesOf(const CalibrateOptions& options, double usual_watch_s) {
   if (!sources.camera && (options.camera_size || options.watch_s)) {
     throw UsageError("--size and --seconds are for a live camera; leave them out for files.");
   }
-  sources.camera_size = options.camera_size;
+  sources.mode = options.served_mode;
+  if (options.camera_size) sources.mode.size = options.camera_size;
   sources.longest_watch = FromSeconds(options.watch_s.value_or(usual_watch_s));
   return sources;
 }

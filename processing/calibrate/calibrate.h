@@ -23,6 +23,7 @@ struct CalibrateOptions {
   std::vector<std::string> sources;
   std::optional<std::filesystem::path> picture;
   std::optional<ImageSize> camera_size;
+  LiveCameraOptions served_mode;  // As the server's configuration has it.
   std::optional<double> watch_s;
 
   std::filesystem::path lens;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iostream>
 
 #include "base/error.h"
 #include "base/output_file.h"
@@ -49,6 +50,10 @@ bool IsDrawnByUs(const fs::path& file) {
 }  // namespace
 
 Sources ListSources(const std::vector<std::string>& names) {
+  if (std::ranges::count(names, kBrowserSource) > 0) {
+    throw UsageError(
+        "A browser's camera is only reached through the console; run `driftless serve`, and calibrate there.");
+  }
   if (std::ranges::any_of(names, IsLiveSource)) {
     if (names.size() > 1) throw UsageError("A live camera cannot be mixed with other sources; give it alone.");
     return {.camera = names.front()};
@@ -89,7 +94,10 @@ void SearchFiles(const Sources& sources, int frame_budget, const ProgressCallbac
 }
 
 void WatchCamera(const Sources& sources, const std::function<bool(bool sees_board)>& goes_on, Sightings& sightings) {
-  LiveCamera camera({.source = *sources.camera, .size = sources.camera_size});
+  LiveCameraOptions options = sources.mode;
+  options.source = *sources.camera;
+  LiveCamera camera(options);
+  if (!camera.lock_note().empty()) std::cerr << camera.lock_note() << '\n';
   sightings.BeginSource(DescribeLiveSource(*sources.camera), camera.format().size);
   Duration due{};
   while (const std::optional<FrameView> frame = camera.Next()) {

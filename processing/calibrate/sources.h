@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/progress.h"
+#include "drivers/cameras/live_camera.h"
 #include "processing/calibrate/sightings.h"
 
 namespace driftless {
@@ -21,7 +22,7 @@ inline constexpr int kStageWatchS = 3;
 struct Sources {
   std::vector<std::filesystem::path> files;
   std::optional<std::string> camera;
-  std::optional<ImageSize> camera_size;
+  LiveCameraOptions mode;  // Of that camera.
   Duration longest_watch{};
 };
 

@@ -189,6 +189,7 @@ TEST_F(CalibrateTest, RefusesWrongCalls) {
   }
   ExpectRefused({"lens", "a.mp4", "--square-size", "35"}, 2, HasSubstr("metres"));
   ExpectRefused({"lens", "a.mp4", "--seconds", "5"}, 2, HasSubstr("live camera"));
+  ExpectRefused({"lens", "browser"}, 2, HasSubstr("through the console"));
   ExpectRefused({"lens", "a.mp4", "--picture", "a.gif"}, 2, HasSubstr("a.gif"));
   ExpectRefused({"lens", "a.png", "--picture", "a.png"}, 2, HasSubstr("overwritten"));
   ExpectRefused({"stage", "a.mp4"}, 2, HasSubstr("--lens"));
