@@ -127,6 +127,27 @@ TimeCode ReadTimeCode(std::string_view payload) {
   return {next(), next(), next(), next(), next(), next() != 0};
 }
 
+// Finds the rate of a time code that gives none, from how far its frames count.
+class RateFinder {
+ public:
+  int RateOf(const TimeCode& code) {
+    constexpr int kFirstGuess = 60;
+    has_turned_ = has_turned_ || last_seconds_.value_or(code.seconds) != code.seconds;
+    last_seconds_ = code.seconds;
+    most_frames_ = std::max(most_frames_, code.frames);
+    for (const int rate : {24, 25, 30, 50, 60, 120}) {
+      const bool is_possible = rate > most_frames_ && (!code.drops_frames || rate % 30 == 0);
+      if (is_possible && (has_turned_ || rate >= kFirstGuess)) return rate;
+    }
+    return most_frames_ + 1;
+  }
+
+ private:
+  std::optional<int> last_seconds_;
+  bool has_turned_ = false;  // To another second.
+  int most_frames_ = 0;
+};
+
 class Decoder : public PoseDecoder {
  public:
   void Decode(std::string_view bytes, Decoded& decoded) override {
@@ -156,14 +177,23 @@ class Decoder : public PoseDecoder {
 
   void TakeFrame(std::string_view frame, Decoded& decoded) {
     ActorPose actor{.pose = ReadBones(NeedBox(frame, "btrs"), "btdt"), .stamp = ReadStamp(frame)};
-    if (const auto time_code = FindBox(frame, "tmcd")) {
-      actor.time_code = CheckedTimeCode(ReadTimeCode(*time_code), notes_, decoded);
-    }
+    if (const auto box = FindBox(frame, "tmcd")) actor.time_code = WithRate(ReadTimeCode(*box), decoded);
     actor.rig = keeper_.RigFor(actor.pose);  // Each frame repeats the offsets, so it needs no skeleton before it.
     decoded.poses.push_back(std::move(actor));
   }
 
+  std::optional<TimeCode> WithRate(TimeCode code, Decoded& decoded) {
+    if (code == TimeCode()) return std::nullopt;  // The box of an app that has no time code.
+    if (code.frame_rate == 0) {
+      code.frame_rate = rate_finder_.RateOf(code);
+      notes_.Say("The stream's time code gives no frame rate, so that is taken from how far its frames count.",
+                 decoded);
+    }
+    return CheckedTimeCode(code, notes_, decoded);
+  }
+
   RigKeeper keeper_{Layout()};
+  RateFinder rate_finder_;
   Notes notes_;
 };
 

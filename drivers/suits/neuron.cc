@@ -8,6 +8,7 @@
 #include "drivers/suits/checks.h"
 #include "drivers/suits/layout.h"
 #include "drivers/suits/neuron_frames.h"
+#include "drivers/suits/neuron_order.h"
 #include "motion/euler.h"
 #include "motion/rig/rig_keeper.h"
 
@@ -54,6 +55,7 @@ constexpr LayoutRow kArm[] = {
     {"*HandPinky3", "", {1.742, 0, 0}, {{1.645, 0, 0}}},
 };
 constexpr int kRightShin = 2, kRightFoot = 3, kLeftFoot = 6, kHead = 12;
+constexpr std::array kKneesAndElbows = {kRightShin, 5, 15, 38};
 
 Skeleton BuildLayout(std::span<const LayoutRow> leg, std::span<const LayoutRow> trunk,
                      std::span<const LayoutRow> collar) {
@@ -102,9 +104,11 @@ class Decoder : public PoseDecoder {
   explicit Decoder(const CodecOptions& options) : frames_(options.transport), height_m_(options.height_m) {
     if (options.Is("skeleton", "legacy")) variant_ = Variant::kLegacy;
     if (options.Is("skeleton", "studio")) variant_ = Variant::kStudio;
-    const auto order = options.settings.find("rotation_order");
-    if (order == options.settings.end()) return;
-    for (int i = 0; i < 3; ++i) axes_[i] = order->second.at(i) - 'x';
+    for (const std::string_view order : kRotationOrders) {
+      if (!options.Is("rotation_order", order)) continue;
+      order_ = order;
+      is_order_given_ = true;
+    }
   }
 
   void Decode(std::string_view bytes, Decoded& decoded) override {
@@ -115,6 +119,7 @@ class Decoder : public PoseDecoder {
   struct Actor {
     std::string name;
     std::optional<Variant> variant;
+    OrderJudge judge;
     std::optional<RigKeeper> keeper;  // With displacement,
     SharedRig assumed_rig;            // and without.
   };
@@ -130,6 +135,7 @@ class Decoder : public PoseDecoder {
     const Variant by_version = frame.is_from_studio ? Variant::kStudio : Variant::kLegacy;
     const Variant variant = variant_.value_or(has_displacement ? GuessVariant(actor.pose, state.variant) : by_version);
     if (state.variant != variant || state.name != frame.name) state = {frame.name, variant};
+    JudgeOrder(frame.values, has_displacement, state.judge, decoded);
     if (has_displacement) {
       if (!state.keeper) state.keeper.emplace(LayoutOf(variant));
       actor.rig = state.keeper->RigFor(actor.pose);
@@ -141,6 +147,29 @@ class Decoder : public PoseDecoder {
     decoded.poses.push_back(std::move(actor));
   }
 
+  void JudgeOrder(std::span<const double> values, bool has_displacement, OrderJudge& judge, Decoded& decoded) {
+    OrderJudge::Hinges hinges{};
+    for (std::size_t hinge = 0; hinge < hinges.size(); ++hinge) {
+      const std::size_t values_after = (has_displacement ? 6 : 3) * (kBones - 1 - kKneesAndElbows[hinge]);
+      std::ranges::copy(values.last(values_after + 3).first(3), hinges[hinge].begin());
+    }
+    const std::optional<std::string_view> better = judge.Judge(hinges, order_);
+    if (!better) return;
+    if (is_order_given_) {
+      notes_.Say(fmt::format("The knees and elbows bend as if Axis sent its rotations in the order {} and not {}; set "
+                             "`rotation_order` as Axis has it, or remove it.",
+                             *better, order_),
+                 decoded);
+      return;
+    }
+    order_ = *better;
+    notes_.Say(
+        fmt::format("The knees and elbows show that Axis sends its rotations in the order {0}, which now counts; "
+                    "set `rotation_order` to \"{0}\" to have it from the first frame.",
+                    order_),
+        decoded);
+  }
+
   Pose ReadPose(std::span<const double> values, bool has_displacement) const {
     const double* next = values.data();
     const auto read = [&](bool has_position) {
@@ -149,7 +178,7 @@ class Decoder : public PoseDecoder {
         joint.translation = CheckedPosition(kCentimetreM * Eigen::Vector3d(next));
         next += 3;
       }
-      joint.rotation = CheckedRotation(ToRotation({3, axes_, {next[0], next[1], next[2]}}));
+      joint.rotation = CheckedRotation(ToRotation({3, AxesOfOrder(order_), {next[0], next[1], next[2]}}));
       next += 3;
       return joint;
     };
@@ -177,7 +206,8 @@ class Decoder : public PoseDecoder {
   FrameReader frames_;
   std::optional<double> height_m_;
   std::optional<Variant> variant_;
-  std::array<int, 3> axes_ = {1, 0, 2};
+  std::string_view order_ = kRotationOrders[0];
+  bool is_order_given_ = false;
   ActorMap<std::uint32_t, Actor> actors_;
   Notes notes_;
 };
@@ -195,9 +225,10 @@ const Skeleton& LayoutOf(Variant variant) {
 Protocol NeuronProtocol() {
   return {.name = "neuron",
           .usual_port = 7001,
+          .other_ports = {7002, 7003, 7004, 7012},
           .has_tcp = true,
           .decoder_settings = {{"skeleton", {"auto", "legacy", "studio"}},
-                               {"rotation_order", {"yxz", "xyz", "xzy", "yzx", "zxy", "zyx"}}},
+                               {"rotation_order", {"auto", "yxz", "xyz", "xzy", "yzx", "zxy", "zyx"}}},
           .encoder_settings = {{"format", {"binary", "string"}},
                                {"skeleton", {"legacy", "studio"}},
                                {"displacement", {"on", "off"}}},

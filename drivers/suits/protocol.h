@@ -83,6 +83,7 @@ struct Protocol {
   std::string_view name;
   std::string_view output_name;  // Empty if only `replay` sends it.
   int usual_port = 0;
+  std::vector<int> other_ports;  // That its vendor also uses.
   bool has_tcp = false;
   bool has_one_actor = false;  // To a port.
   std::vector<Setting> decoder_settings, encoder_settings;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <list>
 #include <set>
+#include <utility>
 
 #include "drivers/net/pose_sender.h"
 #include "formats/import/character_file.h"
@@ -21,10 +22,23 @@ std::string DescribeLink(const Link& link) {
   return fmt::format("{} {}", link.codec.transport == Transport::kUdp ? "UDP" : "TCP", link.address.ToString());
 }
 
+// The usual ports of a link's protocol, but for its own.
+std::vector<int> OtherPorts(const Link& link) {
+  std::vector<int> ports = link.protocol->other_ports;
+  if (!ports.empty()) ports.insert(ports.begin(), link.protocol->usual_port);
+  std::erase(ports, link.address.port);
+  return ports;
+}
+
+std::string NameOtherPorts(const Link& link) {
+  const std::vector<int> ports = OtherPorts(link);
+  return ports.empty() ? "" : fmt::format(" (its other usual ports are {})", fmt::join(ports, ", "));
+}
+
 // What came in on one suit's port.
 struct Hearing {
-  Hearing(EventLoop& loop, const ReceiverOptions& suit, std::string suit_label)
-      : options(suit), label(std::move(suit_label)), receiver(loop, suit, Events()) {}
+  Hearing(EventLoop& loop, ReceiverOptions suit, std::string suit_label)
+      : options(std::move(suit)), label(std::move(suit_label)), receiver(loop, options, Events()) {}
 
   ReceiverEvents Events() {
     return {[this](const std::string& sender, ServerTime, ActorPose&& pose) {
@@ -35,30 +49,61 @@ struct Hearing {
             [this](const std::string& sender, const std::string& reason) {
               last_fault = fmt::format("from {} is refused, as {}", sender, reason);
             },
-            [this](const std::string& sentence) { last_note = " " + sentence; }};
+            [this](const std::string& sentence) {
+              if (std::ranges::count(notes, sentence) == 0) notes.push_back(sentence);
+            }};
   }
 
-  void Report(Checklist& list) const {
+  // What a stream does not tell of itself, its decoder may yet see in the motion.
+  bool IsDone() const { return !actors.empty() && options.link.protocol->decoder_settings.empty(); }
+
+  // `elsewhere` are the other ports that were listened on.
+  void Report(const std::list<Hearing>& elsewhere, Checklist& list) const {
     const std::string_view protocol = options.link.protocol->name;
+    const auto found = std::ranges::find_if(elsewhere, [&](const Hearing& other) {
+      return other.options.link.protocol == options.link.protocol && !other.actors.empty();
+    });
     // Refusals matter only if nothing is heard: whoever joins a stream refuses its poses until the skeleton comes.
     if (!actors.empty()) {
       list.Pass(label, fmt::format("It is heard: {}.", fmt::join(actors, ", ")));
+      for (const std::string& note : notes) {
+        const bool names_remedy = note.find("; ") != std::string::npos;
+        names_remedy ? list.Warn(label, note) : list.Pass(label, note);
+      }
+    } else if (found != elsewhere.end()) {
+      list.Warn(label, fmt::format("No pose came to {}, but another port has {}; write listen = \"{}\".",
+                                   DescribeLink(options.link), fmt::join(found->actors, ", "),
+                                   found->options.link.address.ToString()));
     } else if (!last_fault.empty()) {
       list.Warn(label, fmt::format("A message {}; check that it is the suit's, and that its software streams {}.",
                                    last_fault, protocol));
     } else {
-      list.Warn(label, fmt::format("No pose came in {:g} s; make the suit's software stream {} {} {}.{}",
+      list.Warn(label, fmt::format("No pose came in {:g} s; make the suit's software stream {} {} {}{}.{}",
                                    ToSeconds(kLongestListening), protocol, options.link.listens ? "to" : "from",
-                                   DescribeLink(options.link), last_note));
+                                   DescribeLink(options.link), NameOtherPorts(options.link),
+                                   notes.empty() ? "" : " " + notes.back()));
     }
   }
 
-  const ReceiverOptions& options;
+  ReceiverOptions options;
   std::string label;
   std::set<std::string> actors;
-  std::string last_fault, last_note;
+  std::string last_fault;
+  std::vector<std::string> notes;
   PoseReceiver receiver;
 };
+
+// Adds those of the ports that are free.
+void ListenOn(const std::vector<int>& ports, ReceiverOptions options, EventLoop& loop, std::list<Hearing>& hearings) {
+  for (const int port : ports) {
+    options.link.address.port = port;
+    try {
+      hearings.emplace_back(loop, options, "port");
+    } catch (const InputError&) {
+      continue;
+    }
+  }
+}
 
 void ExamineOutputs(const std::vector<OutputConfig>& outputs, EventLoop& loop, Checklist& list) {
   if (outputs.empty()) list.Warn("output", "There is none, so the poses go nowhere; add an [[output]] table.");
@@ -97,12 +142,18 @@ void ExamineSuits(const std::vector<SuitConfig>& suits, EventLoop& loop, Checkli
                 "Anyone on the network can send poses to it; set only_from to the address of the suit's computer.");
     }
   }
+  std::list<Hearing> elsewhere;
+  for (const Hearing& hearing : hearings) {
+    const Link& link = hearing.options.link;
+    if (link.listens && link.codec.transport == Transport::kUdp)
+      ListenOn(OtherPorts(link), hearing.options, loop, elsewhere);
+  }
   loop.Every(kShortestListening, [&] {
-    if (std::ranges::none_of(hearings, [](const Hearing& hearing) { return hearing.actors.empty(); })) loop.Stop();
+    if (std::ranges::all_of(hearings, &Hearing::IsDone)) loop.Stop();
   });
   loop.At(ServerClock::now() + kLongestListening, [&] { loop.Stop(); });
   loop.Run();
-  for (const Hearing& hearing : hearings) hearing.Report(list);
+  for (const Hearing& hearing : hearings) hearing.Report(elsewhere, list);
 }
 
 void ExamineConsole(const ConsoleConfig& console, EventLoop& loop, Checklist& list) {
@@ -117,6 +168,24 @@ void ExamineConsole(const ConsoleConfig& console, EventLoop& loop, Checklist& li
     const PoseSender listener(loop, link, [](const std::string&) {});
     list.Pass("console", fmt::format("{} is free for the console.", DescribeLink(link)));
   });
+}
+
+// Where a vendor has several usual ports, says which of them is in use.
+void FindStreams(Checklist& list) {
+  EventLoop loop;
+  std::list<Hearing> hearings;
+  for (const Protocol& protocol : AllProtocols()) {
+    const Link link{&protocol, {}, true};
+    ListenOn(OtherPorts(link), {link}, loop, hearings);
+  }
+  loop.At(ServerClock::now() + kShortestListening, [&] { loop.Stop(); });
+  loop.Run();
+  for (const Hearing& hearing : hearings) {
+    const Link& link = hearing.options.link;
+    if (hearing.actors.empty()) continue;
+    list.Pass("port",
+              fmt::format("{} gets {}: {}.", DescribeLink(link), link.protocol->name, fmt::join(hearing.actors, ", ")));
+  }
 }
 
 }  // namespace
@@ -134,11 +203,12 @@ void ExamineUsualPorts(Checklist& list) {
     try {
       EventLoop loop;  // It never runs, so nothing is received.
       const PoseReceiver receiver(loop, {link}, {});
-      list.Pass("port", fmt::format("{} is free for {}.", DescribeLink(link), protocol.name));
+      list.Pass("port", fmt::format("{} is free for {}{}.", DescribeLink(link), protocol.name, NameOtherPorts(link)));
     } catch (const InputError& error) {
       list.Warn("port", fmt::format("For {}, {}", protocol.name, error.what()));
     }
   }
+  FindStreams(list);
 }
 
 }  // namespace driftless

@@ -2,6 +2,7 @@
 #include "formats/import/suit_file.h"
 #include "motion/rig/rigged_clip.h"
 #include "tests/drivers/suits/harness.h"
+#include "tests/drivers/suits/loopback.h"
 #include "tests/support/files.h"
 
 namespace driftless::harness::mocopi_test {
@@ -93,13 +94,33 @@ TEST(Mocopi, PassesTimeCodeOrSaysWhyNot) {
   EXPECT_THAT(frame, HasSubstr("tmcd\x0D\x0E\x0F\x0C\x1E\x01"));
   EXPECT_EQ(Mocopi().DecodeOne({frame}).time_code, sent.time_code);
 
-  const std::string without_rate = WithByte(frame, "tmcd", 4, 0);
-  const Decoded decoded = Mocopi().Decode({without_rate, without_rate});
+  const std::string too_late = WithByte(frame, "tmcd", 1, 60);
+  const Decoded decoded = Mocopi().Decode({too_late, too_late});
   EXPECT_FALSE(decoded.poses.at(1).time_code);
   EXPECT_THAT(decoded.notes, ElementsAre(HasSubstr("time code")));
 
   sent.time_code->frame_rate = 1000;
   EXPECT_THAT(Mocopi().protocol->make_encoder({})->Dropped(sent), testing::Contains("the time code"));
+}
+
+TEST(Mocopi, FindsTheRateOfATimeCodeThatGivesNone) {
+  ActorPose sent = SampleActor();
+  for (const int rate : {24, 25, 30, 50, 60}) {
+    const TimeCode start{10, 59, 59, rate - 3, rate};
+    Messages frames;
+    for (int frame = 0; frame < 6; ++frame) {
+      sent.time_code = TimeCodeAfter(start, 1.0 * frame / rate);
+      frames.push_back(WithByte(Mocopi().Encode(sent).back(), "tmcd", 4, 0));
+    }
+    const Decoded decoded = ReceiveOverLoopback("mocopi", frames);
+    EXPECT_EQ(decoded.poses.at(0).time_code, (TimeCode{10, 59, 59, rate - 3, 60}));
+    EXPECT_EQ(decoded.poses.at(5).time_code, (TimeCode{11, 0, 0, 2, rate}));
+    EXPECT_THAT(decoded.notes, ElementsAre(HasSubstr("no frame rate")));
+  }
+  sent.time_code = TimeCode();
+  const Decoded blank = Mocopi().Decode(Mocopi().Encode(sent));
+  EXPECT_FALSE(blank.poses.at(0).time_code);
+  EXPECT_THAT(blank.notes, IsEmpty());
 }
 
 TEST(Mocopi, TakesANewSkeletonAtOnce) {

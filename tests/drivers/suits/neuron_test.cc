@@ -2,8 +2,13 @@
 
 #include <cstring>
 
+#include "drivers/suits/neuron_order.h"
 #include "formats/bvh/bvh.h"
+#include "formats/import/suit_file.h"
+#include "motion/euler.h"
+#include "motion/rig/rigged_clip.h"
 #include "tests/drivers/suits/harness.h"
+#include "tests/drivers/suits/loopback.h"
 #include "tests/support/files.h"
 
 namespace driftless::harness::neuron_test {
@@ -149,11 +154,74 @@ TEST(Neuron, HangsTheHipsFromTheReference) {
 TEST(Neuron, TurnsInTheOrderThatItIsTold) {
   Values values = Standing();
   std::ranges::copy(Values{20, 40, 60}, values.begin() + 3);
-  for (const std::string_view order : Neuron().protocol->decoder_settings[1].choices) {
+  for (const std::string_view order : neuron::kRotationOrders) {
     Eigen::Quaterniond expected = Eigen::Quaterniond::Identity();
     for (int i = 0; i < 3; ++i) expected *= TurnDegrees(values[3 + i], Eigen::Vector3d::Unit(order[i] - 'x'));
     const Dialect told = DialectOf("neuron", {.settings = {{"rotation_order", std::string(order)}}});
     EXPECT_LT(told.DecodeOne({Binary(values)}).pose[0].rotation.angularDistance(expected), 1e-6) << order;
+  }
+}
+
+// Of an actor on Axis's skeleton.
+std::string InOrder(const ActorPose& actor, std::string_view order, bool has_displacement = true) {
+  Values values;
+  for (const Rigid3d& bone : actor.pose) {
+    for (int axis = 0; axis < 3 && (has_displacement || values.size() < 3); ++axis)
+      values.push_back(100 * bone.translation[axis]);
+    for (const double angle : ToEulerAngles(bone.rotation, {3, neuron::AxesOfOrder(order)}).degrees)
+      values.push_back(angle);
+  }
+  return Binary(has_displacement ? values : WithReference(values));
+}
+
+TEST(Neuron, TellsTheOrderFromKneesAndElbows) {
+  ActorPose actor = Neuron().DecodeOne(Neuron().Encode(SampleActor()));
+  for (const auto& [joint, axis] : std::map<Role, Eigen::Vector3d>{{Role::kLeftLowerLeg, {1, 0.1, -0.1}},
+                                                                   {Role::kRightLowerLeg, {1, 0, 0.1}},
+                                                                   {Role::kLeftLowerArm, {0.2, -1, 0.1}},
+                                                                   {Role::kRightLowerArm, {0.1, 1, 0}}}) {
+    actor.pose[actor.rig->humanoid[joint]].rotation = TurnDegrees(60, axis.normalized());
+  }
+  for (const std::string_view order : {"yxz", "xyz", "xzy", "zxy", "zyx"}) {
+    for (const bool has_displacement : {true, false}) {
+      const Decoded decoded = ReceiveOverLoopback("neuron", Messages(20, InOrder(actor, order, has_displacement)));
+      EXPECT_THAT(WorldFromJoint(decoded.poses.back(), "LeftHand"),
+                  IsAs(WorldFromJoint(actor, "LeftHand"), has_displacement))
+          << order;
+      EXPECT_EQ(decoded.notes.size(), (order == "yxz" ? 0 : 1) + (has_displacement ? 0 : 1)) << order;
+    }
+  }
+  const Decoded told =
+      DialectOf("neuron", {.settings = {{"rotation_order", "yxz"}}}).Decode(Messages(40, InOrder(actor, "xyz")));
+  EXPECT_THAT(told.notes, ElementsAre(HasSubstr("the order xyz and not yxz")));
+  EXPECT_THAT(told.poses.back().pose[2], IsPlacedAs(told.poses[0].pose[2]));
+}
+
+TEST(Neuron, TakesNoSlippedSensorForAnotherOrder) {
+  Values values = Standing();
+  values[3 + 3 * 2] = 50;  // The right knee's twist.
+  EXPECT_THAT(Neuron().Decode(Messages(100, Binary(values))).notes, ElementsAre(HasSubstr("bone lengths")));
+}
+
+TEST(NeuronCaptures, RealMotionKeepsItsOrderOrShowsIt) {
+  DRIFTLESS_SKIP_WITHOUT_SHARED("captures");
+  for (const auto& [file, shows_order] : {std::pair{"neuron/axis_neuron_nodisp.bvh", false},  // It is of one arm.
+                                          {"mocopi/jump.bvh", true},
+                                          {"rokoko/Walking_1.bvh", true}}) {
+    const SuitRecording recording = LoadSuitRecording(SharedPath("captures") / file);
+    const RiggedClip clip(recording);
+    const auto encoder = Neuron().protocol->make_encoder({});
+    Messages usual, other;
+    ActorPose sent{.rig = clip.rig()};
+    for (int frame = 0; frame < recording.clip.frame_count(); frame += 2) {
+      clip.GetPose(frame, sent.pose);
+      encoder->Encode(sent, usual);
+    }
+    const Decoded decoded = Neuron().Decode(usual);
+    EXPECT_THAT(decoded.notes, IsEmpty()) << file;
+    if (!shows_order) continue;
+    for (const ActorPose& actor : decoded.poses) other.push_back(InOrder(actor, "xyz"));
+    EXPECT_THAT(Neuron().Decode(other).notes, ElementsAre(HasSubstr("the order xyz"))) << file;
   }
 }
 

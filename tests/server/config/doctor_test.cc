@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "drivers/net/pose_sender.h"
+#include "server/config/doctor/checklist.h"
 #include "tests/drivers/cameras/fake_webcam.h"
 #include "tests/drivers/cameras/mjpeg_server.h"
 #include "tests/motion/sample_clips.h"
@@ -22,10 +23,12 @@ using testing::Not;
 // Streams a person who stands still, until it is destroyed.
 class StillSuit {
  public:
-  StillSuit(std::string_view protocol, int port)
+  StillSuit(std::string_view protocol, int port, double knees_deg = 0)
       : sender_(loop_, {FindProtocol(protocol), {.port = port}}, [](const std::string&) {}) {
     actor_.rig = MakeRig(PersonSkeleton());
     actor_.pose = ZeroPose(actor_.rig->skeleton);
+    for (const Role shin : {Role::kLeftLowerLeg, Role::kRightLowerLeg})
+      actor_.pose[actor_.rig->humanoid[shin]].rotation = TurnDegrees(knees_deg, Eigen::Vector3d::UnitX());
     // Another rig is described at once, which spares the tests a wait.
     loop_.Every(50ms, [this] { actor_.rig = MakeRig(PersonSkeleton()); });
     loop_.Every(5ms, [this] { sender_.Send(actor_); });
@@ -176,6 +179,31 @@ TEST_F(DoctorTest, WarnsOfSilenceOfOtherProtocolsAndOfOpenPorts) {
     EXPECT_THAT(report, ContainsRegex(line));
   }
   EXPECT_THAT(report, Not(ContainsRegex("suit 2 +Anyone")));
+}
+
+TEST(DoctorPortsTest, NamesAxissPortAndRotationOrder) {
+  Protocol neuron = *FindProtocol("neuron");
+  EXPECT_THAT(neuron.other_ports, testing::IsSupersetOf({7003, 7004, 7012}));
+  const int port = FreeUdpPort(), other_port = FreeUdpPort();
+  neuron.usual_port = FreeUdpPort();
+  neuron.other_ports = {other_port};
+  Protocol unheard = neuron;
+  unheard.other_ports = {FreeUdpPort()};
+  const StillSuit elsewhere("neuron", other_port), crouching("neuron", port, 60);
+  ServerConfig config;
+  config.suits = {{{{&neuron, {.port = neuron.usual_port}, true}}},
+                  {{{&unheard, {.port = port}, true, {.settings = {{"rotation_order", "xyz"}}}}}},
+                  {{{&unheard, {}, true}}}};
+  std::ostringstream out;
+  Checklist list(out);
+  ExaminePorts(config, list);
+  for (const std::string& line :
+       {fmt::format("warning +suit 1 [^\n]*another port has \"Ada\"[^\n]*listen = \"127.0.0.1:{}\"", other_port),
+        std::string("warning +suit 2 [^\n]*the order yxz and not xyz"),
+        fmt::format("warning +suit 3 [^\n]*other usual ports are {}, {}", unheard.usual_port,
+                    unheard.other_ports[0])}) {
+    EXPECT_THAT(out.str(), ContainsRegex(line));
+  }
 }
 
 TEST_F(DoctorTest, AGpuThatIsAskedForMustBeThere) {
