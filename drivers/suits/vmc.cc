@@ -100,6 +100,8 @@ bool IsRequired(int bone) {
 
 bool IsToes(int bone) { return bone == LayoutRoles()[Role::kLeftToes] || bone == LayoutRoles()[Role::kRightToes]; }
 
+bool IsThumb(int bone) { return bone >= kBodyBones && Layout().joints[bone].name.find("Thumb") != std::string::npos; }
+
 }  // namespace vmc
 
 Protocol VmcProtocol() {
@@ -107,7 +109,13 @@ Protocol VmcProtocol() {
           .output_name = "vmc",
           .usual_port = 39539,
           .has_one_actor = true,
-          .encoder_settings = {{"upper_chest", {"keep", "fold"}}, {"avatar", {}}, {"style", {"standard", "slimevr"}}},
+          .encoder_settings = {{"upper_chest", {"keep", "fold"}},
+                               {"avatar", {}},
+                               {"bones", {"original", "normalized"}},
+                               {"presets", {"auto", "on", "off"}},
+                               {"preset_names", {"vrm0", "vrm1"}},
+                               {"camera", {"off", "on"}},
+                               {"style", {"standard", "slimevr"}}},
           .make_decoder = vmc::MakeDecoder,
           .make_encoder = vmc::MakeEncoder};
 }

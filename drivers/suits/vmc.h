@@ -3,7 +3,6 @@
 // What the decoder and the encoder of the Virtual Motion Capture protocol share.
 
 #include <bitset>
-#include <filesystem>
 
 #include "drivers/suits/layout.h"
 #include "drivers/suits/protocol.h"
@@ -35,11 +34,7 @@ int FindBone(std::string_view name);
 // Whether it plays a role that a person needs.
 bool IsRequired(int bone);
 bool IsToes(int bone);
-
-// Where each bone of the layout is in an avatar's T-pose, in our axes, if the avatar has it.
-using Avatar = std::vector<std::optional<Eigen::Vector3d>>;
-// Reads VRM 0.x or 1.0. Throws InputError.
-Avatar ReadAvatar(const std::filesystem::path& path);
+bool IsThumb(int bone);
 
 std::unique_ptr<PoseDecoder> MakeDecoder(const CodecOptions& options);
 std::unique_ptr<PoseEncoder> MakeEncoder(const CodecOptions& options);

@@ -1,6 +1,9 @@
 #include "drivers/suits/layout.h"
 #include "drivers/suits/osc.h"
 #include "drivers/suits/vmc.h"
+#include "drivers/suits/vmc_avatar.h"
+#include "drivers/suits/vmc_face.h"
+#include "motion/survey.h"
 
 namespace driftless::vmc {
 namespace {
@@ -29,16 +32,47 @@ struct Legs {
   double length_m;
 };
 
+// The stage at the avatar's size, at which the actor's strides keep the avatar's feet on the floor.
+class AvatarStage {
+ public:
+  AvatarStage(const Rig& rig, const Avatar& avatar)
+      : actor_([&](Role role) { return RestPosition(rig, role); }),
+        avatar_([&](Role role) { return avatar.bones[LayoutRoles()[role]]->place; }) {}
+
+  Eigen::Vector3d Place(const Eigen::Vector3d& on_stage) const {
+    return avatar_.ankles + avatar_.length_m / actor_.length_m * (on_stage - actor_.ankles);
+  }
+
+  Eigen::Vector3d Hips(const Rigid3d& stage_from_hips) const {
+    return Place(stage_from_hips * actor_.top_from_hips) - stage_from_hips.rotation * avatar_.top_from_hips;
+  }
+
+ private:
+  Legs actor_, avatar_;
+};
+
+std::optional<Avatar> AvatarOf(const CodecOptions& options) {
+  const auto file = options.settings.find("avatar");
+  if (file == options.settings.end()) return std::nullopt;
+  Avatar avatar = ReadAvatar(file->second);
+  if (options.Is("bones", "normalized") || options.Is("style", "slimevr")) return Normalized(std::move(avatar));
+  return avatar;
+}
+
 class Encoder : public PoseEncoder {
  public:
-  explicit Encoder(const CodecOptions& options) : is_slimevr_(options.Is("style", "slimevr")) {
-    if (const auto file = options.settings.find("avatar"); file != options.settings.end())
-      UseAvatar(ReadAvatar(file->second));
+  explicit Encoder(const CodecOptions& options)
+      : is_slimevr_(options.Is("style", "slimevr")),
+        sends_camera_(options.Is("camera", "on")),
+        avatar_(AvatarOf(options)),
+        face_(options, avatar_ ? avatar_->expressions : std::span<const Expression>()) {
+    for (int bone = 0; avatar_ && bone < kBoneCount; ++bone) is_moved_[bone] = avatar_->bones[bone].has_value();
     if (is_slimevr_ || options.Is("upper_chest", "fold")) is_moved_[FindBone("UpperChest")] = false;
     for (int bone = 0; is_slimevr_ && bone < kBoneCount; ++bone) {
       if (IsToes(bone) || Layout().joints[bone].parent == LayoutRoles()[Role::kHead]) is_moved_[bone] = false;
     }
     layout_ = LayoutOf(is_moved_);
+    for (const Joint& joint : layout_.joints) bone_of_joint_.push_back(FindBone(joint.name));
   }
 
   void Encode(const ActorPose& actor, Messages& messages) override {
@@ -52,64 +86,98 @@ class Encoder : public PoseEncoder {
       add_ok();
     }
     AddTransform(kRootAddress, "root", {}, writer);  // Godot ignores it, so the travel is in the hips.
-    AddBones(actor, writer);
+    const auto stage = avatar_ ? std::optional(AvatarStage(*actor.rig, *avatar_)) : std::nullopt;
+    AddBones(actor, stage, writer);
     if (is_slimevr_) return;
-    for (const BlendShape& shape : actor.face) {
-      writer.Add(kWeightAddress, "sf", std::string_view(shape.name).substr(0, kLongestName), {shape.weight});
-    }
+    AddPropsAndCamera(actor, stage, writer);
+    for (const BlendShape& shape : face_.Translate(actor.face))
+      writer.Add(kWeightAddress, "sf", shape.name, {shape.weight});
     if (!actor.face.empty()) writer.Add(kApplyAddress, "");
     writer.Reserve(kStatusBytes);
     add_ok();
     add_time();
   }
 
+  void SetCamera(const std::optional<ShownCamera>& camera) override {
+    if (sends_camera_) camera_ = camera;
+  }
+
   std::vector<std::string> Dropped(const ActorPose& actor) override {
     std::vector<std::string> dropped = mappers_.DroppedJoints(actor);
     if (is_slimevr_ && !actor.face.empty()) dropped.emplace_back("the face");
+    if (is_slimevr_ && !actor.props.empty()) dropped.emplace_back("the props");
     if (actor.time_code) dropped.emplace_back("the time code");
     return dropped;
   }
 
  private:
-  void UseAvatar(Avatar avatar) {
-    avatar_legs_.emplace([&](Role role) { return *avatar[LayoutRoles()[role]]; });
-    for (int bone = 0; bone < kBoneCount; ++bone) {
-      const int parent = Layout().joints[bone].parent;
-      const Eigen::Vector3d start = bone == 0 ? Eigen::Vector3d::Zero() : *avatar[parent];
-      is_moved_[bone] = avatar[bone].has_value();
-      avatar[bone] = avatar[bone].value_or(start);
-      avatar_offsets_.emplace_back(*avatar[bone] - start);
-    }
-  }
-
-  Eigen::Vector3d HipsOfAvatar(const ActorPose& actor) const {
-    const Legs legs([&](Role role) { return RestPosition(*actor.rig, role); });
-    const Eigen::Vector3d reach = actor.pose[0] * legs.top_from_hips - legs.ankles;
-    return avatar_legs_->ankles + avatar_legs_->length_m / legs.length_m * reach -
-           actor.pose[0].rotation * avatar_legs_->top_from_hips;
-  }
-
-  // A body bone that is not moved still goes out, unturned, for receivers that keep their own list of bones.
-  void AddBones(const ActorPose& actor, osc::BundleWriter& writer) {
-    const RigMapper& mapper = mappers_.Map(actor);
-    for (int bone = 0, next_joint = 0; bone < kBoneCount; ++bone) {
-      const int joint = is_moved_[bone] ? next_joint++ : -1;
-      if (bone >= kBodyBones ? joint < 0 || mapper.SourceOf(joint) < 0 : is_slimevr_ && IsToes(bone)) continue;
-      Rigid3d transform = joint < 0 ? Rigid3d() : mapper.parent_from_joint()[joint];
-      if (avatar_legs_) {
-        transform.translation = bone == 0 && !is_slimevr_ ? HipsOfAvatar(actor) : avatar_offsets_[bone];
-      } else if (is_slimevr_) {
-        transform.translation.setZero();
+  // Suits rest the thumb anywhere from along the fingers to 45 degrees off them, and so do avatars. Each bone of the
+  // avatar's is first laid along the actor's, and the last goes with the one before.
+  void AlignThumbs(const Skeleton& actor, BoneTurns& turns) const {
+    constexpr double kShortestM = 1e-4;
+    Eigen::Quaterniond alignment = Eigen::Quaterniond::Identity();
+    for (int joint = 0; joint < std::ssize(bone_of_joint_); ++joint) {
+      const int bone = bone_of_joint_[joint], next = joint + 1;
+      if (!IsThumb(bone)) {
+        alignment.setIdentity();
+        continue;
       }
-      AddTransform(kBoneAddress, Layout().joints[bone].name, transform, writer);
+      if (next < std::ssize(bone_of_joint_) && actor.joints[next].parent == joint) {
+        const Eigen::Vector3d own = avatar_->bones[bone_of_joint_[next]]->place - avatar_->bones[bone]->place;
+        const Eigen::Vector3d& actors = actor.joints[next].offset;
+        if (own.norm() > kShortestM && actors.norm() > kShortestM) alignment = ShortestTurn(own, actors);
+      }
+      if (turns[bone]) *turns[bone] *= alignment;
     }
   }
 
-  bool is_slimevr_;  // One bundle with the time first, pinned hips, and no lengths but an avatar's.
+  void AddBones(const ActorPose& actor, const std::optional<AvatarStage>& stage, osc::BundleWriter& writer) {
+    const RigMapper& mapper = mappers_.Map(actor);
+    std::array<Rigid3d, kBoneCount> locals;
+    BoneTurns turns;
+    for (int joint = 0; joint < std::ssize(bone_of_joint_); ++joint) {
+      const int bone = bone_of_joint_[joint];
+      if (bone >= kBodyBones && mapper.SourceOf(joint) < 0) continue;
+      turns[bone] = mapper.world_from_joint()[joint].rotation;
+      locals[bone] = mapper.parent_from_joint()[joint];
+      if (is_slimevr_) locals[bone].translation.setZero();
+    }
+    if (stage) {
+      AlignThumbs(mapper.skeleton(), turns);
+      for (int bone = 0; bone < kBoneCount; ++bone) locals[bone] = ParentNodeFromBone(*avatar_, turns, bone);
+      if (!is_slimevr_) locals[0].translation = avatar_->hips_parent_from_avatar * stage->Hips(actor.pose[0]);
+    }
+    for (int bone = 0; bone < kBoneCount; ++bone) {
+      // A body bone that is not moved still goes out, at rest, for receivers that keep their own list of bones.
+      if (turns[bone] || (bone < kBodyBones && !(is_slimevr_ && IsToes(bone))))
+        AddTransform(kBoneAddress, Layout().joints[bone].name, locals[bone], writer);
+    }
+  }
+
+  void AddPropsAndCamera(const ActorPose& actor, const std::optional<AvatarStage>& stage,
+                         osc::BundleWriter& writer) const {
+    const auto shown = [&](const Rigid3d& on_stage) {
+      return stage ? Rigid3d{on_stage.rotation, stage->Place(on_stage.translation)} : on_stage;
+    };
+    for (const Prop& prop : actor.props) {
+      AddTransform("/VMC/Ext/Tra/Pos", std::string_view(prop.name).substr(0, kLongestName), shown(prop.world_from_prop),
+                   writer);
+    }
+    if (!camera_) return;
+    const Rigid3d about_face{Eigen::Quaterniond(0, 0, 1, 0)};  // Unity's cameras look along +Z.
+    const auto [q, p] = Mirrored(shown(camera_->stage_from_camera * about_face));
+    writer.Add("/VMC/Ext/Cam", "sffffffff", "Camera",
+               {p.x(), p.y(), p.z(), q.x(), q.y(), q.z(), q.w(), ToDegrees(camera_->vertical_view_rad)});
+  }
+
+  bool is_slimevr_;    // One bundle with the time first, pinned hips, and no lengths but an avatar's.
+  bool sends_camera_;  // Not unless asked, as it takes over a receiver's view.
+  std::optional<ShownCamera> camera_;
+  std::optional<Avatar> avatar_;
+  FaceTranslator face_;
   BoneSet is_moved_ = BoneSet().set();
   Skeleton layout_;  // Those bones.
-  std::optional<Legs> avatar_legs_;
-  std::vector<Eigen::Vector3d> avatar_offsets_;
+  std::vector<int> bone_of_joint_;
   LayoutMappers mappers_{layout_};
 };
 

@@ -79,7 +79,7 @@ Protocol XsensProtocol() {
           .output_name = "mvn",
           .usual_port = 9763,
           .has_tcp = true,
-          .encoder_settings = {{"pose", {"quaternion", "euler"}}},
+          .encoder_settings = {{"pose", {"quaternion", "euler"}}, {"segments", {"all", "body"}}},
           .make_decoder = xsens::MakeDecoder,
           .make_encoder = xsens::MakeEncoder};
 }

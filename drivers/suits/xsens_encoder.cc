@@ -78,7 +78,8 @@ Header HeaderOf(const ActorPose& actor, const Skeleton& segments, std::string_vi
 class Encoder : public PoseEncoder {
  public:
   explicit Encoder(const CodecOptions& options)
-      : pose_type_(options.Is("pose", "euler") ? kEulerPose : kQuaternionPose) {}
+      : pose_type_(options.Is("pose", "euler") ? kEulerPose : kQuaternionPose),
+        is_body_only_(options.Is("segments", "body")) {}
 
   void Describe(const ActorPose& actor, Messages& messages) override {
     const Skeleton& skeleton = MappersOf(actor).Map(actor).skeleton();
@@ -135,16 +136,43 @@ class Encoder : public PoseEncoder {
   LayoutMappers& MappersOf(const ActorPose& actor) {
     State& state = states_[actor.id];
     if (std::exchange(state.rig, actor.rig) != actor.rig) state.has_fingers = HasFingers(*actor.rig);
-    return state.has_fingers ? gloved_ : bare_;
+    return state.has_fingers && !is_body_only_ ? gloved_ : bare_;
   }
 
   std::string_view pose_type_;
+  bool is_body_only_;
   std::map<int, State> states_;
   LayoutMappers bare_{Layout(false)}, gloved_{Layout(true)};
 };
 
+// Godot drops a pose that has more than the body's segments.
+class BodyEncoder : public Encoder {
+ public:
+  using Encoder::Encoder;
+
+  void Describe(const ActorPose& actor, Messages& messages) override {
+    Encoder::Describe(WithoutProps(actor), messages);
+  }
+  void Encode(const ActorPose& actor, Messages& messages) override { Encoder::Encode(WithoutProps(actor), messages); }
+
+  std::vector<std::string> Dropped(const ActorPose& actor) override {
+    std::vector<std::string> dropped = Encoder::Dropped(WithoutProps(actor));
+    if (!actor.props.empty()) dropped.emplace_back("the props");
+    return dropped;
+  }
+
+ private:
+  static ActorPose WithoutProps(ActorPose actor) {
+    actor.props.clear();
+    return actor;
+  }
+};
+
 }  // namespace
 
-std::unique_ptr<PoseEncoder> MakeEncoder(const CodecOptions& options) { return std::make_unique<Encoder>(options); }
+std::unique_ptr<PoseEncoder> MakeEncoder(const CodecOptions& options) {
+  if (options.Is("segments", "body")) return std::make_unique<BodyEncoder>(options);
+  return std::make_unique<Encoder>(options);
+}
 
 }  // namespace driftless::xsens

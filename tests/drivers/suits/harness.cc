@@ -73,6 +73,9 @@ std::vector<Dialect> AllDialects() {
     std::vector<Dialect> dialects = {{&protocol}};
     if (protocol.has_tcp) dialects.push_back({&protocol, {Transport::kTcp}});
     for (const Setting& setting : protocol.encoder_settings) {
+      // These have their own tests, and would multiply the dialects.
+      if (std::ranges::count(std::array{"segments", "bones", "presets", "preset_names", "camera"}, setting.key) > 0)
+        continue;
       for (const Dialect& base : std::vector(dialects)) {
         for (std::size_t choice = 1; choice < setting.choices.size(); ++choice) {
           dialects.emplace_back(base).options.settings.emplace(setting.key, setting.choices[choice]);

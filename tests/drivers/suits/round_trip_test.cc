@@ -1,5 +1,6 @@
 #include <set>
 
+#include "motion/face_names.h"
 #include "motion/rig/body_chains.h"
 #include "tests/drivers/suits/harness.h"
 
@@ -57,7 +58,7 @@ ActorPose ExpectToSurvive(const Dialect& dialect, const ActorPose& sent) {
   }
   EXPECT_EQ(received.face.size(), drops("face") ? 0 : sent.face.size()) << dropped;
   for (std::size_t shape = 0; shape < std::min(sent.face.size(), received.face.size()); ++shape) {
-    EXPECT_EQ(received.face[shape].name, sent.face[shape].name);
+    EXPECT_EQ(ShapeKey(received.face[shape].name), ShapeKey(sent.face[shape].name));
     EXPECT_NEAR(received.face[shape].weight, sent.face[shape].weight, 1e-5);
   }
   return received;

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "drivers/suits/vmc_avatar.h"
 #include "tests/drivers/suits/vmc_liblo.h"
 #include "tests/motion/rig/sample_rigs.h"
 #include "tests/support/files.h"
@@ -113,7 +114,7 @@ TEST(VmcEncoderTest, FollowsTheReceiversRules) {
 TEST(VmcEncoderTest, EndsWithOkAndTimeInOneDatagramWhateverTheFace) {
   ActorPose actor = SampleActor();
   while (actor.face.size() < kMostBlendShapes) {
-    actor.face.push_back({std::string(actor.face.size() % kLongestName + 1, 'a'), 1});
+    actor.face.push_back({std::to_string(actor.face.size()) + std::string(actor.face.size() % kLongestName, 'a'), 1});
     const Messages datagrams = Sent(actor);
     for (const std::string& datagram : datagrams) ASSERT_LE(datagram.size(), 1472);
     ASSERT_THAT(datagrams.back(), HasSubstr("/VMC/Ext/OK"));
@@ -155,13 +156,14 @@ nlohmann::json AvatarJson(bool is_version_1) {
 std::string Glb(const std::string& json) {
   const std::string length = {static_cast<char>(json.size()), static_cast<char>(json.size() >> 8),
                               static_cast<char>(json.size() >> 16), 0};
-  return std::string("glTF\2\0\0\0\0\0\0\0", 12) + length + "JSON" + json + "meshes";
+  return std::string("glTF\2\0\0\0\0\0\0\0", 12) + length + "JSON" + json;
 }
 
-TEST(VmcEncoderTest, SendsAnAvatarsOffsetsAndKeepsItsFeetOnTheFloor) {
+TEST(VmcEncoderTest, SendsAnAvatarsNormalizedOffsetsAndKeepsItsFeetOnTheFloor) {
   const ScratchFolder folder;
   for (const bool is_version_1 : {false, true}) {
-    const Settings settings = {{"avatar", folder.Write("a.vrm", Glb(AvatarJson(is_version_1).dump()))}};
+    const Settings settings = {{"avatar", folder.Write("a.vrm", Glb(AvatarJson(is_version_1).dump()))},
+                               {"bones", "normalized"}};
     Frame frame = FrameOf(SampleActor(), settings);
     for (const auto& [bone, offset] :
          std::map<std::string, std::vector<float>>{{"LeftLowerArm", {-0.14, 0, 0}},
@@ -187,8 +189,8 @@ TEST(VmcEncoderTest, RefusesABadAvatarByName) {
   EXPECT_THAT([&] { ReadAvatar(folder / "none.vrm"); }, IsRefusedWith("none.vrm", "cannot be read"));
   EXPECT_THAT(reading("HIERARCHY"), IsRefusedWith("a.vrm", "not a glTF"));
   EXPECT_THAT(reading(Glb("{}")), IsRefusedWith("no VRM humanoid"));
-  EXPECT_THAT(reading(Glb(std::string(100000, '[') + std::string(100000, ']'))), IsRefusedWith("no VRM humanoid"));
-  EXPECT_THAT(reading(Glb(good).substr(0, 500)), IsRefusedWith("damaged"));
+  EXPECT_THAT(reading(Glb(std::string(100000, '[') + std::string(100000, ']'))), IsRefusedWith("64"));
+  EXPECT_THAT(reading(Glb(good).substr(0, 500)), IsRefusedWith("cut short"));
   EXPECT_THAT(reading(Glb(ReplaceAll(good, "leftFoot", "tail"))), IsRefusedWith("no LeftFoot"));
   EXPECT_THAT(reading(Glb(ReplaceAll(good, "\"children\":[0]", "\"children\":[0,55]"))), IsRefusedWith("nested"));
   EXPECT_THAT(reading(Glb(ReplaceAll(good, "\"matrix\":[0.5", "\"matrix\":[-0.5"))), IsRefusedWith("face as VRM"));
@@ -196,7 +198,7 @@ TEST(VmcEncoderTest, RefusesABadAvatarByName) {
   int refused = 0;
   for (int round = 0; round < 40; ++round) {
     try {
-      EXPECT_EQ(ReadAvatar(folder.Write("b.vrm", Glb(Mutate(good, random)))).size(), kBoneCount);
+      EXPECT_TRUE(ReadAvatar(folder.Write("b.vrm", Glb(Mutate(good, random)))).bones[0]);
     } catch (const InputError&) {
       ++refused;
     }
@@ -214,7 +216,8 @@ TEST(VmcDecoderTest, ReadsLiblosBareMessages) {
   ExpectSameBody(actor, sent);
   EXPECT_THAT(WorldFromJoint(actor, "LeftThumbProximal"), IsPlacedAs(WorldFromJoint(sent, "LeftHandThumb1")));
   EXPECT_THAT(WorldFromJoint(actor, "RightLittleDistal"), IsPlacedAs(WorldFromJoint(sent, "RightHandPinky3")));
-  EXPECT_EQ(actor.face, sent.face);
+  EXPECT_THAT(actor.face, ElementsAre(BlendShape{"EyeBlinkLeft", 0.25}, BlendShape{"JawOpen", 0.5},
+                                      BlendShape{"MouthSmileRight", 0.75}));
   EXPECT_EQ(actor.stamp.unit, SenderStamp::Unit::kSeconds);
   EXPECT_EQ(actor.stamp.value, 12.5);
   EXPECT_NEAR(actor.rig->height_m, kPersonHeightM, 1e-4);
