@@ -6,6 +6,8 @@
 #include <string>
 #include <utility>
 
+#include "base/line_reader.h"
+
 namespace driftless {
 
 // A label and its value, in words: {"Height", "1.74 m"}.
@@ -13,7 +15,7 @@ using Finding = std::pair<std::string, std::string>;
 
 // One line of a command's closing report, under the name of the file that it wrote.
 inline void PrintLine(std::string_view label, std::string_view text, std::ostream& out) {
-  out << fmt::format("  {:<13}{}\n", label, text);
+  out << fmt::format("  {:<13}{}\n", Printable(label), Printable(text));
 }
 
 }  // namespace driftless

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/locale/utf.hpp>
 #include <cctype>
 #include <cerrno>
 #include <system_error>
@@ -12,6 +13,15 @@
 
 namespace driftless {
 namespace {
+
+using Utf8 = boost::locale::utf::utf_traits<char>;
+
+// Controls; the marks, overrides and isolates of the writing's direction; the ends of lines and paragraphs; and what is
+// no letter at all.
+bool IsUnprintable(char32_t c) {
+  return c < 0x20 || (c >= 0x7F && c <= 0x9F) || c == 0x061C || c == 0x200E || c == 0x200F ||
+         (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069) || c > 0x10FFFF;
+}
 
 [[noreturn]] void FailToRead(const std::string& file_name, std::error_code error) {
   throw InputError(fmt::format("Cannot read {} ({}); check its name and permissions.", file_name, error.message()));
@@ -76,14 +86,27 @@ bool EqualsIgnoringCase(std::string_view a, std::string_view b) {
 }
 
 std::string Printable(std::string_view text) {
-  std::string printable(text);
-  std::ranges::replace_if(printable, [](unsigned char c) { return std::iscntrl(c) != 0; }, '?');
+  std::string printable;
+  for (const char *next = text.data(), *end = next + text.size(); next != end;) {
+    const char* first = next;
+    const char32_t letter = Utf8::decode(next, end);
+    if (letter == boost::locale::utf::illegal || letter == boost::locale::utf::incomplete) next = first + 1;
+    if (!IsUnprintable(letter)) {
+      printable.append(first, next);
+    } else if (next == first + 1) {
+      printable += fmt::format("\\x{:02X}", static_cast<unsigned char>(*first));
+    } else {
+      printable += fmt::format("\\u{:04X}", static_cast<std::uint32_t>(letter));
+    }
+  }
   return printable;
 }
 
 std::string Quote(std::string_view text) {
-  constexpr std::size_t kMaxBytes = 60;
-  return fmt::format("\"{}{}\"", Printable(text.substr(0, kMaxBytes)), text.size() > kMaxBytes ? "..." : "");
+  constexpr std::size_t kMaxBytes = 60, kLongestLetter = 4;
+  std::size_t size = std::min(text.size(), kMaxBytes);
+  while (size < text.size() && size + kLongestLetter > kMaxBytes + 1 && Utf8::is_trail(text[size])) --size;
+  return fmt::format("\"{}{}\"", Printable(text.substr(0, size)), size < text.size() ? "..." : "");
 }
 
 }  // namespace driftless

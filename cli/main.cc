@@ -1,11 +1,10 @@
 #include <fmt/core.h>
 #include <glog/logging.h>
 
-#include <algorithm>
-#include <cctype>
 #include <iostream>
 
 #include "base/error.h"
+#include "base/line_reader.h"
 #include "base/output_file.h"
 #include "base/write_faults.h"
 #include "cli/commands.h"
@@ -17,10 +16,8 @@ namespace {
 constexpr int kFailure = 1;
 constexpr int kWrongCall = 2;
 
-int Fail(std::string sentence, int exit_code) {
-  // File and joint names may hold line breaks and terminal codes.
-  std::ranges::replace_if(sentence, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, '?');
-  std::cerr << "driftless: " << sentence << '\n';
+int Fail(std::string_view sentence, int exit_code) {
+  std::cerr << "driftless: " << Printable(sentence) << '\n';
   return exit_code;
 }
 

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "base/error.h"
+#include "base/line_reader.h"
 #include "cli/commands.h"
 #include "cli/flag_types.h"
 #include "cli/flags/link_flags.h"
@@ -20,7 +21,7 @@ void RunReplay(ReplayFlags& flags) {
   PlaybackOptions& playback = flags.options.playback;
   playback.link = ToSendingLink(flags.link);
   playback.stops_on_signals = true;
-  playback.on_note = [](const std::string& sentence) { std::cerr << sentence + '\n'; };
+  playback.on_note = [](const std::string& sentence) { std::cerr << Printable(sentence) + '\n'; };
   const PlaybackSummary summary = Replay(flags.options);
   if (summary.sender.faults > 0) {
     throw InputError(fmt::format("{} of {} poses could not be encoded as {}; choose another protocol with --as.",

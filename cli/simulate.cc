@@ -1,5 +1,6 @@
 #include <iostream>
 
+#include "base/line_reader.h"
 #include "base/progress.h"
 #include "cli/commands.h"
 #include "cli/flag_types.h"
@@ -54,7 +55,7 @@ void AddSimulate(CLI::App& app) {
       ProgressBar bar;
       WriteSimulatedTake(flags->options, flags->folder, [&](double done) { bar.Show("Simulating", done); });
     }
-    std::cout << "Wrote " << flags->folder.string() << '\n';
+    std::cout << "Wrote " << Printable(flags->folder.string()) << '\n';
   });
 }
 

@@ -3,6 +3,7 @@
 #include <csignal>
 #include <iostream>
 
+#include "base/line_reader.h"
 #include "cli/commands.h"
 #include "cli/flag_types.h"
 #include "cli/flags/link_flags.h"
@@ -20,7 +21,7 @@ void RunWatch(WatchFlags& flags) {
   WatchOptions& options = flags.options;
   options.link = ToReceivingLink(flags.link);
   options.stops_on_signals = true;
-  options.on_note = [](const std::string& sentence) { std::cerr << sentence + '\n'; };
+  options.on_note = [](const std::string& sentence) { std::cerr << Printable(sentence) + '\n'; };
   std::signal(SIGPIPE, SIG_IGN);  // After `| head`, the BVH is still to be written.
   Watch(options, options.bvh == "/dev/stdout" ? std::cerr : std::cout);
 }

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "base/line_reader.h"
+#include "base/controls.h"
 
 namespace driftless {
 
@@ -68,7 +68,7 @@ void MakeNamesUnique(Skeleton& skeleton) {
 
 void MakeNamesWords(Skeleton& skeleton) {
   for (Joint& joint : skeleton.joints) {
-    joint.name = Printable(joint.name);
+    joint.name = WithoutControls(joint.name);
     std::ranges::replace_if(joint.name, [](char c) { return c == ' ' || c == '{' || c == '}'; }, '_');
   }
   MakeNamesUnique(skeleton);

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/bytes.h"
+#include "base/controls.h"
 #include "base/line_reader.h"
 #include "drivers/suits/checks.h"
 #include "drivers/suits/layout.h"
@@ -39,7 +40,7 @@ class Encoder : public PoseEncoder {
 
  private:
   static std::string StringFrame(const ActorPose& actor, const std::vector<double>& values) {
-    std::string name = Printable(Trim(CheckedName(actor.name)));
+    std::string name = WithoutControls(std::string(Trim(CheckedName(actor.name))));
     std::ranges::replace(name, kStringEnd[0], '/');
     if (name.empty()) name = fmt::format("Char{:02}", actor.id);  // The format needs one.
     return fmt::format("{} {} {:.4f} {}", actor.id, name, fmt::join(values, " "), kStringEnd);

@@ -54,7 +54,7 @@ void RunProcess(const ProcessOptions& options, std::ostream& out) {
   }();
 
   const auto print_name = [&](const std::optional<std::filesystem::path>& file) {
-    if (file) out << fmt::format("Wrote {}\n", file->string());
+    if (file) out << fmt::format("Wrote {}\n", Printable(file->string()));
   };
   for (std::size_t index = 0; index < summary.actors.size(); ++index) {
     print_name(options.actors[index].out);
@@ -65,7 +65,7 @@ void RunProcess(const ProcessOptions& options, std::ostream& out) {
   for (const VideoOptions& video : options.videos) print_name(video.saved_camera);
   print_name(options.overlay);
   print_name(options.report);
-  for (const auto& [label, text] : summary.footage) out << fmt::format("{}: {}\n", label, text);
+  for (const auto& [label, text] : summary.footage) out << fmt::format("{}: {}\n", label, Printable(text));
   out << fmt::format("Took {:.1f} s. Back end: {}\n", ToSeconds(std::chrono::steady_clock::now() - start),
                      summary.backend);
 }

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/line_reader.h"
 #include "base/progress.h"
 #include "calibration/board/aruco.h"
 #include "calibration/camera_file.h"
@@ -79,7 +80,7 @@ class Outputs {
   }
 
   void PrintPicture(std::string_view remark, std::ostream& out) const {
-    if (picture_) out << fmt::format("Wrote {}: {}\n", picture_->path().string(), remark);
+    if (picture_) out << fmt::format("Wrote {}: {}\n", Printable(picture_->path().string()), remark);
   }
 
  private:
@@ -110,7 +111,7 @@ void RunCalibrateBoard(const CalibrateOptions& options, std::ostream& out) {
                    : fmt::format("{} sheets ({} by {}) and a map, at 100 %", sheets, tiling.columns, tiling.rows);
   });
   file.Commit();
-  out << fmt::format("Wrote {}\n", options.out.string());
+  out << fmt::format("Wrote {}\n", Printable(options.out.string()));
   PrintBoard(board, printing, out);
 }
 
@@ -125,7 +126,7 @@ void RunCalibrateLens(const CalibrateOptions& options, std::ostream& out) {
   Frame picture = sightings.TypicalPicture();
   DrawCoverage(result, picture);
   outputs.Commit(LensFileText(result), picture);
-  out << fmt::format("Wrote {}\n", options.out.string());
+  out << fmt::format("Wrote {}\n", Printable(options.out.string()));
   PrintLens(result, sightings, out);
   outputs.PrintPicture("red is what the board never covered", out);
 }
@@ -151,7 +152,7 @@ void RunCalibrateStage(const CalibrateOptions& options, std::ostream& out) {
   Frame picture = sightings.TypicalPicture();
   DrawStage(result, picture);
   outputs.Commit(CameraFileText(result), picture);
-  out << fmt::format("Wrote {}\n", options.out.string());
+  out << fmt::format("Wrote {}\n", Printable(options.out.string()));
   PrintStage(result, sightings, out);
   outputs.PrintPicture("check that the grid lies on the floor, and measure the camera's height", out);
 }

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <ostream>
 
+#include "base/line_reader.h"
 #include "formats/export/export.h"
 #include "formats/import/file_kind.h"
 #include "processing/batch/table.h"
@@ -67,7 +68,7 @@ void EditOne(const EditOptions& options, std::ostream& out) {
         file);
   }();
   for (const auto& [label, text] : summary.findings) PrintLine(label, text, out);
-  out << fmt::format("Wrote {}: {}\n", file.path().string(), summary.length);
+  out << fmt::format("Wrote {}: {}\n", Printable(file.path().string()), summary.length);
 }
 
 // That of the file whose skeleton the result has.

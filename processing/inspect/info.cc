@@ -67,7 +67,8 @@ void PrintJson(const Description& description, std::ostream& out) {
   json["missing_roles"] = Json::array();
   for (const Role role : MissingRoles(description.humanoid)) json["missing_roles"].push_back(RoleName(role));
   json["problem"] = person ? Json() : Json(description.problem);
-  out << json.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';  // Joint names need not be UTF-8.
+  out << json.dump(2, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace)
+      << '\n';  // Joint names need not be UTF-8.
 }
 
 auto RowPrinter(std::ostream& out) {
@@ -92,7 +93,7 @@ void PrintText(const Description& description, std::ostream& out) {
     print(fmt::format("  {}", RoleName(role)),
           joint == Humanoid::kAbsent ? "-" : Printable(description.skeleton.joints[joint].name));
   }
-  if (!description.person) out << description.problem << '\n';
+  if (!description.person) out << Printable(description.problem) << '\n';
 }
 
 std::string_view TakeCodecName(VideoCodec codec) {
@@ -161,7 +162,7 @@ void PrintJson(const TakeSummary& take, std::ostream& out) {
   }
   json["losses"] = take.losses;
   json["configuration"] = take.header.configuration;
-  out << json.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+  out << json.dump(2, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace) << '\n';
 }
 
 void PrintText(const TakeSummary& take, std::ostream& out) {

@@ -9,6 +9,7 @@
 #include <cctype>
 #include <fstream>
 
+#include "base/controls.h"
 #include "base/line_reader.h"
 #include "base/output_file.h"
 
@@ -157,7 +158,7 @@ std::string ResultsFolder::Claim(const std::string& wanted, const std::string& o
 }
 
 std::string ResultsFolder::AsOwner(const fs::path& input) const {
-  return Printable(RealPath(input).lexically_relative(RealPath(*out_)).string());
+  return WithoutControls(RealPath(input).lexically_relative(RealPath(*out_)).string());
 }
 
 void ResultsFolder::Name(const std::string& stem, ActorOptions& actor) const {

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/controls.h"
 #include "base/error.h"
 #include "base/line_reader.h"
 
@@ -93,7 +94,7 @@ std::optional<std::string> ConfigTable::Text(std::string_view key) const {
   if (!Has(key)) return std::nullopt;
   if (!HasText(key)) FailOnType(key, "write it as text, in quotes");
   const std::string& text = table_->get(key)->as_string()->get();
-  if (Printable(text) != text)
+  if (WithoutControls(text) != text)
     Fail(key, "has a control character; remove it, and write paths with / in place of backslashes");
   if (Trim(text).empty()) Fail(key, "is empty; give a value, or remove the key");
   return std::string(Trim(text));

@@ -33,7 +33,7 @@ TEST_F(BadInputTest, MissingAndUnreadableFiles) {
     for (const std::string& file : {File("absent.dat"), noise, empty, take_.path().string()})
       ExpectRefusal({{flag, file}}, file);
   }
-  ExpectRefusal({{"--suit", File("two\nlines.bvh")}}, "two?lines.bvh");
+  ExpectRefusal({{"--suit", File("two\nlines.bvh")}}, R"(two\x0Alines.bvh)");
   ExpectRefusal({{"--out", File("absent/out.bvh")}}, "absent/out.bvh");
   ExpectRefusal({{"--overlay", File("absent/overlay.mp4")}}, "absent/overlay.mp4");
   ExpectRefusal({{"--overlay", results_ / "overlay.txt"}}, "overlay.txt");

@@ -71,8 +71,9 @@ TEST(InfoCommandTest, KeepsATakesWordsTextAndTellsItsLosses) {
   TakeWriter writer({.name = "\x1B[2Jx", .notes = "one\r\nLosses\a"}, sink);
   writer.Write(TakeActor{.name = "A\nB"});
   writer.Flush();
-  EXPECT_THAT(Info({.file = scratch.Write("cut.mcap", sink.bytes)}),
-              ContainsRegex("Name +\\?\\[2Jx\nNotes +one\nNotes +Losses\\?\n.*Actor +A\\?B.*Loss +it was not closed"));
+  EXPECT_THAT(
+      Info({.file = scratch.Write("cut.mcap", sink.bytes)}),
+      ContainsRegex("Name +.x1B\\[2Jx\nNotes +one\nNotes +Losses.x07\n.*Actor +A.x0AB.*Loss +it was not closed"));
   EXPECT_TRUE(json::parse(Info({.file = scratch.Write("empty.mcap", ""), .json = true})).at("started").is_null());
 }
 

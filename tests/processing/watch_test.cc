@@ -20,9 +20,9 @@ ActorPose TrackedActor() {
 }
 
 TEST(PoseLinesTest, PrintsALineThatIsSafeOnATerminal) {
-  EXPECT_EQ(
-      ReadableLine(TrackedActor(), 59.9),
-      "A?[2Jda?       60 Hz  tracking    hips   1.000  0.900  -2.500 m  +-2.0 cm  01:02:03;04  left_foot right_hand");
+  EXPECT_EQ(ReadableLine(TrackedActor(), 59.9),
+            "A\\x1B[2Jda\\x0A   60 Hz  tracking    hips   1.000  0.900  -2.500 m  +-2.0 cm  01:02:03;04  left_foot "
+            "right_hand");
 }
 
 TEST(PoseLinesTest, PrintsJsonWithTheJointsInTheWorld) {

@@ -109,7 +109,7 @@ TEST_F(RecordedTakesTest, ABadTakeStopsNoOtherAndFinishedOnesAreSkipped) {
   ProgramRun run = Process(call);
   EXPECT_EQ(run.exit_code, 1);
   EXPECT_THAT(run.err, HasSubstr("1 of 3 takes failed"));
-  EXPECT_THAT(Row(run, File("takes/bad?[2J.mcap")), HasSubstr("failed"));
+  EXPECT_THAT(Row(run, File(R"(takes/bad\x1B[2J.mcap)")), HasSubstr("failed"));
   EXPECT_EQ(run.out.find('\x1b'), std::string::npos);
   EXPECT_NEAR(OffsetIn(Row(run, first)), kSuitStartS, 0.03);
   ASSERT_THAT(NamesIn("out"), ElementsAre("a.csv", "a.status.csv", "b.csv", "b.status.csv"));
