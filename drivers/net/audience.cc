@@ -47,7 +47,7 @@ void Audience::Admit(Connection connection) {
   }
   has_told_full_ = false;
   Client& client = clients_.emplace_back(Client{.connection = std::move(connection)});
-  client.connection.Read({.on_bytes = [](std::string_view /*discarded*/) {},
+  client.connection.Read({.on_bytes = [](ServerTime /*arrival*/, std::string_view /*discarded*/) {},
                           .on_finished = [&client] { client.may_be_gone = true; },
                           .on_broken = [this, &client](const std::string& /*reason*/) { Remove(client); }});
   if (listener_) on_note_(fmt::format("The client {} has connected.", client.connection.peer().ToString()));

@@ -13,6 +13,7 @@
 #include <system_error>
 
 #include "drivers/net/event_loop.h"
+#include "drivers/net/stamped_reader.h"
 
 namespace driftless {
 
@@ -30,14 +31,14 @@ struct Connection::State : std::enable_shared_from_this<State> {
   // One piece in each turn of the loop, so that a flood starves no other socket.
   void Receive() {
     std::array<char, 16 << 10> bytes;
-    const ssize_t size = recv(stream.native_handle(), bytes.data(), bytes.size(), MSG_DONTWAIT);
+    const ssize_t size = reader.Read(stream.native_handle(), bytes);
     if (size == 0) {
       When(Stream::wait_error, [this] { events.on_broken("it was closed"); });
       events.on_finished();
     } else if (size < 0 && errno != EAGAIN) {
       events.on_broken(std::generic_category().message(errno));
     } else {
-      if (size > 0) events.on_bytes(std::string_view(bytes.data(), size));
+      if (size > 0) events.on_bytes(reader.arrival(), std::string_view(bytes.data(), size));
       When(Stream::wait_read, [this] { Receive(); });
     }
   }
@@ -45,6 +46,7 @@ struct Connection::State : std::enable_shared_from_this<State> {
   Stream stream;
   Address peer;
   Events events;
+  StampedReader reader;
 };
 
 Connection::Connection(EventLoop& loop, int descriptor, Address peer)
@@ -52,6 +54,7 @@ Connection::Connection(EventLoop& loop, int descriptor, Address peer)
   const auto set = [descriptor](int level, int option, int value) {
     setsockopt(descriptor, level, option, &value, sizeof value);
   };
+  StampedReader::AskForStamps(descriptor);
   set(IPPROTO_TCP, TCP_NODELAY, 1);
   // Unlike a small SO_SNDBUF, this bounds only what waits, and not what is in flight.
   set(IPPROTO_TCP, TCP_NOTSENT_LOWAT, 32 << 10);

@@ -9,7 +9,7 @@ namespace driftless {
 class Connection {
  public:
   struct Events {
-    std::function<void(std::string_view bytes)> on_bytes;
+    std::function<void(ServerTime arrival, std::string_view bytes)> on_bytes;
     std::function<void()> on_finished;  // The peer sends no more, but may still read.
     std::function<void(const std::string& reason)> on_broken;
   };

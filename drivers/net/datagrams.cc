@@ -12,12 +12,12 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/udp.hpp>
 #include <boost/asio/ip/v6_only.hpp>
-#include <cstring>
 #include <set>
 
 #include "base/error.h"
 #include "drivers/net/event_loop.h"
 #include "drivers/net/hosts.h"
+#include "drivers/net/stamped_reader.h"
 
 namespace driftless {
 namespace {
@@ -25,18 +25,6 @@ namespace {
 using boost::asio::ip::udp;
 
 constexpr int kDatagramBufferBytes = 4 << 20;  // The system grants at most net.core.rmem_max and wmem_max.
-
-// The kernel stamps by the wall clock, so only the age is of use, and not even that if the clock has just been set.
-Duration AgeOf(const msghdr& message) {
-  constexpr std::chrono::seconds kOldest(2);
-  const cmsghdr* header = CMSG_FIRSTHDR(&message);
-  if (header == nullptr || header->cmsg_type != SCM_TIMESTAMPNS) return {};
-  timespec stamp{};
-  std::memcpy(&stamp, CMSG_DATA(header), sizeof stamp);
-  const Duration age = std::chrono::system_clock::now().time_since_epoch() - std::chrono::seconds(stamp.tv_sec) -
-                       Duration(stamp.tv_nsec);
-  return age > Duration() && age < kOldest ? age : Duration();
-}
 
 }  // namespace
 
@@ -50,27 +38,17 @@ struct DatagramInlet::State : std::enable_shared_from_this<State> {
                       }));
   }
 
-  // Asio has no call that gives the stamp.
   void Receive() {
     udp::endpoint sender;
-    iovec piece{bytes.data(), bytes.size()};
-    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(timespec))> control{};
-    msghdr message{.msg_name = sender.data(),
-                   .msg_namelen = static_cast<socklen_t>(sender.capacity()),
-                   .msg_iov = &piece,
-                   .msg_iovlen = 1,
-                   .msg_control = control.data(),
-                   .msg_controllen = control.size()};
-    const ssize_t size = recvmsg(socket.native_handle(), &message, MSG_DONTWAIT);
+    const ssize_t size = reader.Read(socket.native_handle(), bytes, sender.data(), sender.capacity());
     if (size < 0) return;
-    const Duration age = AgeOf(message);
-    arrival = std::max(arrival, ServerClock::now() - age);
-    on_datagram(PlainHost(sender.address().to_string()), arrival, std::string_view(bytes.data(), size));
+    on_datagram({PlainHost(sender.address().to_string()), sender.port()}, reader.arrival(),
+                std::string_view(bytes.data(), size));
   }
 
   udp::socket socket;
   OnDatagram on_datagram;
-  ServerTime arrival;
+  StampedReader reader;
   std::array<char, kLargestMessage> bytes;  // No datagram is larger.
 };
 
@@ -82,8 +60,8 @@ DatagramInlet::DatagramInlet(EventLoop& loop, const Address& address, OnDatagram
     socket.open(local.protocol());
     if (local.address().is_v6()) socket.set_option(boost::asio::ip::v6_only(false));
     socket.set_option(udp::socket::receive_buffer_size(kDatagramBufferBytes));
-    const int on = 1;
-    setsockopt(socket.native_handle(), SOL_SOCKET, SO_TIMESTAMPNS, &on, sizeof on);
+    socket.non_blocking(true);
+    StampedReader::AskForStamps(socket.native_handle());
     socket.bind(local);
   } catch (const boost::system::system_error& error) {
     FailToListen(address, Transport::kUdp, error.code().value());
@@ -98,6 +76,12 @@ long DatagramInlet::CountMissed() const {
   socklen_t size = sizeof counts;
   getsockopt(state_->socket.native_handle(), SOL_SOCKET, SO_MEMINFO, counts.data(), &size);
   return counts[SK_MEMINFO_DROPS];
+}
+
+void DatagramInlet::Answer(const Address& sender, std::string_view bytes) {
+  boost::system::error_code ignored;
+  const udp::endpoint peer(boost::asio::ip::make_address(sender.host, ignored), sender.port);
+  state_->socket.send_to(boost::asio::buffer(bytes.data(), bytes.size()), peer, 0, ignored);
 }
 
 bool DatagramInlet::HasUnread() const {
@@ -119,6 +103,14 @@ struct DatagramOutlet::State {
     boost::system::error_code error;
     socket.send_to(boost::asio::buffer(bytes.data(), bytes.size()), destination, 0, error);
     return error;
+  }
+
+  void Tell(const boost::system::error_code& error) {
+    if (!told_errors.insert(error.value()).second) return;
+    HeedAnswers(false);
+    on_note(error == boost::asio::error::connection_refused
+                ? fmt::format("Nothing listens at {} yet; sending goes on.", name)
+                : fmt::format("A datagram did not reach {} ({}); sending goes on.", name, error.message()));
   }
 
   udp::socket socket;
@@ -158,14 +150,19 @@ bool DatagramOutlet::Send(std::string_view bytes) {
   const boost::system::error_code error = state_->Send(bytes);
   if (!error) return true;
   if (error == boost::asio::error::would_block) return false;
-  if (state_->told_errors.insert(error.value()).second) {
-    state_->HeedAnswers(false);
-    state_->on_note(
-        error == boost::asio::error::connection_refused
-            ? fmt::format("Nothing listens at {} yet; sending goes on.", state_->name)
-            : fmt::format("A datagram did not reach {} ({}); sending goes on.", state_->name, error.message()));
-  }
+  state_->Tell(error);
   return !state_->Send(bytes);  // The error may have been that of an earlier datagram.
+}
+
+std::optional<std::string> DatagramOutlet::AwaitAnswer(Duration longest) {
+  pollfd request{.fd = state_->socket.native_handle(), .events = POLLIN};
+  if (poll(&request, 1, static_cast<int>(longest / std::chrono::milliseconds(1))) <= 0) return std::nullopt;
+  std::string bytes(kLargestMessage, '\0');
+  boost::system::error_code error;
+  bytes.resize(state_->socket.receive(boost::asio::buffer(bytes), 0, error));
+  if (!error) return bytes;
+  if (error != boost::asio::error::would_block) state_->Tell(error);
+  return std::nullopt;
 }
 
 }  // namespace driftless

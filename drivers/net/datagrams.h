@@ -8,7 +8,7 @@ namespace driftless {
 // A UDP port. It takes one datagram in each turn of the loop, so that a flood starves no other socket.
 class DatagramInlet {
  public:
-  using OnDatagram = std::function<void(const std::string& host, ServerTime arrival, std::string_view bytes)>;
+  using OnDatagram = std::function<void(const Address& sender, ServerTime arrival, std::string_view bytes)>;
 
   // Throws InputError.
   DatagramInlet(EventLoop& loop, const Address& address, OnDatagram on_datagram);
@@ -17,6 +17,8 @@ class DatagramInlet {
   bool HasUnread() const;
   // Datagrams that the system dropped, as they were not read in time.
   long CountMissed() const;
+  // From this port, to a sender. It never waits, and may be lost.
+  void Answer(const Address& sender, std::string_view bytes);
 
  private:
   struct State;
@@ -32,6 +34,8 @@ class DatagramOutlet {
 
   // At once. False if the system did not take it.
   bool Send(std::string_view bytes);
+  // Waits for a datagram to this socket, or for the failure of one that was sent, which is noted.
+  std::optional<std::string> AwaitAnswer(Duration longest);
 
  private:
   struct State;

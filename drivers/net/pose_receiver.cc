@@ -8,6 +8,7 @@
 #include "drivers/net/datagrams.h"
 #include "drivers/net/event_loop.h"
 #include "drivers/net/hosts.h"
+#include "drivers/net/standing_queue.h"
 
 namespace driftless {
 
@@ -31,7 +32,7 @@ struct PoseReceiver::State {
 
   // Null, after a fault, if the host is not welcome.
   Source* Admit(const std::string& host) {
-    if (!allowed_hosts.empty() && std::ranges::count(allowed_hosts, WithoutZone(host)) == 0) {
+    if (!allowed_hosts.Admits(host)) {
       events.on_fault(host, fmt::format("only {} may send here", options.only_from));
       return nullptr;
     }
@@ -45,8 +46,6 @@ struct PoseReceiver::State {
     source.decoder = options.link.protocol->make_decoder(options.link.codec);
     return &source;
   }
-
-  static std::string WithoutZone(const std::string& host) { return host.substr(0, host.find('%')); }
 
   bool EvictOne() {
     const ServerTime now = ServerClock::now();
@@ -68,9 +67,15 @@ struct PoseReceiver::State {
     std::erase_if(sources, [&](const auto& other) { return other.get() == &source; });
   }
 
-  void TakeDatagram(const std::string& host, ServerTime arrival, std::string_view bytes) {
-    const auto known = std::ranges::find(sources, host, &Source::host);
-    Source* source = known != sources.end() ? known->get() : Admit(host);
+  bool Skips(ServerTime arrival) { return options.skips_when_swamped && queue.ShouldShed(arrival, ServerClock::now()); }
+
+  void TakeDatagram(const Address& sender, ServerTime arrival, std::string_view bytes) {
+    if (Skips(arrival)) {
+      ++skipped;
+      return;
+    }
+    const auto known = std::ranges::find(sources, sender.host, &Source::host);
+    Source* source = known != sources.end() ? known->get() : Admit(sender.host);
     if (source != nullptr) Decode(*source, arrival, bytes);
   }
 
@@ -84,7 +89,7 @@ struct PoseReceiver::State {
     };
     source->connection = std::move(connection);
     source->connection->Read(
-        {.on_bytes = [this, source](std::string_view bytes) { Decode(*source, ServerClock::now(), bytes); },
+        {.on_bytes = [this, source](ServerTime arrival, std::string_view bytes) { Decode(*source, arrival, bytes); },
          .on_finished = [end] { end("it was closed"); },
          .on_broken = end});
   }
@@ -124,6 +129,11 @@ struct PoseReceiver::State {
     }
     if (!decoded.poses.empty()) source.posed_at = ServerClock::now();
     source.is_suspect = !source.posed_at && (source.is_suspect || !decoded.faults.empty());
+    // A stream must be decoded to stay in step.
+    if (source.connection && Skips(source.heard_at)) {
+      skipped += std::ssize(decoded.poses);
+      decoded.poses.clear();
+    }
     for (ActorPose& pose : decoded.poses) events.on_pose(source.host, source.heard_at, std::move(pose));
     for (const std::string& fault : decoded.faults) events.on_fault(source.host, fault);
     for (const std::string& note : decoded.notes) events.on_note(note);
@@ -132,7 +142,9 @@ struct PoseReceiver::State {
   EventLoop& loop;
   ReceiverOptions options;
   ReceiverEvents events;
-  std::vector<std::string> allowed_hosts;
+  HostFilter allowed_hosts;
+  StandingQueue queue{std::chrono::milliseconds(100), std::chrono::seconds(1)};
+  long skipped = 0;
   std::vector<std::shared_ptr<Source>> sources;
   Decoded decoded;
   // One of the three.
@@ -147,11 +159,7 @@ PoseReceiver::PoseReceiver(EventLoop& loop, const ReceiverOptions& options, Rece
   Link& link = state.options.link;
   if (!link.listens) link.codec.transport = Transport::kTcp;
   link.protocol->make_decoder(link.codec);  // Bad settings are refused now, and not at the first datagram.
-  if (link.listens && !options.only_from.empty()) {
-    for (const std::string& host : LookUpHost(loop, options.only_from)) {
-      state.allowed_hosts.push_back(State::WithoutZone(PlainHost(host)));
-    }
-  }
+  if (link.listens) state.allowed_hosts = HostFilter(loop, options.only_from);
   const auto take_connection = std::bind_front(&State::TakeConnection, &state);
   if (!link.listens) {
     state.dialler.emplace(loop, link.address, take_connection, state.events.on_note);
@@ -165,6 +173,13 @@ PoseReceiver::PoseReceiver(EventLoop& loop, const ReceiverOptions& options, Rece
 PoseReceiver::~PoseReceiver() = default;
 
 long PoseReceiver::CountMissed() const { return state_->inlet ? state_->inlet->CountMissed() : 0; }
+
+long PoseReceiver::CountSkipped() const { return state_->skipped; }
+
+bool PoseReceiver::HasUnread() const {
+  if (state_->inlet) return state_->inlet->HasUnread();
+  return std::ranges::any_of(state_->sources, [](const auto& source) { return source->connection->HasUnread(); });
+}
 
 int PoseReceiver::port() const {
   if (state_->inlet) return state_->inlet->port();

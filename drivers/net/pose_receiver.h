@@ -11,6 +11,8 @@ inline constexpr std::size_t kMostSenders = 8;
 struct ReceiverOptions {
   Link link;
   std::string only_from;  // The one host to accept, or empty for any.
+  // Whether, once all messages have waited over 0.1 s for a second, it skips those that have.
+  bool skips_when_swamped = false;
 };
 
 // All are called on the loop's thread. A sender is a host's number, without the port, which changes with a restart.
@@ -33,6 +35,9 @@ class PoseReceiver {
   int port() const;  // That it listens on.
   // Datagrams that the system dropped, as they were not read in time.
   long CountMissed() const;
+  // Datagrams, or poses of a connection.
+  long CountSkipped() const;
+  bool HasUnread() const;
 
  private:
   struct State;

@@ -9,7 +9,7 @@
 namespace driftless {
 namespace {
 
-constexpr std::size_t kMostSuitTables = 16, kMostActorTables = 64, kMostOutputTables = 64;
+constexpr std::size_t kMostSuitTables = 16, kMostActorTables = 64, kMostOutputTables = 64, kMostTriggerTables = 16;
 
 ActorConfig ReadActorTable(const ConfigTable& table) {
   table.AllowOnly(kActorKeys);
@@ -44,6 +44,8 @@ std::string PublicText(toml::table document, const ServerConfig& config) {
     const auto table = document["camera"].is_table() ? document["camera"] : document["camera"][index];
     if (IsStreamUrl(config.cameras[index].capture.source)) table.as_table()->erase("source");
   }
+  for (std::size_t index = 0; index < config.triggers.size(); ++index)
+    document["trigger"][index].as_table()->erase("api_key");
   if (!config.console.token.empty()) document["console"].as_table()->erase("token");
   std::ostringstream text;
   text << document << '\n';
@@ -57,7 +59,7 @@ std::optional<double> HeightFor(const ActorConfig& wearer, const std::vector<Act
 
 ServerConfig ReadDocument(const toml::table& document, const ConfigOrigin& origin) {
   const ConfigTable root(document, "", origin);
-  root.AllowOnly({"camera", "suit", "actor", "output", "tracking", "record", "console", "log"});
+  root.AllowOnly({"camera", "suit", "actor", "output", "trigger", "tracking", "record", "console", "log"});
   ServerConfig config;
   config.cameras = ReadCameraTables(root);
 
@@ -70,6 +72,8 @@ ServerConfig ReadDocument(const toml::table& document, const ConfigOrigin& origi
   }
   const std::vector<ConfigTable> outputs = root.Tables("output", kMostOutputTables);
   for (const ConfigTable& table : outputs) config.outputs.push_back(ReadOutputTable(table));
+  const std::vector<ConfigTable> triggers = root.Tables("trigger", kMostTriggerTables);
+  for (const ConfigTable& table : triggers) config.triggers.push_back(ReadTriggerTable(table));
 
   if (const std::optional<ConfigTable> tracking = root.Table("tracking"))
     config.tracking = ReadTrackingTable(*tracking);
@@ -82,7 +86,7 @@ ServerConfig ReadDocument(const toml::table& document, const ConfigOrigin& origi
   }
 
   CheckActors(config, suits, actors);
-  CheckPorts(config, suits, outputs, console);
+  CheckPorts(config, suits, outputs, triggers, console);
   config.public_text = PublicText(document, config);
   return config;
 }

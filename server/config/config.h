@@ -5,6 +5,7 @@
 
 #include "drivers/cameras/live_camera.h"
 #include "drivers/net/pose_receiver.h"
+#include "drivers/triggers/trigger.h"
 #include "tracking/chamfer/backend_choice.h"
 
 namespace driftless {
@@ -89,11 +90,13 @@ struct ServerConfig {
   std::vector<SuitConfig> suits;
   std::vector<ActorConfig> actors;
   std::vector<OutputConfig> outputs;
+  std::vector<TriggerOptions> triggers;
   TrackingConfig tracking;
   RecordConfig record;
   ConsoleConfig console;
   std::string log_level = "info";  // As spdlog spells it.
-  // The file as TOML that may be passed on: without a camera's URL, the token, or comments, which may hold old ones.
+  // The file as TOML that may be passed on: without a camera's URL, the token, API keys, or comments, which may hold
+  // old ones.
   std::string public_text;
 };
 

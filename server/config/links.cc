@@ -146,8 +146,28 @@ OutputConfig ReadOutputTable(const ConfigTable& table) {
           table.Number("rate", {1, 1000, "poses a second"})};
 }
 
+TriggerOptions ReadTriggerTable(const ConfigTable& table) {
+  table.AllowOnly({"protocol", "listen", "send_to", "only_from", "api_key"});
+  Words names;
+  for (const TriggerProtocol& protocol : kTriggerProtocols) names.push_back(protocol.name);
+  table.Require("protocol", fmt::format("choose from {}", fmt::join(names, ", ")));
+  const TriggerProtocol& protocol =
+      *std::ranges::find(kTriggerProtocols, *table.Choice("protocol", names), &TriggerProtocol::name);
+  Link link{.address = {.port = protocol.usual_port},
+            .listens = table.Has("listen") || (!table.Has("send_to") && protocol.usually_listens)};
+  ReadAddress(table, "send_to", link);
+  TriggerOptions trigger{protocol, link.address, link.listens, ReadOnlyFrom(table)};
+  if (table.Has("only_from") && !trigger.listens)
+    table.Fail("only_from", "has no use in a trigger that sends; remove it, or give listen");
+  if (table.Has("api_key") && !trigger.uses_http())
+    table.Fail("api_key", "is only for sending to Rokoko Studio; remove it");
+  trigger.api_key = table.Text("api_key").value_or(trigger.api_key);
+  return trigger;
+}
+
 void CheckPorts(const ServerConfig& config, const std::vector<ConfigTable>& suits,
-                const std::vector<ConfigTable>& outputs, const std::optional<ConfigTable>& console) {
+                const std::vector<ConfigTable>& outputs, const std::vector<ConfigTable>& triggers,
+                const std::optional<ConfigTable>& console) {
   std::vector<PortUse> uses;
   const auto add = [&](const ConfigTable& table, const Link& link, std::string_view other_key) {
     uses.push_back({&table, link.listens ? "listen" : other_key, link.address, link.codec.transport});
@@ -156,6 +176,11 @@ void CheckPorts(const ServerConfig& config, const std::vector<ConfigTable>& suit
     add(suits[index], config.suits[index].receiver.link, "connect");
   for (std::size_t index = 0; index < outputs.size(); ++index)
     add(outputs[index], config.outputs[index].link, "send_to");
+  // One that sends may reach one that listens, as broadcasts do: the echo is harmless.
+  for (std::size_t index = 0; index < triggers.size(); ++index) {
+    const TriggerOptions& trigger = config.triggers[index];
+    if (trigger.listens) uses.push_back({&triggers[index], "listen", trigger.address, Transport::kUdp});
+  }
   if (config.console.is_enabled && config.console.is_address_named)
     uses.push_back({&*console, "listen", config.console.address, Transport::kTcp});
 

@@ -20,8 +20,10 @@ void CheckActors(const ServerConfig& config, const std::vector<ConfigTable>& sui
 
 SuitConfig ReadSuitTable(const ConfigTable& table);
 OutputConfig ReadOutputTable(const ConfigTable& table);
+TriggerOptions ReadTriggerTable(const ConfigTable& table);
 // Refuses listeners that share a port, and streams that would come back to the server.
 void CheckPorts(const ServerConfig& config, const std::vector<ConfigTable>& suits,
-                const std::vector<ConfigTable>& outputs, const std::optional<ConfigTable>& console);
+                const std::vector<ConfigTable>& outputs, const std::vector<ConfigTable>& triggers,
+                const std::optional<ConfigTable>& console);
 
 }  // namespace driftless

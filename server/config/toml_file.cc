@@ -92,8 +92,8 @@ toml::table ParseToml(const std::string& text, const std::filesystem::path& path
     const std::string line = LineAt(text, error.source().begin.line);
     const std::string_view key = KeyOn(line);
     // The parser quotes a bare word or number.
-    const bool has_token = line.find("token") != std::string::npos;
-    const std::string cause = has_token ? "" : fmt::format(" ({})", Printable(error.description()));
+    const bool has_secret = line.find("token") != std::string::npos || line.find("api_key") != std::string::npos;
+    const std::string cause = has_secret ? "" : fmt::format(" ({})", Printable(error.description()));
     throw InputError(fmt::format("{}, line {}: {} is not valid TOML{}; {}.", name, error.source().begin.line,
                                  key.empty() ? "this" : key, cause, SyntaxRemedy(error.description(), line)));
   }

@@ -82,7 +82,9 @@ Json SuitsJson(const Reading& reading) {
                      {"listens", link.listens},
                      {"rate", Rounded(rate, 1)},
                      {"poses", suit.poses},
-                     {"refused", suit.faults}});
+                     {"refused", suit.faults},
+                     {"missed", suit.missed},
+                     {"skipped", suit.skipped}});
   }
   return suits;
 }
@@ -122,6 +124,24 @@ Json OutputsJson(const Reading& reading) {
                        {"lost", output.lost}});
   }
   return outputs;
+}
+
+Json TriggersJson(const Reading& reading) {
+  Json triggers = Json::array();
+  for (std::size_t index = 0; index < reading.config().triggers.size(); ++index) {
+    const TriggerStatus trigger = CountsAt(reading.status().triggers, index);
+    const TriggerOptions& options = reading.config().triggers[index];
+    triggers.push_back({{"protocol", options.protocol.name},
+                        {"address", AddressOf({.address = options.address, .listens = options.listens}, trigger.port)},
+                        {"listens", options.listens},
+                        {"obeyed", trigger.obeyed},
+                        {"ignored", trigger.ignored},
+                        {"refused", trigger.refused},
+                        {"missed", trigger.missed},
+                        {"sent", trigger.sent},
+                        {"failures", trigger.failures}});
+  }
+  return triggers;
 }
 
 Json LatencyJson(const Reading& reading) {
@@ -169,7 +189,9 @@ Json StatusJson(const Reading& reading) {
           {"suits", SuitsJson(reading)},
           {"actors", ActorsJson(status)},
           {"outputs", OutputsJson(reading)},
+          {"triggers", TriggersJson(reading)},
           {"latency", LatencyJson(reading)},
+          {"shed", status.shed},
           {"disk", {{"folder", reading.config().record.folder.string()}, {"free_bytes", OrNull(reading.free_bytes)}}},
           {"recording", RecordingJson(status.recording)},
           {"troubles", TroublesJson(reading)},

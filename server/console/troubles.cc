@@ -28,6 +28,7 @@ class TroubleFinder {
     CheckSuits();
     CheckActors(can_track);
     CheckOutputs();
+    CheckTriggers();
     std::ranges::stable_partition(troubles_, &Trouble::is_error);
     return std::move(troubles_);
   }
@@ -161,7 +162,7 @@ class TroubleFinder {
              link.listens ? fmt::format("Let the suit's software stream to port {}, and check the firewall.", suit.port)
                           : fmt::format("Let the suit's software serve its stream at {}.", link.address.ToString()));
       }
-      if (grows(&SuitStatus::missed)) {
+      if (grows(&SuitStatus::missed) || grows(&SuitStatus::skipped)) {
         Warn("suit_missed", "", fmt::format("Messages of {} come faster than they are read.", name),
              "Close other programs, or lower the suit's rate.");
       }
@@ -184,6 +185,10 @@ class TroubleFinder {
   }
 
   void CheckOutputs() {
+    if (const long shed = reading_.Growth([](const ServerStatus& status) { return status.shed; }); shed > 0) {
+      Warn("poses_shed", "", fmt::format("The server is behind, and has kept {} stale poses from the outputs.", shed),
+           "Close other programs, limit the outputs' rate, or serve fewer clients.");
+    }
     if (status_.outputs.empty())
       Warn("no_output", "outputs", "There is no output, so poses are only recorded.", "Add an output for an engine.");
     for (std::size_t index = 0; index < status_.outputs.size(); ++index) {
@@ -201,6 +206,18 @@ class TroubleFinder {
           std::ranges::count(status_.actors, output.actor, &ActorStatus::name) == 0) {
         Warn("output_idle", "outputs", fmt::format("{} is for {}, who is not streaming.", name, output.actor),
              "Give the actor that name, or change the output.");
+      }
+    }
+  }
+
+  void CheckTriggers() {
+    for (std::size_t index = 0; index < status_.triggers.size(); ++index) {
+      const TriggerStatus& trigger = status_.triggers[index];
+      const std::string name = fmt::format("Trigger {} ({})", index + 1, config_.triggers[index].protocol.name);
+      if (!trigger.trouble.empty()) AddSentence("trigger_failed", "", name + ": " + trigger.trouble, "See the log.");
+      if (reading_.Growth([&](const ServerStatus& status) { return status.triggers[index].refused; }) > 0) {
+        Warn("trigger_refused", "", fmt::format("{} refuses messages: {}.", name, trigger.last_refusal),
+             "Check only_from, and what else sends to its port.");
       }
     }
   }

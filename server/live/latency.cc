@@ -8,6 +8,7 @@ namespace driftless {
 void LatencyCounts::Add(Duration latency) {
   ++counts[std::ranges::lower_bound(kBoundsMs, 1000 * ToSeconds(latency)) - kBoundsMs.begin()];
   sum += latency;
+  worst = std::max(worst, latency);
 }
 
 std::optional<double> LatencyCounts::QuantileMs(double share, const LatencyCounts& earlier) const {
@@ -20,7 +21,7 @@ std::optional<double> LatencyCounts::QuantileMs(double share, const LatencyCount
     if (count > 0 && rank <= count) return std::lerp(bin == 0 ? 0 : kBoundsMs[bin - 1], kBoundsMs[bin], rank / count);
     rank -= count;
   }
-  return kBoundsMs.back();
+  return 1000 * ToSeconds(worst);
 }
 
 }  // namespace driftless

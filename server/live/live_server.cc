@@ -37,18 +37,26 @@ LiveServer::LiveServer(ServerConfig config, EventLoop& loop, LogSink log, Monito
   } else {
     log_(LogLevel::kInfo, "tracking: There is no [camera], so suits keep their own root.");
   }
+  const auto is_behind = [this] {
+    return std::ranges::any_of(suits_, [](const auto& suit) { return suit->receiver->HasUnread(); });
+  };
+  shedder_ = std::make_shared<PoseShedder>(loop, is_behind,
+                                           [this](const ActorPose& actor) { outputs_->Send(actor, actors_->lead()); });
   const auto send = [this, &monitor](const ActorPose& actor, const Rigid3d& suit_from_hips) {
-    outputs_->Send(actor, actors_->lead());
+    shedder_->Offer(actor, arrival_);
     monitor.Show(actor, suit_from_hips);
   };
   actors_.emplace(config_, vision_ ? &*vision_ : nullptr, roster_, send, log_);
+  triggers_ = LiveTriggers::Open(config_.triggers, loop, recorder_, log_);
   // Last, so that a server which cannot start leaves no file in the way of the next attempt.
   if (!take.empty()) recorder_.Start("", "", [file = CreateTakeFile(take)]() mutable { return std::move(file); });
+  triggers_->Follow();
   next_report_ = origin_ + kReportInterval;
 }
 
 void LiveServer::AddSuit(std::size_t index, EventLoop& loop) {
-  const ReceiverOptions& options = config_.suits[index].receiver;
+  ReceiverOptions options = config_.suits[index].receiver;
+  options.skips_when_swamped = true;
   const std::string subject = fmt::format("suit {} ({})", index + 1, options.link.protocol->name);
   Suit& suit = *suits_.emplace_back(new Suit{{log_, subject, kNoteBurst}, {log_, subject, kFaultBurst}});
   const auto on_fault = [&suit](const std::string& sender, const std::string& reason) {
@@ -60,12 +68,13 @@ void LiveServer::AddSuit(std::size_t index, EventLoop& loop) {
                                                       ActorPose&& actor) {
     ++suit.status.poses;
     const PoseOrigin origin{index, sender, actor.id};
+    arrival_ = arrival;
     try {
       actors_->Add(origin, SinceStart(arrival), std::move(actor));
-      latency_.Add(ServerClock::now() - arrival);
     } catch (const InputError& refusal) {
       on_fault(sender, refusal.what());
     }
+    arrival_.reset();
   };
   const auto on_note = [&suit](const std::string& sentence) { suit.notes.Write(LogLevel::kInfo, sentence); };
   suit.receiver.emplace(loop, options, ReceiverEvents{on_pose, on_fault, on_note});
@@ -82,9 +91,23 @@ void LiveServer::CaptureBackground() {
   if (vision_) vision_->CaptureBackground();
 }
 
+bool LiveServer::StartRecording(const std::string& name, const std::string& notes) {
+  triggers_->Follow();  // The last take may have ended by itself just now.
+  const bool has_started = recorder_.Start(name, notes);
+  triggers_->Follow();
+  return has_started;
+}
+
+bool LiveServer::StopRecording(std::optional<std::string> notes) {
+  const bool has_stopped = recorder_.Stop(std::move(notes));
+  triggers_->Follow();
+  return has_stopped;
+}
+
 void LiveServer::Tick() {
   actors_->Tick(SinceStart(ServerClock::now()));
   recorder_.Tick();
+  triggers_->Follow();
   if (ServerClock::now() >= next_report_) Report();
   if (!vision_) return;
   const CameraStatus camera = vision_->status().cameras.front();
@@ -117,9 +140,13 @@ void LiveServer::ReportDelays(const ServerStatus& now, std::size_t camera) {
 }
 
 ServerStatus LiveServer::status() const {
-  ServerStatus status{.actors = actors_->status(), .latency = latency_};
+  ServerStatus status{.actors = actors_->status(),
+                      .triggers = triggers_->status(),
+                      .latency = shedder_->latency(),
+                      .shed = shedder_->shed()};
   for (const std::unique_ptr<Suit>& suit : suits_) {
     status.suits.emplace_back(suit->status).missed = suit->receiver->CountMissed();
+    status.suits.back().skipped = suit->receiver->CountSkipped();
     status.poses_in += suit->status.poses;
     status.faults += suit->status.faults;
   }
@@ -139,9 +166,16 @@ std::string LiveServer::Summary() const {
   }
   std::string summary = fmt::format("Poses: {} in, {} out of order, {} sent, {} lost to slow clients. Refused: {}.",
                                     now.poses_in, overtaken, sent, lost, now.faults);
-  long missed = 0;
-  for (const SuitStatus& suit : now.suits) missed += suit.missed;
-  if (missed > 0) summary += fmt::format(" Datagrams not read in time: {}.", missed);
+  const auto add_sum = [&](std::string_view label, const auto& parts, auto count) {
+    long sum = 0;
+    for (const auto& part : parts) sum += part.*count;
+    if (sum > 0) summary += fmt::format(" {}: {}.", label, sum);
+  };
+  if (now.shed > 0) summary += fmt::format(" Shed as stale: {}.", now.shed);
+  add_sum("Skipped as too late", now.suits, &SuitStatus::skipped);
+  add_sum("Datagrams not read in time", now.suits, &SuitStatus::missed);
+  add_sum("Not encoded", now.outputs, &SenderCounts::faults);
+  add_sum("Failures of triggers", now.triggers, &TriggerStatus::failures);
   for (const CameraStatus& camera : now.vision.cameras) {
     const FeedStatus& feed = camera.feed;
     summary +=

@@ -2,6 +2,8 @@
 
 #include "server/live/live_actors.h"
 #include "server/live/live_outputs.h"
+#include "server/live/live_triggers.h"
+#include "server/live/pose_shedder.h"
 
 namespace driftless {
 
@@ -21,10 +23,8 @@ class LiveServer {
   void FindCamera(int camera) { vision_->FindCamera(camera); }
   // A numbered take in the configured folder. Neither waits for the disk, whose failures show in the status and the
   // log. They return false if a take is, or is not, running already. Notes at the end replace those of the start.
-  bool StartRecording(const std::string& name = "", const std::string& notes = "") {
-    return recorder_.Start(name, notes);
-  }
-  bool StopRecording(std::optional<std::string> notes = std::nullopt) { return recorder_.Stop(std::move(notes)); }
+  bool StartRecording(const std::string& name = "", const std::string& notes = "");
+  bool StopRecording(std::optional<std::string> notes = std::nullopt);
   bool SetNotes(const std::string& notes) { return recorder_.SetNotes(notes); }
   ServerStatus status() const;
   // One line of counts.
@@ -51,7 +51,9 @@ class LiveServer {
   std::optional<LiveOutputs> outputs_;
   std::optional<Vision> vision_;
   std::optional<LiveActors> actors_;
-  LatencyCounts latency_;
+  std::optional<ServerTime> arrival_;  // Of the pose that is being added.
+  std::shared_ptr<PoseShedder> shedder_;
+  std::shared_ptr<LiveTriggers> triggers_;
   ServerTime next_report_;
   std::array<decltype(CameraStatus::delays), kMostCameras> logged_delays_;
 };

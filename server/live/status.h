@@ -42,6 +42,7 @@ struct SuitStatus {
   long faults = 0;         // Messages and poses that were refused.
   std::string last_fault;  // A clause.
   long missed = 0;         // Datagrams that the system dropped.
+  long skipped = 0;        // Datagrams, or poses over TCP, that were too late even for tracking and the take.
 };
 
 struct OutputStatus : SenderCounts {
@@ -89,7 +90,9 @@ struct ServerStatus {
   std::vector<ActorStatus> actors;
   VisionStatus vision;
   std::vector<OutputStatus> outputs;
+  std::vector<TriggerStatus> triggers;
   LatencyCounts latency;
+  long shed = 0;              // Stale poses that were tracked and recorded, but not sent.
   RecordingStatus recording;  // Of the latest take.
 };
 

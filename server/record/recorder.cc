@@ -52,6 +52,10 @@ bool Recorder::Start(const std::string& name, const std::string& notes) {
   return Start(name, notes, [folder = options_.folder, name] { return CreateNumberedTakeFile(folder, name); });
 }
 
+bool Recorder::StartNamed(const std::string& name, const std::string& notes) {
+  return Start(name, notes, [folder = options_.folder, name] { return CreateNamedTakeFile(folder, name); });
+}
+
 bool Recorder::Start(const std::string& name, const std::string& notes, std::function<TakeFile()> create) {
   if (status().state == RecordingStatus::State::kRecording) {
     on_note_("A take is already being recorded; stop it first.", true);

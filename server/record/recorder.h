@@ -35,6 +35,8 @@ class Recorder {
   // folder; the other takes that which `create` makes on the writer's thread. A file's failure shows in the status.
   bool Start(const std::string& name, const std::string& notes);
   bool Start(const std::string& name, const std::string& notes, std::function<TakeFile()> create);
+  // For a name that other systems record under too: its file is numbered only if the name is taken, or empty.
+  bool StartNamed(const std::string& name, const std::string& notes);
   // False if no take is running. `notes` replace those of its start.
   bool Stop(std::optional<std::string> notes = std::nullopt);
   bool SetNotes(const std::string& notes);

@@ -100,4 +100,12 @@ TakeFile CreateNumberedTakeFile(const std::filesystem::path& folder, std::string
   }
 }
 
+TakeFile CreateNamedTakeFile(const std::filesystem::path& folder, std::string_view name) {
+  std::error_code reported_below;
+  std::filesystem::create_directories(folder, reported_below);
+  std::optional<TakeFile> file;
+  if (!name.empty() && !reported_below) file = TryToCreate(folder / (AsFileName(name) + ".mcap"));
+  return file ? std::move(*file) : CreateNumberedTakeFile(folder, name);
+}
+
 }  // namespace driftless

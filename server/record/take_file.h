@@ -16,5 +16,7 @@ struct TakeFile {
 TakeFile CreateTakeFile(const std::filesystem::path& path);
 // NAME-001.mcap, or the number after that name's highest. The folder is made if need be.
 TakeFile CreateNumberedTakeFile(const std::filesystem::path& folder, std::string_view name);
+// NAME.mcap, or a numbered one if that is taken or the name is empty.
+TakeFile CreateNamedTakeFile(const std::filesystem::path& folder, std::string_view name);
 
 }  // namespace driftless

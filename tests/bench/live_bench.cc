@@ -3,6 +3,8 @@
 //   driftless_live_bench MINUTES [TAKE]     the latter for that long, with the server's memory each minute
 //   driftless_live_bench record [TAKE]      one actor, recorded with a 1080p30 camera: MJPEG, then H.264
 //   driftless_live_bench console [TAKE]     one actor, with the console closed, open, stalled, and solving a take
+//   driftless_live_bench overload [TAKE]    four actors at 1,000 Hz to 64 clients
+//   driftless_live_bench studio [TAKE]      one actor, with triggers that start and stop a take
 
 #include <fmt/core.h>
 #include <sys/socket.h>
@@ -11,6 +13,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <thread>
+#include <utility>
 
 #include "drivers/cameras/video_reader.h"
 #include "formats/import/suit_file.h"
@@ -36,6 +39,30 @@ struct Scenario {
   double seconds = 15;
   std::filesystem::path recorded_video;  // If given, it is played in place of the take's, and the server records.
   bool uses_console = false;
+  bool numbers_poses = false;  // In a blend shape, so that those which are not shed can be timed.
+  bool is_studio = false;
+};
+
+constexpr int kMostNumberedPoses = 1 << 20;  // A float holds each share of it exactly.
+
+// What a studio has beside the suit and the engines: a system that starts and stops a take, and one that is told.
+class StudioLoad {
+ public:
+  std::string Tables() const {
+    return fmt::format("[[trigger]]\nprotocol = 'vicon'\nlisten = {}\n[[trigger]]\nprotocol = 'motive'\nsend_to = {}\n",
+                       trigger_.port, follower_.port());
+  }
+
+  // Many times a second, with the share of the run that has passed. The take is its middle third.
+  void Step(double share) {
+    if (cues_ == 2 || 3 * share < cues_ + 1) return;
+    follower_.SendTo(trigger_, cues_++ == 0 ? "<CaptureStart><Name VALUE='cued'/></CaptureStart>" : "<CaptureStop/>");
+  }
+
+ private:
+  Address trigger_{.port = FreeUdpPort()};
+  RawSocket follower_ = RawSocket::Udp();
+  int cues_ = 0;
 };
 
 // A take's suit, in step with its video, which the server plays in a loop.
@@ -89,13 +116,15 @@ class StampedReceiver {
       decoder_->Decode({buffer_.data(), static_cast<std::size_t>(size)}, decoded);
       for (const ActorPose& actor : decoded.poses) {
         arrivals.emplace_back(std::chrono::seconds(stamp.tv_sec) + Duration(stamp.tv_nsec));
+        if (!actor.face.empty()) numbers.push_back(std::lround(actor.face[0].weight * kMostNumberedPoses));
         tracked += actor.id == 0 && actor.status.state == TrackingState::kTracking ? 1 : 0;
       }
     }
   }
 
   std::vector<WallClock::time_point> arrivals;
-  long tracked = 0;  // Poses of the first actor.
+  std::vector<long> numbers;  // If they are numbered.
+  long tracked = 0;           // Poses of the first actor.
 
  private:
   RawSocket socket_ = RawSocket::Udp();
@@ -174,13 +203,15 @@ void Run(const Scenario& scenario, const std::filesystem::path& take) {
   const int console_port = FreeTcpPort();
   const bool records = !scenario.recorded_video.empty();
   // The timed output is the last to be served.
-  const std::string config = fmt::format(
+  std::string config = fmt::format(
       "[camera]\nsource = '{5}'\nloop = true\ncalibration = '{0}/camera.yml'\nbackground = "
       "'{0}/background.mp4'\n"
       "[[suit]]\nprotocol = '{1}'\nlisten = {2}\n[[output]]\nprotocol = 'driftless'\nlisten = {3}\n"
       "[[output]]\nprotocol = 'driftless'\nsend_to = {4}\n",
       std::filesystem::absolute(take).string(), scenario.protocol, suit_address.port, client_address.port,
       receiver.port(), absolute(records ? scenario.recorded_video : take / "video.mp4").string());
+  StudioLoad studio;
+  if (scenario.is_studio) config += studio.Tables();
   std::vector<std::string> command = {DRIFTLESS_PROGRAM, "serve",
                                       "--config",        folder.Write("bench.toml", config),
                                       "--console",       std::to_string(console_port)};
@@ -196,6 +227,7 @@ void Run(const Scenario& scenario, const std::filesystem::path& take) {
   const auto drain = [&] {
     receiver.Drain();
     if (scenario.uses_console) console.Step(ToSeconds(ServerClock::now() - start));
+    if (scenario.is_studio) studio.Step(ToSeconds(ServerClock::now() - start) / scenario.seconds);
     for (CountingClient& client : clients) client.Drain();
   };
   std::jthread reader([&](const std::stop_token& stop) {
@@ -209,7 +241,8 @@ void Run(const Scenario& scenario, const std::filesystem::path& take) {
   for (long sample = first; sample < scenario.seconds * scenario.rate; ++sample) {
     std::vector<Messages> messages(scenario.actors);
     for (int id = 0; id < scenario.actors; ++id) {
-      const ActorPose actor = suit.At(sample / scenario.rate, id);
+      ActorPose actor = suit.At(sample / scenario.rate, id);
+      if (scenario.numbers_poses) actor.face = {{"number", static_cast<float>(sent.size() + id) / kMostNumberedPoses}};
       if (sample % per_second == first) encoder->Describe(actor, messages[id]);
       encoder->Encode(actor, messages[id]);
     }
@@ -228,7 +261,14 @@ void Run(const Scenario& scenario, const std::filesystem::path& take) {
   server.Signal(SIGTERM);
   const std::string log = server.Wait().err;
 
+  if (scenario.numbers_poses) {
+    fmt::print("  {} of {} poses came out\n", receiver.numbers.size(), sent.size());
+    const std::vector<WallClock::time_point> all = std::exchange(sent, {});
+    for (const long number : receiver.numbers) sent.push_back(all.at(number));
+  }
   PrintLatency(sent, receiver.arrivals);
+  if (scenario.is_studio)
+    fmt::print("  the trigger's take is {}\n", exists(folder / "takes/cued.mcap") ? "there" : "missing");
   if (scenario.uses_console) {
     PrintLatencyByUse(sent, receiver.arrivals, wall_start);
     console.PrintCounts();
@@ -269,6 +309,14 @@ int main(int argc, char** argv) try {
   }
   if (argc > 1 && std::string_view(argv[1]) == "console") {
     Run({.seconds = 145, .uses_console = true}, take);
+    return 0;
+  }
+  if (argc > 1 && std::string_view(argv[1]) == "overload") {
+    Run({.protocol = "driftless", .actors = 4, .rate = 1000, .clients = 64, .numbers_poses = true}, take);
+    return 0;
+  }
+  if (argc > 1 && std::string_view(argv[1]) == "studio") {
+    Run({.seconds = 30, .is_studio = true}, take);
     return 0;
   }
   if (argc == 1) {

@@ -1,5 +1,6 @@
 add_subdirectory(suits)
 add_subdirectory(net)
+add_subdirectory(triggers)
 
 add_library(driftless_mjpeg_server cameras/mjpeg_server.cc)
 target_link_libraries(driftless_mjpeg_server PUBLIC driftless_settings Threads::Threads)

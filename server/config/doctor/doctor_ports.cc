@@ -5,6 +5,8 @@
 #include <set>
 #include <utility>
 
+#include "drivers/net/datagrams.h"
+#include "drivers/net/hosts.h"
 #include "drivers/net/pose_sender.h"
 #include "formats/import/character_file.h"
 #include "motion/rig/character.h"
@@ -156,6 +158,25 @@ void ExamineSuits(const std::vector<SuitConfig>& suits, EventLoop& loop, Checkli
   for (const Hearing& hearing : hearings) hearing.Report(elsewhere, list);
 }
 
+void ExamineTriggers(const std::vector<TriggerOptions>& triggers, EventLoop& loop, Checklist& list) {
+  for (std::size_t index = 0; index < triggers.size(); ++index) {
+    const TriggerOptions& trigger = triggers[index];
+    const std::string label = fmt::format("trigger {}", index + 1);
+    const std::string place = fmt::format("{} {}", trigger.uses_http() ? "TCP" : "UDP", trigger.address.ToString());
+    list.Try(label, [&] {
+      if (!trigger.listens) {
+        LookUpHost(loop, trigger.address.host);
+        return list.Pass(label, fmt::format("{} will be told of each take, as {}.", place, trigger.protocol.name));
+      }
+      const HostFilter senders(loop, trigger.only_from);
+      const DatagramInlet inlet(loop, trigger.address, nullptr);
+      list.Pass(label, fmt::format("{} is free for {}.", place, trigger.protocol.name));
+    });
+    if (trigger.listens && !IsLoopback(trigger.address.host) && trigger.only_from.empty())
+      list.Warn(label, "Anyone on the network can start and stop takes; set only_from to the address of the sender.");
+  }
+}
+
 void ExamineConsole(const ConsoleConfig& console, EventLoop& loop, Checklist& list) {
   if (!console.is_enabled) return;
   list.Try("console", [&] {
@@ -194,6 +215,7 @@ void ExaminePorts(const ServerConfig& config, Checklist& list) {
   EventLoop loop;
   ExamineSuits(config.suits, loop, list);
   ExamineOutputs(config.outputs, loop, list);
+  ExamineTriggers(config.triggers, loop, list);
   ExamineConsole(config.console, loop, list);
 }
 

@@ -123,6 +123,7 @@ std::string ConfigStore::ReadText() const { return fs::exists(file_) ? ReadTomlT
 
 Json ConfigStore::Shown(Json document) const {
   document.erase("console");
+  document.erase("trigger");  // It may hold an API key.
   for (Json* table : CameraTables(document)) {
     if (!SourceOf(*table).empty()) (*table)["source"] = Cut(SourceOf(*table));
   }
@@ -134,6 +135,8 @@ Json ConfigStore::Show() const { return Shown(TomlAsJson(ReadText(), file_)); }
 Json ConfigStore::Patch(Json patch) {
   if (patch.contains("console"))
     throw InputError(fmt::format("The console cannot change who may use it; edit {}.", file_.string()));
+  if (patch.contains("trigger"))
+    throw InputError(fmt::format("The console cannot change the triggers; edit {}.", file_.string()));
   return Change([&](Json& document) {
     RestoreSources(document, patch);
     // One table changes the first camera, and leaves the others.

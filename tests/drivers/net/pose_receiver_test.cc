@@ -83,6 +83,29 @@ TEST_F(PoseReceiverTest, CountsAnExceptionAsAFault) {
   EXPECT_EQ(Tell(address, 1, "pose 1\n"), "127.0.0.1 1");
 }
 
+TEST_F(PoseReceiverTest, SkipsAndCountsWhatItCannotCatchUpWith) {
+  for (const Transport transport : {Transport::kUdp, Transport::kTcp}) {
+    int taken = 0, sent = 0;
+    const auto on_pose = [&](const std::string&, ServerTime, ActorPose&&) { ++taken; };
+    const PoseReceiver receiver(loop, {.link = ToyLink(transport, true), .skips_when_swamped = true},
+                                {on_pose, [](const std::string&, const std::string&) {}, keep_note});
+    const Address address{.port = receiver.port()};
+    const RawSocket suit = transport == Transport::kTcp ? RawSocket::Client(address) : RawSocket::Udp();
+    const auto send_and_read_after = [&](Duration delay) {
+      transport == Transport::kTcp ? suit.Send("pose 1\n") : suit.SendTo(address, "pose 1\n");
+      ++sent;
+      std::this_thread::sleep_for(delay);
+      EXPECT_TRUE(RunUntil([&] { return taken + receiver.CountSkipped() == sent; }));
+    };
+    while (receiver.CountSkipped() == 0 && sent < 20) send_and_read_after(350ms);
+    EXPECT_EQ(receiver.CountSkipped(), 1);
+    const int taken_late = taken;
+    EXPECT_GT(taken_late, 0);
+    while (taken == taken_late && sent < 100) send_and_read_after(0ms);
+    EXPECT_GT(taken, taken_late);
+  }
+}
+
 TEST_F(PoseReceiverTest, GivesTheTimeOfArrivalAndNotOfReading) {
   const Address address = Listen(Transport::kUdp);
   ServerTime before;

@@ -79,6 +79,25 @@ TEST_F(ConfigTest, ItsPublicTextHasNoUrlOrComment) {
   EXPECT_EQ(Read(Read(std::string(kCamera) + kSuit).public_text).cameras.at(0).capture.source, "/dev/video0");
 }
 
+TEST_F(ConfigTest, ReadsTriggersAndKeepsTheirKeysSecret) {
+  EXPECT_TRUE(Read(kSuit).triggers.empty());
+  const ServerConfig config = Read(
+      "[[trigger]]\nprotocol = 'Vicon'\n[[trigger]]\nprotocol = 'xsens'\n[[trigger]]\nprotocol = 'rokoko'\n"
+      "api_key = 'secret'\n[[trigger]]\nprotocol = 'vicon'\nsend_to = 30");
+  const auto is = [](int port, bool listens, const std::string& key) {
+    return FieldsAre(testing::_, Address{"127.0.0.1", port}, listens, "", key);
+  };
+  EXPECT_THAT(config.triggers, ElementsAre(is(30, true, "1234"), is(6004, false, "1234"), is(14053, false, "secret"),
+                                           is(30, false, "1234")));
+  EXPECT_THAT(config.public_text, testing::AllOf(HasSubstr("rokoko"), testing::Not(HasSubstr("secret"))));
+  ExpectRefusals("[[trigger]]\nprotocol = 'xsens'\n",
+                 {{"only_from = '127.0.0.2'", "3: trigger.only_from has no use"},
+                  {"api_key = 'a'", "3: trigger.api_key is only for"},
+                  {"api_key = secret", "3: api_key is not valid TOML;"},
+                  {"listen = 1\nsend_to = 2", "4: trigger.send_to is given together with listen"},
+                  {std::string("listen = 9763\n") + kSuit, "3: trigger.listen is 127.0.0.1:9763, where the server"}});
+}
+
 TEST_F(ConfigTest, NothingIsRequired) {
   const ServerConfig config = ParseConfig("", scratch_ / "absent.toml");
   EXPECT_TRUE(config.suits.empty());

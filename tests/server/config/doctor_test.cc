@@ -1,4 +1,5 @@
 #include "server/config/doctor/doctor.h"
+#include "drivers/net/datagrams.h"
 
 #include <fmt/core.h>
 
@@ -76,6 +77,15 @@ class DoctorTest : public testing::Test {
 
   ScratchFolder scratch_;
 };
+
+TEST_F(DoctorTest, OpensTheTriggersPorts) {
+  const int port = FreeUdpPort();
+  const std::string trigger = fmt::format("[[trigger]]\nprotocol = 'motive'\nlisten = {}\n", port);
+  EXPECT_THAT(Examine(trigger, false), ContainsRegex("ok +trigger 1 .* is free for motive"));
+  EventLoop loop;
+  const DatagramInlet other(loop, {.port = port}, nullptr);
+  EXPECT_THAT(Examine(trigger, false), ContainsRegex("FAILED +trigger 1 .* is taken"));
+}
 
 TEST_F(DoctorTest, FindsNothingWrongWithASoundStudio) {
   scratch_.Write("ada.json", R"({"driftless_profile": 1, "height_m": 1.7, "height_sigma_m": 0.01, "frame_height_m": 1.7,

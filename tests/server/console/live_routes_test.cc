@@ -65,6 +65,24 @@ TEST_F(LiveRoutes, AServerThatCannotStartIsMendedFromTheConsole) {
   EXPECT_EQ(Call("GET", "/healthz").status, 200);
 }
 
+TEST_F(LiveRoutes, NamesAreEscapedAndATriggersKeyIsNeverShown) {
+  Simulate();
+  const RawSocket studio = RawSocket::Server();
+  Configure(SuitTable() +
+            fmt::format("[[trigger]]\nprotocol = 'rokoko'\nsend_to = {}\napi_key = 'secret'\n", studio.port()));
+  Start();
+  Do("PATCH", "/api/config", {{"record", {{"pre_roll", 1}}}});
+  Refused(422, "PATCH", "/api/config", {{"trigger", nullptr}});
+  Stream("A\u009B\u2028z");
+  const Json status = Await("/api/status", [](const Json& now) { return !now["actors"].empty(); });
+  EXPECT_EQ(status["triggers"][0]["protocol"], "rokoko");
+  EXPECT_THAT(Call("GET", "/metrics").body, testing::HasSubstr(R"(actor="A\\u009B\\u2028z")"));
+  Await("/api/log", [](const Json& log) { return log.dump().find(R"(A\\u009B\\u2028z)") != std::string::npos; });
+  for (const char* path : {"/api/status", "/api/config", "/api/log", "/metrics"})
+    EXPECT_THAT(Call("GET", path).body, testing::Not(testing::HasSubstr("secret")));
+  EXPECT_THAT(ReadBytes(Beside("driftless.toml")), testing::HasSubstr("secret"));
+}
+
 TEST_F(LiveRoutes, StatusAndMetricsShowTheActorAndTheCamera) {
   const std::string name = "A \"d\\a\" <b>";
   Simulate();
@@ -88,7 +106,8 @@ TEST_F(LiveRoutes, StatusAndMetricsShowTheActorAndTheCamera) {
   EXPECT_EQ(metrics["driftless_suit_poses_total"][0]["type"], "counter");
   EXPECT_GE(metrics["driftless_suit_poses_total"][0]["value"], status["suits"][0]["poses"]);
   EXPECT_EQ(metrics["driftless_pose_latency_seconds_bucket"].back()["value"],
-            metrics["driftless_suit_poses_total"][0]["value"]);
+            metrics["driftless_pose_latency_seconds_count"][0]["value"]);
+  EXPECT_GT(metrics["driftless_pose_latency_seconds_count"][0]["value"], 0);
 
   const std::string jpeg = folder_.Write("picture.jpg", Call("GET", "/api/picture.jpg").body);
   EXPECT_EQ(RunProgram({"ffprobe", "-v", "0", "-show_entries", "stream=width,height", "-of", "csv=p=0", jpeg}).out,

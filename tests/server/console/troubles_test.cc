@@ -11,10 +11,11 @@ using namespace std::chrono_literals;
 std::vector<Trouble> TroublesAfter(const std::function<void(ServerStatus&)>& change, std::uintmax_t free_bytes = 1e12) {
   Snapshot earlier{.config = std::make_shared<const ServerConfig>(ParseConfig(
                        "[[camera]]\nsource = 'a.mp4'\n[[camera]]\nsource = 'b.mp4'\n[[suit]]\nprotocol = 'xsens'\n"
-                       "[[output]]\nprotocol = 'vmc'\nactor = 'Ada'\n",
+                       "[[output]]\nprotocol = 'vmc'\nactor = 'Ada'\n[[trigger]]\nprotocol = 'vicon'\n",
                        "studio.toml"))};
   earlier.status = {
       .suits = {{.poses = 9, .faults = 1, .missed = 1}}, .actors = {{.name = "Ada"}}, .outputs = {{{.lost = 1}}}};
+  earlier.status.triggers = {{.refused = 1, .failures = 1}};
   earlier.status.vision.cameras = {{.feed = {.is_connected = true, .frames = 99, .dropped_frames = 90},
                                     .size = ImageSize{64, 64},
                                     .stage = {.camera = Camera(), .background = BackgroundState::kCaptured}}};
@@ -48,6 +49,9 @@ TEST(Troubles, EachFaultGivesItsOwnAndNoOther) {
       {"suit_refused", [](Status s) { ++s.suits[0].faults; }},
       {"suit_silent", [](Status s) { s.suits[0].poses = 0; }},
       {"suit_missed", [](Status s) { ++s.suits[0].missed; }},
+      {"poses_shed", [](Status s) { ++s.shed; }},
+      {"trigger_failed", [](Status s) { s.triggers[0].trouble = "Its port is taken; choose another."; }},
+      {"trigger_refused", [](Status s) { ++s.triggers[0].refused; }},
       {"actor_unseen", [](Status s) { s.actors[0].unseen = 9s; }},
       {"actor_frozen", [](Status s) { s.actors[0].is_held = true, s.actors[0].unseen = 9s; }},
       {"output_losing", [](Status s) { ++s.outputs[0].lost; }},

@@ -1,0 +1,1 @@
+driftless_add_tests(triggers_tests SOURCES capture_message_test.cc echo_filter_test.cc LINK driftless_drivers_triggers)
