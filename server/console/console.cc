@@ -11,6 +11,7 @@
 #include "server/console/gauge.h"
 #include "server/console/metrics.h"
 #include "server/console/page/page.h"
+#include "server/console/phone/phone_routes.h"
 #include "server/console/picture_packet.h"
 #include "server/console/pose_feed.h"
 #include "server/console/recording_routes.h"
@@ -62,8 +63,10 @@ class Console::Service {
         log_(log),
         setup_(options.config_file, supervisor),
         takes_({options.program, [&supervisor] { return supervisor.snapshot(); },
-                [&log](LogLevel level, const std::string& sentence) { log.Write(level, sentence); }}) {
+                [&log](LogLevel level, const std::string& sentence) { log.Write(level, sentence); }}),
+        phones_(options.config_file, supervisor, reach_.get_future(), std::bind_front(&ServerLog::Write, &log)) {
     Listen(options.access, options.config_file.parent_path());
+    reach_.set_value({{options.access.address.host, port()}, fingerprint()});
     threads_.push_back(Repeat(250ms, 0, [this] {
       gauge_.Sample();
       if (status_channel_.is_wanted()) status_channel_.Publish(Dump(StatusJson(gauge_.Read())));
@@ -93,7 +96,8 @@ class Console::Service {
     if (access.has_tls)
       options.certificate = {folder / "console-certificate.pem", folder / "console-key.pem", /*are_own=*/true};
     if (!access.certificate.empty()) options.certificate = {access.certificate, access.private_key};
-    for (const http::Routes& routes : {LiveRoutes(), RecordingRoutes(supervisor_), setup_.routes(), takes_.routes()})
+    for (const http::Routes& routes :
+         {LiveRoutes(), RecordingRoutes(supervisor_), setup_.routes(), takes_.routes(), phones_.routes()})
       std::ranges::transform(routes, std::back_inserter(options.routes), AnsweringNotNow);
     AddPage(options);
     options.channels = {{"/api/streams/status", status_channel_}, {"/api/streams/poses", pose_channel_}};
@@ -167,6 +171,8 @@ class Console::Service {
   PoseFeed poses_{supervisor_.monitor(), gauge_.process()};
   Setup setup_;
   TakeRoutes takes_;
+  std::promise<Reach> reach_;
+  PhoneRoutes phones_;
   http::Channel status_channel_{http::Channel::Kind::kText}, pose_channel_{http::Channel::Kind::kText};
   std::deque<http::Channel> picture_channels_;
   std::optional<http::Server> server_;

@@ -14,6 +14,10 @@ Frame Picture::AsFilmed() const {
   return filmed;
 }
 
+Monitor::Monitor() {
+  for (std::shared_ptr<PushedVideo>& video : pushed_videos_) video = std::make_shared<PushedVideo>();
+}
+
 Monitor::Poses Monitor::NewestPoses() {
   watched_until_ = ServerClock::now() + kWatchingTime;
   const std::lock_guard lock(poses_mutex_);

@@ -32,10 +32,15 @@ class Monitor {
  public:
   using Poses = std::array<std::shared_ptr<const ShownPose>, kMostLiveActors>;  // By id.
 
+  Monitor();
+
   // For those who look. Each actor's newest pose, or null. Poses are kept only for a second after this was called.
   Poses NewestPoses();
   // The next that a camera gives, or null if none comes in time.
   std::shared_ptr<const Picture> NextPicture(int camera, Duration timeout);
+
+  // Where a camera whose source is a browser gets its pictures, over all restarts of the server.
+  const std::shared_ptr<PushedVideo>& pushed_video(int camera) const { return pushed_videos_[camera]; }
 
   // For the pose thread.
   void Show(const ActorPose& actor, const Rigid3d& suit_from_hips);
@@ -53,6 +58,8 @@ class Monitor {
   std::mutex picture_mutex_;
   std::condition_variable picture_came_;
   std::array<std::shared_ptr<const Picture>, kMostCameras> pictures_;
+
+  std::array<std::shared_ptr<PushedVideo>, kMostCameras> pushed_videos_;
 };
 
 }  // namespace driftless

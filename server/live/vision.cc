@@ -35,7 +35,10 @@ Vision::Vision(std::span<const CameraConfig> cameras, BackendChoice backend, Ser
     : origin_(origin), log_(log), monitor_(monitor), failure_log_(log, "tracking", 5), backend_(std::move(backend)) {
   // OpenCV's own workers would not keep to the niceness of the thread that they help, and could hold up poses.
   cv::setNumThreads(0);
-  for (const CameraConfig& camera : cameras) views_.emplace_back(camera, camera_count(), origin, log, recorder);
+  for (CameraConfig camera : cameras) {
+    if (camera.capture.source == kBrowserSource) camera.capture.pushed = monitor.pushed_video(camera_count());
+    views_.emplace_back(camera, camera_count(), origin, log, recorder);
+  }
   status_ = MakeStatus();
   thread_ = std::jthread([this](const std::stop_token& stop) { Run(stop); });
 }

@@ -11,7 +11,7 @@ if(NOT installed OR NOT NODE_PROGRAM)
 endif()
 
 set(folder ${CMAKE_CURRENT_BINARY_DIR}/bundle)
-set(bundle index.html console.js console.css icon.svg licences.txt)
+set(bundle index.html console.js console.css camera.html camera.js camera.css icon.svg licences.txt)
 list(TRANSFORM bundle PREPEND ${folder}/)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*)
 add_custom_command(

@@ -8,7 +8,13 @@ import { build } from "esbuild";
 const folder = argv[2];
 
 await build({
-  entryPoints: { console: "src/main.tsx", index: "src/index.html", icon: "src/icon.svg" },
+  entryPoints: [
+    { in: "src/index.html", out: "index" },
+    { in: "src/main.tsx", out: "console" },
+    { in: "src/camera/camera.html", out: "camera" },
+    { in: "src/camera/main.tsx", out: "camera" },
+    { in: "src/icon.svg", out: "icon" },
+  ],
   loader: { ".html": "copy", ".svg": "copy" },
   outdir: folder,
   bundle: true,

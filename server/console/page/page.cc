@@ -20,6 +20,9 @@
 DRIFTLESS_EMBED(kDriftlessPageHtml, "index.html");
 DRIFTLESS_EMBED(kDriftlessPageScript, "console.js");
 DRIFTLESS_EMBED(kDriftlessPageStyle, "console.css");
+DRIFTLESS_EMBED(kDriftlessCameraHtml, "camera.html");
+DRIFTLESS_EMBED(kDriftlessCameraScript, "camera.js");
+DRIFTLESS_EMBED(kDriftlessCameraStyle, "camera.css");
 DRIFTLESS_EMBED(kDriftlessPageIcon, "icon.svg");
 DRIFTLESS_EMBED(kDriftlessPageLicences, "licences.txt");
 
@@ -33,6 +36,9 @@ std::span<const PageFile> PageFiles() {
       PageFile{"index.html", "text/html; charset=utf-8", kDriftlessPageHtml},
       PageFile{"console.js", "text/javascript; charset=utf-8", kDriftlessPageScript},
       PageFile{"console.css", "text/css; charset=utf-8", kDriftlessPageStyle},
+      PageFile{"camera.html", "text/html; charset=utf-8", kDriftlessCameraHtml},
+      PageFile{"camera.js", "text/javascript; charset=utf-8", kDriftlessCameraScript},
+      PageFile{"camera.css", "text/css; charset=utf-8", kDriftlessCameraStyle},
       PageFile{"icon.svg", "image/svg+xml", kDriftlessPageIcon},
       PageFile{"licences.txt", "text/plain; charset=utf-8", kDriftlessPageLicences},
   };

@@ -6,7 +6,8 @@ export class Server {
   #port = 0;
   #program;
 
-  constructor(home, token = "") {
+  constructor(home, token = "", host = "127.0.0.1") {
+    this.host = host;
     this.home = home;
     this.token = token;
   }
@@ -21,7 +22,7 @@ export class Server {
 
   async start() {
     const environment = { XDG_DATA_HOME: this.home, DRIFTLESS_TOKEN: this.token };
-    this.#program = new Program(["serve", "--console", `127.0.0.1:${this.#port}`], environment);
+    this.#program = new Program(["serve", "--console", `${this.host}:${this.#port}`], environment);
     [, this.#port] = await this.#program.says(/Open http:\/\/127\.0\.0\.1:(\d+)\//);
     return this;
   }

@@ -14,10 +14,13 @@ import subprocess
 import sys
 import tempfile
 import time
+import urllib.request
 from itertools import zip_longest
 from pathlib import Path
 
 PROGRAM = os.environ.get("DRIFTLESS_PROGRAM", "build/driftless")
+FILM_SCRIPT = Path(__file__).resolve().parents[2] / "browser/film.js"
+LEAD_IN_S = 5
 
 
 def parse_flags():
@@ -35,6 +38,7 @@ def parse_flags():
     parser.add_argument("--look-ahead", type=float, default=0)
     parser.add_argument("--smooth", type=float)
     parser.add_argument("--reprocess", action="store_true", help="record a take, and give what `process` makes of it")
+    parser.add_argument("--browser", metavar="WIDTHxHEIGHTxRATE", help="have Chromium film the first video, in this mode")
     parser.add_argument("--as", dest="protocol", default="driftless", help="the suit to imitate, of those with TCP")
     return parser.parse_args()
 
@@ -53,8 +57,29 @@ def wait_for(program, text):
     for line in program.stderr:
         sys.stderr.write(line)
         if text in line:
-            return
+            return line
     sys.exit(f"{program.args[1]} ended before it said '{text}'")
+
+
+def convert_for_browser(video, mode, folder):
+    """Chromium plays only raw video. Its first frame stays while the browser starts, and its last one for a second."""
+    width, height, rate = mode.split("x")
+    filters = f"fps={rate},scale={width}:{height},tpad=start_duration={LEAD_IN_S}:start_mode=clone"
+    clip = folder / "video.y4m"
+    subprocess.run(["ffmpeg", "-v", "error", "-i", video, "-vf", filters + ":stop_duration=1:stop_mode=clone",
+                    "-pix_fmt", "yuv420p", clip], check=True)
+    return clip
+
+
+def film_in_browser(stack, server, clip, mode):
+    """Returns as the video proper begins."""
+    console = wait_for(server, "Open http").split()[-1]
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(console + "api/pairing", b"") as answer:
+        link = f"{console}?camera#{json.load(answer)['code']}"
+    browser = subprocess.Popen(["node", FILM_SCRIPT, link, clip, mode, str(LEAD_IN_S)], stdin=subprocess.PIPE,
+                               stdout=subprocess.PIPE)
+    if not stack.enter_context(browser).stdout.readline():
+        sys.exit("the browser ended before the video began")
 
 
 def relay(from_port, to_port):
@@ -88,6 +113,10 @@ def main():
             return program
 
         suit_port = free_port(socket.SOCK_STREAM)
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        clip = convert_for_browser(flags.video[0], flags.browser, scratch) if flags.browser else None
+        if clip:
+            flags.video[0] = "browser"
         config = "".join(table("[[camera]]", source=video, calibration=camera, background=background,
                                delay=flags.delay if flags.known_delay else None)
                          for video, camera, background in zip_longest(flags.video, flags.camera, flags.background))
@@ -101,7 +130,6 @@ def main():
                             actor=suit.stem if len(flags.suit) > 1 else None)
             watchers.append(start("watch", "--listen", address, "--out", out))
             wait_for(watchers[-1], address)
-        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         config_file, take = scratch / "live.toml", scratch / "take.mcap"
         config_file.write_text(config)
 
@@ -109,7 +137,10 @@ def main():
         replay_port = free_port(socket.SOCK_STREAM)
         wait_for(start("replay", *flags.suit, "--as", flags.protocol, "--listen", replay_port), str(replay_port))
         server = start("serve", "--config", config_file, *(["--record", take] if flags.reprocess else []))
-        wait_for(server, "has opened")
+        if clip:
+            film_in_browser(stack, server, clip, flags.browser)
+        else:
+            wait_for(server, "has opened")
         time.sleep(max(flags.time_offset - flags.delay, 0))
         relay(replay_port, suit_port)
         time.sleep(0.5)

@@ -10,4 +10,6 @@ import { render } from "preact";
 
 import { App } from "./shell/app";
 
-render(<App />, document.getElementById("console")!);
+// A pairing link leads here first, as the server lets other sites and apps link to no other page.
+if (location.search === "?camera") location.replace(`camera.html${location.hash}`);
+else render(<App />, document.getElementById("console")!);

@@ -18,7 +18,11 @@ export const messageOf = (error: unknown) => (error instanceof Error ? error.mes
 export async function send(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<Response> {
   const json = () => ({ body: JSON.stringify(body), headers: { "Content-Type": "application/json" } });
   const content = body === undefined ? {} : body instanceof Blob ? { body } : json();
-  const response = await fetch(path, { method, signal, ...content }).catch(() => {
+  return fetchOrFail(path, { method, signal, ...content });
+}
+
+export async function fetchOrFail(path: string, options: RequestInit): Promise<Response> {
+  const response = await fetch(path, options).catch(() => {
     throw new ApiError("The server does not answer. Check that it is running, and try again.", 0);
   });
   if (response.ok) return response;

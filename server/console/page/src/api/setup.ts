@@ -25,6 +25,19 @@ export interface CameraChoice {
   error: string | null;
 }
 
+export const BROWSER_SOURCE = "browser";
+
+export interface Pairing {
+  code: string | null;
+  expires_in: number | null;
+  origins: string[];
+  fingerprint: string | null;
+  is_paired: boolean;
+  is_sending: boolean;
+  untimely: number;
+  bad_batches: number;
+}
+
 export interface Protocol {
   protocol: string;
   port: number;

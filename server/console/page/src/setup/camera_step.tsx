@@ -1,7 +1,7 @@
 import { useContext, useState } from "preact/hooks";
 
 import type { CameraChoice, CameraTable, ConfigFile, Table } from "../api/setup";
-import { cameraTables, editList, patchConfig } from "../api/setup";
+import { BROWSER_SOURCE, cameraTables, editList, patchConfig } from "../api/setup";
 import type { Camera } from "../api/status";
 import { useAction } from "../hooks/use_action";
 import { useFetched } from "../hooks/use_fetched";
@@ -9,12 +9,14 @@ import { Picture } from "../picture/picture";
 import { ChosenCamera } from "../shell/cameras";
 import { Button, type Choice, Form, NumberField, SelectField, TextField } from "../widgets/controls";
 import { Failure, Notice } from "../widgets/notice";
+import { PairingPanel } from "./pairing_panel";
 import type { StepProps } from "./steps";
 
 // These describe one camera, and another may refuse them.
 const OWN_KEYS = ["size", "rate", "format", "exposure", "gain", "focus", "white_balance", "loop"];
 
 const isUrl = (source: string) => source.includes("://");
+const isVideo = (source: string) => !isUrl(source) && !source.startsWith("/dev/") && source !== BROWSER_SOURCE;
 
 function sizeChoices(modes: string[], current = ""): Choice[] {
   const sizes = new Set([...modes.flatMap((mode) => /\d+x\d+/.exec(mode) ?? []), current]);
@@ -45,14 +47,15 @@ function CameraForm({ cameras, tables, isCalibrated, onLookAgain }: FormProps) {
   const source = choice || url.trim();
   const device = cameras.find((camera) => camera.source === choice);
   const choices = cameras.map(({ source, name }): Choice => [source, name === source ? name : `${name} (${source})`]);
-  if (choice && !device) choices.push([choice, choice]);
+  choices.push([BROWSER_SOURCE, "A phone or this computer's browser"]);
+  if (choice && choice !== BROWSER_SOURCE && !device) choices.push([choice, choice]);
   const sizes = sizeChoices(device?.modes ?? [], size);
 
   const save = () => {
     const isOther = source !== savedSource;
     const cleared = Object.fromEntries((isOther ? OWN_KEYS : []).map((key) => [key, null]));
     // A video stands in for a camera, which does not end.
-    const loop = isOther && !isUrl(source) && !source.startsWith("/dev/") ? { loop: true } : {};
+    const loop = isOther && isVideo(source) ? { loop: true } : {};
     const camera = { ...cleared, ...loop, source, size: size || null, delay: delay ? Number(delay) : null };
     const put = (all: Table[]) => Object.assign([...all], { [index]: { ...all[index], ...camera } });
     action.run(() => (index === 0 ? patchConfig({ camera }) : editList("camera", put)));
@@ -112,6 +115,8 @@ function InUse({ camera }: { camera: Camera | null }) {
 export function CameraStep({ status }: StepProps) {
   const found = useFetched<{ cameras: CameraChoice[] }>("/api/cameras");
   const file = useFetched<ConfigFile>("/api/config", { key: status.run });
+  const { index } = useContext(ChosenCamera);
+  const isBrowser = file.value && cameraTables(file.value.config)[index]?.source === BROWSER_SOURCE;
   return (
     <div class="with-picture">
       <div class="panel stack">
@@ -129,7 +134,11 @@ export function CameraStep({ status }: StepProps) {
         <InUse camera={status.camera} />
         {file.value && <small class="path">The set-up is saved in {file.value.file}</small>}
       </div>
-      <Picture camera={status.camera} />
+      {isBrowser ? (
+        <PairingPanel camera={index} picture={<Picture camera={status.camera} />} />
+      ) : (
+        <Picture camera={status.camera} />
+      )}
     </div>
   );
 }

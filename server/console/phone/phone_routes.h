@@ -1,0 +1,43 @@
+#pragma once
+
+#include <deque>
+#include <future>
+
+#include "server/console/phone/pairings.h"
+#include "server/console/phone/picture_inlet.h"
+#include "server/http/route.h"
+#include "server/live/supervisor.h"
+
+namespace driftless::console {
+
+// How other machines reach the console.
+struct Reach {
+  Address address;
+  std::string fingerprint;  // Of its certificate. Empty without TLS.
+};
+
+// The routes of docs/phone.md.
+class PhoneRoutes {
+ public:
+  // `supervisor` must outlive this. `reach` is known once the console listens.
+  PhoneRoutes(const std::filesystem::path& config_file, Supervisor& supervisor, std::shared_future<Reach> reach,
+              const LogSink& log);
+
+  // They must not be called once this is gone.
+  http::Routes routes();
+
+ private:
+  void RequireBrowser(int camera) const;
+  int CameraOfOperator(const http::Request& request) const;
+  int CameraOfSender(const http::Request& request) const;
+  http::Response Describe(int camera) const;
+  http::Response Pair(const http::Request& request);
+
+  Supervisor& supervisor_;
+  const std::shared_future<Reach> reach_;
+  const LogSink log_;
+  Pairings pairings_;
+  std::deque<PictureInlet> inlets_;  // By camera.
+};
+
+}  // namespace driftless::console
