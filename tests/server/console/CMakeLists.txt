@@ -5,3 +5,5 @@ target_compile_definitions(console_tests PRIVATE DRIFTLESS_PROGRAM="$<TARGET_FIL
   DRIFTLESS_METRICS_READER="${CMAKE_CURRENT_SOURCE_DIR}/read_metrics.py")
 target_compile_options(console_tests PRIVATE -O0)  # The program does the work.
 add_dependencies(console_tests driftless)
+
+driftless_add_tests(phone_tests SOURCES phone_test.cc LINK driftless_server_console_phone)

@@ -80,7 +80,7 @@ function Paired({ pairing }: { pairing: Pairing }) {
       </Notice>
       {untimely + bad_batches > 0 && (
         <small>
-          {untimely} pictures came too late, and {bad_batches} batches could not be read.
+          Pictures that came too late: {untimely}. Unreadable batches: {bad_batches}.
         </small>
       )}
     </>
