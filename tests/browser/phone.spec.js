@@ -156,7 +156,8 @@ test("it sends JPEG where the encoder fails, and recovers from a jump of its clo
     performance.now = () => now() + 60_000;
     const { requestVideoFrameCallback } = HTMLVideoElement.prototype;
     HTMLVideoElement.prototype.requestVideoFrameCallback = function (take) {
-      requestVideoFrameCallback.call(this, (at, { captureTime }) => take(at + 60_000, { captureTime: captureTime + 60_000 }));
+      const later = (at, { captureTime }) => take(at + 60_000, { captureTime: captureTime + 60_000 });
+      requestVideoFrameCallback.call(this, later);
     };
   });
   await expectFrames(server);

@@ -38,7 +38,7 @@ def parse_flags():
     parser.add_argument("--look-ahead", type=float, default=0)
     parser.add_argument("--smooth", type=float)
     parser.add_argument("--reprocess", action="store_true", help="record a take, and give what `process` makes of it")
-    parser.add_argument("--browser", metavar="WIDTHxHEIGHTxRATE", help="have Chromium film the first video, in this mode")
+    parser.add_argument("--browser", metavar="WIDTHxHEIGHTxRATE", help="Chromium films the first video, in this mode")
     parser.add_argument("--as", dest="protocol", default="driftless", help="the suit to imitate, of those with TCP")
     return parser.parse_args()
 

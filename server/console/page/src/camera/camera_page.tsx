@@ -58,16 +58,16 @@ function State({ uplink, filming, rate }: { uplink?: Uplink; filming?: Filming; 
   const trouble = filming.trouble || uplink.trouble;
   if (trouble) return <Notice tone="warning">{trouble}</Notice>;
   if (rate > 0) return <Notice tone="good">Sending. Keep this page open.</Notice>;
-  return <Notice tone="plain">{filming.size ? "Waiting for the server to use the pictures…" : "Opening the camera…"}</Notice>;
+  return <Notice tone="plain">{filming.size ? "The server uses no picture yet." : "Opening the camera…"}</Notice>;
 }
 
 function factsOf({ clock, dropped }: Uplink, { size, encoder, locks }: Filming, rate: number): Fact[] {
-  const stateOf = (control: string) => (locks ? (locks[control as keyof Locks] ? "Locked" : "Not locked") : "Adjusting…");
+  const stateOf = (control: keyof Locks) => (locks ? (locks[control] ? "Locked" : "Not locked") : "Adjusting…");
   return [
     ["Picture", size?.join(" × ") ?? "–", encoder?.codec],
     ["Rate", `${rate.toFixed(0)} a second`, `${dropped} dropped`],
     ["Clock", clock.count > 0 ? `±${clock.error.toFixed(1)} ms` : "–"],
-    ...Object.entries(CONTROLS).map(([control, title]): Fact => [title, stateOf(control)]),
+    ...Object.entries(CONTROLS).map(([control, title]): Fact => [title, stateOf(control as keyof Locks)]),
   ];
 }
 
@@ -77,7 +77,10 @@ export function CameraPage({ grant }: { grant: Grant }) {
   const [isWanted, setWanted] = useState(true);
   const uplink = useRunning((stop) => new Uplink(grant.credential, stop), []);
   const isOn = isWanted && uplink !== undefined && !uplink.isRevoked;
-  const filming = useRunning((stop) => (isOn ? new Filming(wishes, preview.current!, uplink, stop) : undefined), [isOn, wishes]);
+  const filming = useRunning(
+    (stop) => (isOn ? new Filming(wishes, preview.current!, uplink, stop) : undefined),
+    [isOn, wishes],
+  );
   const rate = useRate(uplink);
   const mayFallAsleep = useWakeLock(isOn);
   const devices = (filming?.devices ?? []).map(({ deviceId, label }): Choice => [deviceId, label]);
@@ -112,7 +115,12 @@ export function CameraPage({ grant }: { grant: Grant }) {
                 onValue={(device) => changeWishes({ device })}
                 choices={[["", "Rear, or default"], ...devices]}
               />
-              <SelectField label="Mode" value={wishes.mode} onValue={(mode) => changeWishes({ mode })} choices={MODES} />
+              <SelectField
+                label="Mode"
+                value={wishes.mode}
+                onValue={(mode) => changeWishes({ mode })}
+                choices={MODES}
+              />
             </div>
           </>
         )}

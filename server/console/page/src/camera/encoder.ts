@@ -78,7 +78,8 @@ export class Encoder {
     if (video.encoder.encodeQueueSize >= MOST_QUEUED) return false;
     const keyFrame = needsKey || capturedMs - this.#keyMs >= KEY_INTERVAL_MS;
     if (keyFrame) this.#keyMs = capturedMs;
-    const frame = new VideoFrame(isUpright(image) ? image : this.#draw(shot), { timestamp: Math.round(1000 * capturedMs) });
+    const timestamp = Math.round(1000 * capturedMs);
+    const frame = new VideoFrame(isUpright(image) ? image : this.#draw(shot), { timestamp });
     try {
       video.encoder.encode(frame, { keyFrame });
     } finally {

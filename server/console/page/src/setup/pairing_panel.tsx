@@ -6,7 +6,7 @@ import { request } from "../api/client";
 import type { Pairing } from "../api/setup";
 import { useAction } from "../hooks/use_action";
 import { useFetched } from "../hooks/use_fetched";
-import { Button, type Choice, SelectField } from "../widgets/controls";
+import { Button, SelectField } from "../widgets/controls";
 import { Failure, Notice } from "../widgets/notice";
 
 // A browser sends a fragment neither in a request nor as a Referer.
@@ -52,7 +52,7 @@ function Invitation({ pairing, code }: { pairing: Pairing; code: string }) {
           </Notice>
         )}
         {origin && origins.length > 1 && (
-          <SelectField label="Address" value={origin} onValue={choose} choices={origins.map((it): Choice => [it, it])} />
+          <SelectField label="Address" value={origin} onValue={choose} choices={origins.map((it) => [it, it])} />
         )}
         {isDirect && (
           <small>
