@@ -89,6 +89,8 @@ class TroubleFinder {
     const CameraStatus& camera = status_.vision.cameras[index];
     if (camera.feed.has_ended) {
       Warn("camera_ended", "camera", "The video has ended.", "Choose a camera, or let the video loop.");
+    } else if (!camera.feed.is_connected && config_.cameras[index].capture.source == kBrowserSource) {
+      Fail("camera_away", "camera", "No browser sends a picture.", "Open its page again, or pair one under Camera.");
     } else if (!camera.feed.is_connected && !camera.feed_trouble.empty()) {
       Fail("camera_away", "camera", "The camera gives no picture. " + camera.feed_trouble,
            "Check its cable and power. The server keeps trying.");
