@@ -41,6 +41,8 @@ async function probeFromBothOrigins({ page, context, server, footage, expectedEr
     recording: (await server.ask("GET", "/api/status")).recording.state,
   });
   try {
+    // Once there is a camera, the page would open on the next step.
+    await expect(page.getByRole("heading", { name: "Camera" })).toBeVisible();
     await server.ask("PATCH", "/api/config", { camera: { source: camera.url } });
     await expect(picture(page)).toHaveAttribute("aria-busy", "false");
     expectedErrors.push(new RegExp(new URL(server.url).host));

@@ -17,14 +17,17 @@ const HOST = "studio.test";
 const CUT = /ERR_INTERNET_DISCONNECTED|ERR_CONNECTION_|ERR_EMPTY_RESPONSE|ERR_NETWORK_CHANGED|status of 50[03]/;
 
 const test = base.extend({
-  launchOptions: [
-    async ({ launchOptions, scratch }, use) => {
+  browser: [
+    async ({ playwright, launchOptions, scratch }, use) => {
       const clip = join(scratch, "camera.y4m");
       const teal = Buffer.from(TEAL).toString("hex");
-      const scene = `color=0x${teal}:s=80x60[box];color=gray:s=320x180:r=15[wall];[wall][box]overlay=200*t:60`;
+      const sources = `color=0x${teal}:s=80x60[box];color=gray:s=320x180:r=15[wall]`;
+      const scene = `${sources};[wall][box]overlay=200*t:60,format=yuv420p`;
       await promisify(execFile)("ffmpeg", ["-v", "error", "-filter_complex", scene, "-t", "1", clip]);
       const rules = `--host-resolver-rules=MAP ${HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`;
-      await use(withCamera(launchOptions, clip, [rules]));
+      const browser = await playwright.chromium.launch(withCamera(launchOptions, clip, [rules]));
+      await use(browser);
+      await browser.close();
     },
     { scope: "worker" },
   ],
@@ -162,7 +165,7 @@ test("it sends JPEG where the encoder fails, and recovers from a jump of its clo
   });
   await expectFrames(server);
 
-  await expect(page.getByText("Not locked")).toHaveCount(3);
+  await expect(page.getByText("Not locked", { exact: true })).toHaveCount(3);
   await page.evaluate(() => Object.defineProperty(screen.orientation, "angle", { value: 180 }));
   await expect(page.getByText("The phone has been turned")).toBeVisible();
 });

@@ -66,7 +66,7 @@ function factsOf({ clock, dropped }: Uplink, { size, encoder, locks }: Filming, 
   return [
     ["Picture", size?.join(" × ") ?? "–", encoder?.codec],
     ["Rate", `${rate.toFixed(0)} a second`, `${dropped} dropped`],
-    ["Clock", clock.count > 0 ? `±${clock.error.toFixed(1)} ms` : "–"],
+    ["Clock", isFinite(clock.error) ? `±${clock.error.toFixed(1)} ms` : "–"],
     ...Object.entries(CONTROLS).map(([control, title]): Fact => [title, stateOf(control as keyof Locks)]),
   ];
 }

@@ -17,10 +17,6 @@ export class ClockOffset {
   offset = NaN;
   error = Infinity;
 
-  get count() {
-    return this.#readings.length;
-  }
-
   add(askedAt: number, answer: number, answeredAt: number) {
     const fresh = { at: answeredAt, offset: answer - (askedAt + answeredAt) / 2, error: (answeredAt - askedAt) / 2 };
     const errorOf = ({ at, error }: Reading) => error + MOST_DRIFT * (answeredAt - at);

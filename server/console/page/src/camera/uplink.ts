@@ -71,12 +71,12 @@ export class Uplink {
 
   // These small requests also show when the network is back.
   async #followClock() {
-    while (!this.stop.aborted && !this.isRevoked) {
+    for (let readings = 0; !this.stop.aborted && !this.isRevoked; ) {
       try {
         const askedAt = performance.now();
         const { time_us } = await this.#ask<{ time_us: number }>("GET", "clock");
         this.clock.add(askedAt, time_us / 1000, performance.now());
-        if (this.clock.count < FIRST_READINGS) continue;
+        if (++readings < FIRST_READINGS) continue;
         if (!this.isRevoked) this.trouble = "";
       } catch (error) {
         this.#fail(error);

@@ -76,7 +76,7 @@ function Paired({ pairing }: { pairing: Pairing }) {
   return (
     <>
       <Notice tone={is_sending ? "good" : "warning"}>
-        {is_sending ? "A paired browser is sending." : "A browser is paired, but sends nothing. Open its page again."}
+        {is_sending ? "A paired browser is sending." : "The paired browser is silent. Open its page, or pair again."}
       </Notice>
       {untimely + bad_batches > 0 && (
         <small>
