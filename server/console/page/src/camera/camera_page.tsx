@@ -65,7 +65,7 @@ function factsOf({ clock, dropped }: Uplink, { size, encoder, locks }: Filming, 
   const stateOf = (control: keyof Locks) => (locks ? (locks[control] ? "Locked" : "Not locked") : "Adjusting…");
   return [
     ["Picture", size?.join(" × ") ?? "–", encoder?.codec],
-    ["Rate", `${rate.toFixed(0)} a second`, `${dropped} dropped`],
+    ["Frames/s", rate.toFixed(0), `${dropped} dropped`],
     ["Clock", isFinite(clock.error) ? `±${clock.error.toFixed(1)} ms` : "–"],
     ...Object.entries(CONTROLS).map(([control, title]): Fact => [title, stateOf(control as keyof Locks)]),
   ];
