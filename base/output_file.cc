@@ -56,7 +56,7 @@ fs::path ChooseTemporaryPath(const fs::path& path, const std::optional<fs::path>
 
 // Returns errno, or 0.
 int WriteThroughStream(const fs::path& path, const std::function<void(std::ostream&)>& write,
-                       std::ios::openmode mode = {}) {
+                       std::ios::openmode mode = std::ios::trunc) {
   errno = 0;
   std::ofstream file(path, std::ios::binary | mode);
   if (file) write(file);

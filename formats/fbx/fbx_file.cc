@@ -20,6 +20,7 @@ constexpr std::string_view kFbxMagicWords = kFbxMagic.substr(0, 11);
 FbxRecords ReadFbxRecords(const std::string& bytes, FbxBudget& budget) {
   if (bytes.empty()) throw InputError("it is empty");
   if (kFbxMagic.starts_with(std::string_view(bytes).substr(0, kFbxMagic.size()))) return ReadBinaryFbx(bytes, budget);
+  if (bytes.starts_with(kFbxMagicWords)) FailAsDamagedFbx("it is binary, but was saved or sent as text");
   if (StartsAsTextFbx(bytes)) return ReadTextFbx(bytes, budget);
   throw InputError("it is not an FBX file");
 }
