@@ -79,9 +79,8 @@ struct ConsoleConfig {
   std::vector<std::string> hosts;  // Further names by which browsers reach it.
   // Unless a proxy has it, other machines must use TLS.
   bool has_tls = true;
-  // The user's own, or else they are made on first use.
+  // The user's own. If empty, the console makes them on first use.
   std::filesystem::path certificate, private_key;
-  bool is_certificate_named = false;
 };
 
 // Paths are absolute.

@@ -21,6 +21,7 @@
 #include "motion/rig/rigged_clip.h"
 #include "motion/skeleton.h"
 #include "tests/bench/console_load.h"
+#include "tests/bench/phone_load.h"
 #include "tests/support/ports.h"
 #include "tests/support/raw_socket.h"
 #include "tests/support/running_program.h"
@@ -204,22 +205,30 @@ void Run(const Scenario& scenario, const std::filesystem::path& take) {
   const bool records = !scenario.recorded_video.empty();
   // The timed output is the last to be served.
   std::string config = fmt::format(
-      "[camera]\nsource = '{5}'\nloop = true\ncalibration = '{0}/camera.yml'\nbackground = "
+      "[camera]\n{5}\ncalibration = '{0}/camera.yml'\nbackground = "
       "'{0}/background.mp4'\n"
       "[[suit]]\nprotocol = '{1}'\nlisten = {2}\n[[output]]\nprotocol = 'driftless'\nlisten = {3}\n"
       "[[output]]\nprotocol = 'driftless'\nsend_to = {4}\n",
       std::filesystem::absolute(take).string(), scenario.protocol, suit_address.port, client_address.port,
-      receiver.port(), absolute(records ? scenario.recorded_video : take / "video.mp4").string());
+      receiver.port(),
+      scenario.is_studio ? "source = 'browser'"
+                         : fmt::format("source = '{}'\nloop = true",
+                                       absolute(records ? scenario.recorded_video : take / "video.mp4").string()));
   StudioLoad studio;
-  if (scenario.is_studio) config += studio.Tables();
+  std::optional<PhoneLoad> phone;
+  if (scenario.is_studio) {
+    config += studio.Tables() + PhoneLoad::kConsoleTable;
+    phone.emplace(take / "video.mp4", folder.path());
+  }
   std::vector<std::string> command = {DRIFTLESS_PROGRAM, "serve",
                                       "--config",        folder.Write("bench.toml", config),
                                       "--console",       std::to_string(console_port)};
   if (records) command.insert(command.end(), {"--record", folder / "bench.mcap"});
   RunningProgram server(command);
-  if (!server.WaitFor("has opened") || !server.WaitFor("Running")) throw std::runtime_error(server.err());
+  if ((!phone && !server.WaitFor("has opened")) || !server.WaitFor("Running")) throw std::runtime_error(server.err());
   const ServerTime start = ServerClock::now();
   const WallClock::time_point wall_start = WallClock::now();
+  if (phone) phone->Film(console_port, start);
   ConsoleLoad console(console_port);
   std::vector<CountingClient> clients;
   clients.reserve(scenario.clients);

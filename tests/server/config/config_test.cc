@@ -101,7 +101,7 @@ TEST_F(ConfigTest, ReadsTriggersAndKeepsTheirKeysSecret) {
 TEST_F(ConfigTest, NothingIsRequired) {
   const ServerConfig config = ParseConfig("", scratch_ / "absent.toml");
   EXPECT_TRUE(config.suits.empty());
-  EXPECT_THAT(config.console, FieldsAre(true, Address{"127.0.0.1", 8470}, false, "", testing::IsEmpty()));
+  EXPECT_THAT(config.console, FieldsAre(true, Address{"127.0.0.1", 8470}, false, "", testing::IsEmpty(), true, "", ""));
   EXPECT_THAT(Read("camera.source = 'a.mp4'").cameras.at(0),
               FieldsAre(testing::_, scratch_ / "camera.yml", false, testing::_, 0, "camera"));
   // The console then takes another port.
@@ -119,7 +119,13 @@ TEST_F(ConfigTest, ReadsNewNamesByTheStreamsExactOnes) {
 
 TEST_F(ConfigTest, ReadsTheConsoleAndKeepsItsTokenSecret) {
   const ServerConfig config = Read("[console]\nenabled = false\ntoken = 'secret-0123456789'\nhosts = ['a.lan']");
-  EXPECT_THAT(config.console, FieldsAre(false, testing::_, false, "secret-0123456789", ElementsAre("a.lan")));
+  EXPECT_THAT(config.console,
+              FieldsAre(false, testing::_, false, "secret-0123456789", ElementsAre("a.lan"), true, "", ""));
+  EXPECT_EQ(Read("console.certificate = 'both.pem'").console.private_key, scratch_ / "both.pem");
+  EXPECT_FALSE(Read("console.tls = false").console.has_tls);
+  ExpectRefusals("[console]\n",
+                 {{"private_key = 'a.pem'", "console.certificate is missing"},
+                  {"certificate = 'a.pem'\ntls = false", "2: console.certificate is given, but tls is false"}});
   EXPECT_THAT(config.public_text, testing::AllOf(HasSubstr("a.lan"), testing::Not(HasSubstr("secret"))));
   ExpectRefusals("[console]\n", {{"hosts = 'a.lan'", "2: console.hosts is text; write a list"},
                                  {"hosts = [1]", "2: console.hosts has a number"},

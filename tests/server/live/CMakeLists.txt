@@ -1,5 +1,5 @@
 driftless_add_tests(live_tests
-  SOURCES live_actor_test.cc overload_test.cc streaming_test.cc studio.cc suit_clock_test.cc triggers_test.cc
+  SOURCES live_actor_test.cc overload_test.cc rate_limit_test.cc streaming_test.cc studio.cc suit_clock_test.cc triggers_test.cc
     watched_stage_test.cc
   LINK driftless_server_live driftless_mjpeg_server driftless_raw_socket driftless_sample_rigs driftless_test_stage)
 
