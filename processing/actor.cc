@@ -76,7 +76,8 @@ SolvedActor Actor::Finish(const ProcessOptions& shared) {
           std::move(solution->sightings),
           solution->cameras,
           std::move(extras.face),
-          std::move(extras.time_codes)};
+          std::move(extras.time_codes),
+          std::move(extras.props)};
 }
 
 SolvedActor Actor::FinishUnplaced(const std::string& why) const {
@@ -91,6 +92,7 @@ SolvedActor Actor::FinishUnplaced(const std::string& why) const {
   std::ranges::copy(extras.warnings, std::back_inserter(solved.findings));
   solved.face = extras.face;
   solved.time_codes = extras.time_codes;
+  solved.props = extras.props;
   PosedBody posed;
   for (const Contacts& contacts : FindContacts(suit.clip, suit)) {
     performance.PoseAt(performance.TimeOfSample(solved.path.size()), posed);

@@ -30,9 +30,11 @@ ActorInput ReadBvhInput(const ActorOptions& options, bool causal) {
     throw InputError(
         fmt::format("{} has a skeleton but no motion; export the recorded frames too.", options.suit.string()));
   }
+  RecordedExtras extras{.props = TakePropJoints(suit)};
   const std::optional<double> written_frame_time_s = UnroundFrameTime(suit.clip);
   if (causal) MeasureFromFirstSecond(options, suit);
-  return {options, options.suit.filename(), std::nullopt, std::move(suit), std::nullopt, written_frame_time_s};
+  return {options,      options.suit.filename(), std::nullopt, std::move(suit),
+          std::nullopt, written_frame_time_s,    {},           std::move(extras)};
 }
 
 ActorInput ReadRecordedInput(ActorOptions options, const ProcessOptions& shared, const TakeReader& take,

@@ -9,6 +9,8 @@
 #include "base/error.h"
 #include "base/numeric.h"
 #include "motion/in_between.h"
+#include "motion/rig/held_pose.h"
+#include "motion/rig/joint_matcher.h"
 #include "motion/skeleton.h"
 #include "processing/recorded_tracks.h"
 #include "tracking/body/root_leap.h"
@@ -23,10 +25,23 @@ constexpr double kClockWanderS = 0.02;
 constexpr double kMostFramesPerSample = 20, kFramesAlwaysAllowed = 100000;
 
 struct SampleSurvey {
-  std::vector<double> server_s, suit_s;  // Each sample's time on both clocks.
-  SharedRig rig;
+  std::vector<double> server_s, suit_s;           // Each sample's time on both clocks.
+  SharedRig rig;                                  // It begins with the last sample's joints.
   std::vector<Eigen::AlignedBox3d> translations;  // Of each joint, on that rig.
 };
+
+void AdoptRig(const SharedRig& newest, SampleSurvey& survey) {
+  const SharedRig whole = survey.rig ? WithJointsOf(newest, *survey.rig) : newest;
+  std::vector<Eigen::AlignedBox3d> translations(whole->skeleton.joints.size());
+  if (survey.rig) {
+    const std::vector<int> old_of = MatchJoints(*survey.rig, whole->skeleton, whole->humanoid);
+    for (std::size_t joint = 0; joint < old_of.size(); ++joint) {
+      if (old_of[joint] >= 0) translations[joint] = survey.translations[old_of[joint]];
+    }
+  }
+  survey.rig = whole;
+  survey.translations = std::move(translations);
+}
 
 std::optional<SuitRecord> NextOf(const TakeCursor<SuitRecord>& records, int actor) {
   std::optional<SuitRecord> record;
@@ -38,6 +53,7 @@ std::optional<SuitRecord> NextOf(const TakeCursor<SuitRecord>& records, int acto
 
 SampleSurvey SurveySamples(const TakeCursor<SuitRecord>& records, int actor) {
   SampleSurvey survey;
+  SharedRig last_rig;
   while (const std::optional<SuitRecord> record = NextOf(records, actor)) {
     const double time_s = ToSeconds(record->time.time_since_epoch());
     const bool is_first = survey.suit_s.empty();
@@ -46,10 +62,9 @@ SampleSurvey SurveySamples(const TakeCursor<SuitRecord>& records, int actor) {
     survey.suit_s.push_back(is_first ? 0 : survey.suit_s.back() + (step_holds ? record->step_s : waited_s));
     survey.server_s.push_back(time_s);
     const Pose& pose = record->actor.pose;
-    survey.translations.resize(pose.size());
+    if (std::exchange(last_rig, record->actor.rig) != record->actor.rig) AdoptRig(last_rig, survey);
     for (std::size_t joint = 0; joint < pose.size(); ++joint)
       survey.translations[joint].extend(pose[joint].translation);
-    survey.rig = record->actor.rig;
   }
   return survey;
 }
@@ -88,10 +103,11 @@ Skeleton ClipSkeleton(const SampleSurvey& survey) {
   return skeleton;
 }
 
-// The poses in turn, with a root that goes on from where it was.
+// The poses in turn, on one rig, with a root that goes on from where it was.
 class SteadyPoses {
  public:
-  SteadyPoses(const TakeCursor<SuitRecord>& records, int actor) : records_(records), actor_(actor) {}
+  SteadyPoses(const TakeCursor<SuitRecord>& records, int actor, const SharedRig& rig)
+      : records_(records), actor_(actor), held_(rig) {}
 
   ActorPose Next() {
     SuitRecord record = NextOf(records_, actor_).value();
@@ -100,12 +116,17 @@ class SteadyPoses {
       shift_ += (*last_root_ - root).cwiseProduct(Eigen::Vector3d(1, 0, 1));
     last_root_ = root;
     root += shift_;
+    for (Prop& prop : record.actor.props) prop.world_from_prop.translation += shift_;
+    held_.Take(record.actor.rig, record.actor.pose);
+    record.actor.rig = held_.rig();
+    record.actor.pose = held_.pose();
     return std::move(record.actor);
   }
 
  private:
   const TakeCursor<SuitRecord>& records_;
   int actor_;
+  HeldPose held_;
   std::optional<Eigen::Vector3d> last_root_;
   Eigen::Vector3d shift_ = Eigen::Vector3d::Zero();
 };
@@ -126,16 +147,18 @@ RecordedSuit ResampleSuit(const TakeCursor<SuitRecord>& first_reading, const Tak
   RecordedSuit recorded{AsRecording(*survey.rig), start};
   Clip& clip = recorded.suit.clip = Clip::OfFrames(ClipSkeleton(survey), frame_time_s, static_cast<int>(frames));
 
-  SteadyPoses poses(second_reading, actor);
+  SteadyPoses poses(second_reading, actor, survey.rig);
   std::size_t read = 0;
   FaceResampler face(frame_time_s, clip.frame_count());
   TimeCodeResampler time_codes(frame_time_s, clip.frame_count());
+  PropResampler props(frame_time_s, clip.frame_count());
   const auto next_sample = [&] {
     if (read == times_s.size()) return KeyPose();
     const double time_s = times_s[read++];
     ActorPose sample = poses.Next();
     face.Add(time_s, sample.face);
     time_codes.Add(time_s, sample.time_code);
+    props.Add(time_s, sample);
     return KeyPose{time_s, std::move(sample.pose)};
   };
   const auto if_near = [](const KeyPose& neighbour, const KeyPose& end) {
@@ -158,7 +181,9 @@ RecordedSuit ResampleSuit(const TakeCursor<SuitRecord>& first_reading, const Tak
     }
     clip.SetPose(frame, pose);
   }
-  recorded.extras = {face.Finish(), time_codes.Finish()};
+  recorded.extras = {face.Finish(), time_codes.Finish(), props.Finish(*survey.rig, recorded.suit)};
+  if (props.lacks_props())
+    recorded.extras.warnings.emplace_back("Warning", fmt::format("only the first {} props are kept.", kMostActorProps));
   if (face.lacks_shapes()) {
     recorded.extras.warnings.emplace_back(
         "Warning", fmt::format("only the face's first {} blend shapes are kept.", kMostFaceTracks));

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "motion/rig/rigged_clip.h"
+
 namespace driftless {
 
 double ShareOfGap(double since_s, double gap_s, double frame_time_s) {
@@ -50,6 +52,44 @@ std::vector<FaceTrack> FaceResampler::Finish() {
   for (std::size_t shape = 0; shape < tracks_.size(); ++shape) {
     std::vector<float>& weights = tracks_[shape].weights;
     std::fill(weights.begin() + next_frame_, weights.end(), last_weights_[shape]);
+  }
+  return std::move(tracks_);
+}
+
+void PropResampler::Add(double time_s, const ActorPose& sample) {
+  for (const Prop& prop : sample.props) {
+    const std::size_t index = std::ranges::find(tracks_, prop.name, &PropTrack::name) - tracks_.begin();
+    if (index == kMostActorProps) {
+      lacks_props_ = true;
+      continue;
+    }
+    Last now{time_s, GripOf(*sample.rig, sample.pose, prop.world_from_prop)};
+    if (index == tracks_.size()) {
+      tracks_.push_back({prop.name});
+      last_.push_back({0, now.grip});
+    }
+    std::vector<Grip>& grips = tracks_[index].grips;
+    Last& last = last_[index];
+    for (auto frame = static_cast<int>(grips.size()); frame < frame_count_ && frame * frame_time_s_ <= time_s;
+         ++frame) {
+      const double share = ShareOfGap(frame * frame_time_s_ - last.time_s, time_s - last.time_s, frame_time_s_);
+      grips.push_back(BlendGrips(last.grip, now.grip, share));
+    }
+    last = std::move(now);
+  }
+}
+
+std::vector<PropTrack> PropResampler::Finish(const Rig& rig, const SuitRecording& suit) {
+  if (tracks_.empty()) return {};
+  for (std::size_t prop = 0; prop < tracks_.size(); ++prop) tracks_[prop].grips.resize(frame_count_, last_[prop].grip);
+  // A clip's rig straightens arms that a stream's may let hang a little.
+  const RiggedClip rigged(suit);
+  Pose as_streamed, pose;
+  for (int frame = 0; frame < frame_count_; ++frame) {
+    suit.clip.GetPose(frame, as_streamed);
+    rigged.GetPose(frame, pose);
+    for (PropTrack& track : tracks_)
+      track.grips[frame] = GripOf(*rigged.rig(), pose, PlaceGrip(rig, as_streamed, track.grips[frame]));
   }
   return std::move(tracks_);
 }

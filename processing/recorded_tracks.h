@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "motion/face_track.h"
-#include "motion/rig/actor_pose.h"
+#include "motion/rig/prop_tracks.h"
 
 namespace driftless {
 
@@ -39,6 +39,30 @@ class FaceResampler {
   std::optional<double> last_time_s_;
   std::vector<float> last_weights_;
   bool lacks_shapes_ = false;
+};
+
+// A prop keeps its last grip while it is missing, and has its first one before it comes.
+class PropResampler {
+ public:
+  PropResampler(double frame_time_s, int frame_count) : frame_time_s_(frame_time_s), frame_count_(frame_count) {}
+
+  void Add(double time_s, const ActorPose& sample);
+  // In the order in which they first came, and kMostActorProps at the most. The samples were on the axes of `rig`,
+  // and have become `suit`.
+  std::vector<PropTrack> Finish(const Rig& rig, const SuitRecording& suit);
+  bool lacks_props() const { return lacks_props_; }
+
+ private:
+  struct Last {
+    double time_s = 0;
+    Grip grip;
+  };
+
+  double frame_time_s_;
+  int frame_count_;
+  std::vector<PropTrack> tracks_;
+  std::vector<Last> last_;  // For each.
+  bool lacks_props_ = false;
 };
 
 // A frame has its sample's label, even if that jumps. One without counts on from the last, or back from the first.

@@ -37,6 +37,16 @@ class Notes {
 // A label is not worth a pose, so one that no clock could show is only left out, with a note.
 std::optional<TimeCode> CheckedTimeCode(const TimeCode& time_code, Notes& notes, Decoded& decoded);
 
+// Nor is a prop. `add` throws InputError if it cannot add one.
+template <typename Function>
+void TryProp(Notes& notes, Decoded& decoded, Function&& add) {
+  try {
+    add();
+  } catch (const InputError& refusal) {
+    notes.Say(std::string("A prop is left out, as ") + refusal.what() + ".", decoded);
+  }
+}
+
 // The inverse of ComputeWorldPoses, in place.
 void MakeParentRelative(const Skeleton& skeleton, Pose& world_from_joint);
 

@@ -234,6 +234,7 @@ class Encoder : public PoseEncoder {
     std::vector<std::string> dropped = mappers_.DroppedJoints(actor);
     if (actor.time_code && !HasRoomForTimeCode(actor)) dropped.emplace_back("the time code");
     if (!actor.face.empty()) dropped.emplace_back("the face");
+    if (!actor.props.empty()) dropped.emplace_back("the props");
     return dropped;
   }
 

@@ -35,6 +35,7 @@ class Encoder : public PoseEncoder {
     if (!has_displacement_) dropped.emplace_back("the bone lengths");
     if (actor.time_code) dropped.emplace_back("the time code");
     if (!actor.face.empty()) dropped.emplace_back("the face");
+    if (!actor.props.empty()) dropped.emplace_back("the props");
     return dropped;
   }
 

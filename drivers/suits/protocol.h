@@ -31,6 +31,7 @@ struct CodecOptions {
   Transport transport = Transport::kUdp;
   std::map<std::string, std::string, std::less<>> settings;  // Those that were given, with valid choices.
   std::optional<double> height_m;                            // Of the actor, for a stream without true bone lengths.
+  bool joins = false;  // Only the face and the fingers are wanted, so a pose needs no body, nor even a rig.
 
   bool Is(std::string_view key, std::string_view choice) const {
     const auto found = settings.find(key);

@@ -111,6 +111,18 @@ Pose ReadBody(const Json& body, const Layout& layout) {
   return pose;
 }
 
+// Turns the fingers of `pose`. What Studio sends for the other joints of gloves alone is not read.
+void ReadGloves(const Json& body, const Layout& layout, const std::array<bool, 2>& gloves, Pose& pose) {
+  const auto rotation_of = [&](int joint) {
+    const std::string_view key = layout.skeleton.joints[joint].name;
+    return Mirrored({ReadJoint(Member(body, key), key).rotation * layout.rest[joint].conjugate()}).rotation;
+  };
+  for (const int side : {0, 1}) {
+    for (int joint = layout.hands[side] + 1; gloves[side] && joint <= layout.hands[side] + kGloveJoints; ++joint)
+      pose[joint].rotation = rotation_of(layout.skeleton.joints[joint].parent).conjugate() * rotation_of(joint);
+  }
+}
+
 std::vector<BlendShape> ReadFace(const Json& actor) {
   std::vector<BlendShape> face;
   const Json& shapes = Member(actor, "face");
@@ -123,6 +135,8 @@ std::vector<BlendShape> ReadFace(const Json& actor) {
 
 class Decoder : public PoseDecoder {
  public:
+  explicit Decoder(const CodecOptions& options) : joins_(options.joins) {}
+
   void Decode(std::string_view bytes, Decoded& decoded) override {
     CatchFault(decoded, [&] {
       CheckMessageSize(bytes.size());
@@ -138,6 +152,7 @@ class Decoder : public PoseDecoder {
       SenderStamp stamp;
       if (time_s.is_number() && std::abs(time_s.get<double>()) < kLatestS)
         stamp = {SenderStamp::Unit::kSeconds, time_s.get<double>()};
+      const std::size_t first = decoded.poses.size();
       std::vector<std::string> names;
       for (const Json& actor : actors) {
         const Json& name = Member(actor, "name");
@@ -145,6 +160,7 @@ class Decoder : public PoseDecoder {
         const Key key{names.back(), std::ranges::count(names, names.back())};
         CatchFault(decoded, [&] { TakeActor(actor, key, stamp, decoded); });
       }
+      if (!joins_) owners_.Give(ReadProps(Member(document, "scene"), decoded), std::span(decoded.poses).subspan(first));
     });
   }
 
@@ -158,18 +174,37 @@ class Decoder : public PoseDecoder {
     std::optional<RigKeeper> keeper;
   };
 
+  std::vector<Prop> ReadProps(const Json& scene, Decoded& decoded) {
+    std::vector<Prop> props;
+    const Json& list = Member(scene, "props");
+    // One more than the limit draws the note.
+    for (std::size_t index = 0; list.is_array() && index < std::min(list.size(), kMostActorProps + 1); ++index) {
+      const Json& given = Member(list[index], "name");
+      const std::string name = given.is_string() ? CheckedName(given.get<std::string_view>()) : "";
+      TryProp(notes_, decoded, [&] { AddProp(name, Mirrored(ReadJoint(list[index], Quote(name))), props); });
+    }
+    return props;
+  }
+
   void TakeActor(const Json& json, const Key& key, const SenderStamp& stamp, Decoded& decoded) {
     const Json &meta = Member(json, "meta"), &body = Member(json, "body");
-    if (!FlagOr(Member(meta, "hasBody"), true) || !body.is_object()) {
-      notes_.Say(fmt::format("Rokoko Studio sends no body for {}, so this actor is passed over.", Quote(key.first)),
+    if (!joins_ && (!FlagOr(Member(meta, "hasBody"), true) || !body.is_object())) {
+      notes_.Say(fmt::format("Rokoko Studio sends no body for {}, so this actor is passed over; to give their face or "
+                             "gloves to another, stream to a [[suit]] that has joins = \"NAME\".",
+                             Quote(key.first)),
                  decoded);
       return;
     }
     // The fingers' keys are there even without gloves.
     const bool has_gloves = FlagOr(Member(meta, "hasGloves"), false);
-    const Layout& layout =
-        LayoutWith(FlagOr(Member(meta, "hasLeftGlove"), has_gloves), FlagOr(Member(meta, "hasRightGlove"), has_gloves));
-    ActorPose actor{.name = key.first, .pose = ReadBody(body, layout), .stamp = stamp, .face = ReadFace(json)};
+    const std::array gloves = {body.is_object() && FlagOr(Member(meta, "hasLeftGlove"), has_gloves),
+                               body.is_object() && FlagOr(Member(meta, "hasRightGlove"), has_gloves)};
+    const Layout& layout = LayoutWith(gloves[0], gloves[1]);
+    ActorPose actor{.name = key.first,
+                    .pose = joins_ ? ZeroPose(layout.skeleton) : ReadBody(body, layout),
+                    .stamp = stamp,
+                    .face = ReadFace(json)};
+    if (joins_) ReadGloves(body, layout, gloves, actor.pose);
 
     Actor& state = actors_[key];
     if (state.layout == nullptr) state.id = static_cast<int>(actor_count_++);
@@ -180,9 +215,11 @@ class Decoder : public PoseDecoder {
     decoded.poses.push_back(std::move(actor));
   }
 
+  bool joins_;
   Unpacker unpacker_;
   ActorMap<Key, Actor> actors_;
   unsigned actor_count_ = 0;
+  PropOwners owners_;
   Notes notes_;
 };
 

@@ -3,6 +3,7 @@
 // What the decoder and the encoder of Rokoko Studio's JSON v3 share.
 
 #include <array>
+#include <map>
 
 #include "drivers/suits/layout.h"
 #include "drivers/suits/protocol.h"
@@ -20,6 +21,17 @@ struct Layout {
 inline constexpr int kGloveJoints = 15;
 
 const Layout& LayoutWith(bool has_left_glove, bool has_right_glove);
+
+// The scene's props are nobody's. Each goes to the actor with the nearest hand, and stays theirs until it has left
+// their hands for another's.
+class PropOwners {
+ public:
+  // Of one message.
+  void Give(std::vector<Prop> props, std::span<ActorPose> actors);
+
+ private:
+  std::map<std::string, int> owners_;  // The actors' ids, by the props' names.
+};
 
 std::unique_ptr<PoseEncoder> MakeEncoder(const CodecOptions& options);
 

@@ -12,11 +12,24 @@ namespace {
 
 std::string JsonString(const std::string& text) { return nlohmann::json(CheckedName(text)).dump(); }
 
-std::string JointField(std::string_view key, const Rigid3d& sent) {
+std::string PlaceFields(const Rigid3d& sent) {
   const auto& [q, p] = sent;
-  return fmt::format(R"("{}":{{"position":{{"x":{:.5f},"y":{:.5f},"z":{:.5f}}},)"
-                     R"("rotation":{{"x":{:.5f},"y":{:.5f},"z":{:.5f},"w":{:.5f}}}}})",
-                     key, p.x(), p.y(), p.z(), q.x(), q.y(), q.z(), q.w());
+  return fmt::format(R"("position":{{"x":{:.5f},"y":{:.5f},"z":{:.5f}}},)"
+                     R"("rotation":{{"x":{:.5f},"y":{:.5f},"z":{:.5f},"w":{:.5f}}})",
+                     p.x(), p.y(), p.z(), q.x(), q.y(), q.z(), q.w());
+}
+
+std::string JointField(std::string_view key, const Rigid3d& sent) {
+  return fmt::format(R"("{}":{{{}}})", key, PlaceFields(sent));
+}
+
+std::string PropObjects(const std::vector<Prop>& props) {
+  std::string objects;
+  for (const auto& [name, world_from_prop] : props) {
+    objects += fmt::format(R"({}{{"name":{},"color":[128,128,128],"type":0,{}}})", objects.empty() ? "" : ",",
+                           JsonString(name), PlaceFields(Mirrored(world_from_prop)));
+  }
+  return objects;
 }
 
 // The key of the end site that the stream sends as a joint, or none.
@@ -45,10 +58,10 @@ class Encoder : public PoseEncoder {
     const std::string text = fmt::format(
         R"({{"version":{},"fps":{:.1f},"scene":{{"timestamp":{:.6f},"actors":[{{"name":{},"color":[128,128,128],)"
         R"("meta":{{"hasGloves":{},"hasLeftGlove":{},"hasRightGlove":{},"hasBody":true,"hasFace":{}}},)"
-        R"("dimensions":{{"totalHeight":{:.5f},"hipHeight":{:.5f}}},"body":{{{}}}{}}}],"props":[]}}}})",
+        R"("dimensions":{{"totalHeight":{:.5f},"hipHeight":{:.5f}}},"body":{{{}}}{}}}],"props":[{}]}}}})",
         kVersion, Rate(actor), actor.stamp.value, JsonString(name), left || right, left, right, !actor.face.empty(),
         actor.rig->height_m, actor.rig->skeleton.joints[0].offset.y(), fmt::join(JointFields(mapper), ","),
-        FaceField(actor));
+        FaceField(actor), PropObjects(actor.props));
     messages.push_back(compresses_ ? Compress(text) : text);
   }
 

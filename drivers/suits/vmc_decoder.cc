@@ -170,7 +170,7 @@ constexpr int kPosesToMissTime = 10;
 // Nothing marks the end of a pose. It ends with a datagram that holds the time, before a bone repeats, or at a silence.
 class Decoder : public PoseDecoder {
  public:
-  explicit Decoder(const CodecOptions& options) : height_m_(options.height_m) {}
+  explicit Decoder(const CodecOptions& options) : height_m_(options.height_m), joins_(options.joins) {}
 
   void Decode(std::string_view bytes, Decoded& decoded) override {
     constexpr std::size_t kMostPoses = 8;
@@ -234,6 +234,12 @@ class Decoder : public PoseDecoder {
       face_.Set(name, message.Float());
     } else if (message.address() == kApplyAddress) {
       face_.Apply();
+      if (joins_ && fresh_.none()) {
+        ++pose_count_;
+        decoded.poses.push_back({.face = face_.applied()});
+      } else if (fresh_.none() && seen_.none() && ++bodiless_faces_ == kPosesToMissTime) {
+        notes_.Say("The stream has a face and no body; to give it to an actor, set joins in its [[suit]].", decoded);
+      }
     }
   }
 
@@ -282,6 +288,8 @@ class Decoder : public PoseDecoder {
   }
 
   std::optional<double> height_m_;
+  bool joins_;
+  long bodiless_faces_ = 0;
   std::vector<std::string_view> messages_;  // Of the datagram being read.
   Notes notes_;
 

@@ -16,6 +16,7 @@ namespace xsens {
 inline constexpr std::string_view kMagic = "MXTP";
 inline constexpr std::size_t kHeaderBytes = 24;
 inline constexpr int kBodySegments = 23;
+inline constexpr int kMostProps = 4;
 inline constexpr int kFingerSegments = 40;
 inline constexpr std::uint8_t kLastPart = 0x80;
 

@@ -14,7 +14,6 @@
 namespace driftless::xsens {
 namespace {
 
-constexpr int kMostProps = 4;
 constexpr int kMostItems = kBodySegments + kMostProps + kFingerSegments;
 constexpr std::int64_t kMsPerDay = 86'400'000;
 
@@ -57,10 +56,16 @@ Rigid3d ReadSegment(std::string_view type, BigEndianReader& reader) {
 }
 
 // The body comes first, then the props, then the fingers. The ids of the last two overlap, so only their places count.
+// An old header has no counts, but the number of segments tells them.
+int CountProps(std::size_t segments) {
+  return static_cast<int>(segments) - kBodySegments -
+         (segments >= kBodySegments + kFingerSegments ? kFingerSegments : 0);
+}
+
 Pose ReadPose(const Header& header, std::string_view payload) {
   const int items = payload.size() / ItemBytes(header.type);
   const bool has_fingers = items >= kBodySegments + kFingerSegments;
-  const int props = items - kBodySegments - (has_fingers ? kFingerSegments : 0);
+  const int props = CountProps(items);
   if (props > kMostProps || (header.body_segments != 0 && header.body_segments != kBodySegments)) {
     throw InputError(fmt::format("a pose's {} segments are not a body with props and fingers", items));
   }
@@ -78,16 +83,26 @@ Pose ReadPose(const Header& header, std::string_view payload) {
   return pose;
 }
 
-// The body's origins in the T-pose. Empty for the datagrams that hold only points, and for tracked objects.
-std::vector<Eigen::Vector3d> ReadOrigins(std::string_view payload) {
+struct Scale {
+  std::vector<Eigen::Vector3d> origins;  // The body's, in the T-pose.
+  std::vector<std::string> prop_names;
+};
+
+// Empty for the datagrams that hold only points, and for tracked objects.
+Scale ReadScale(std::string_view payload) {
   BigEndianReader reader(payload);
-  if (reader.Read<std::uint32_t>() < kBodySegments) return {};
-  std::vector<Eigen::Vector3d> origins;
+  const auto segments = reader.Read<std::uint32_t>();
+  if (segments < kBodySegments) return {};
+  Scale scale;
   for (const Joint& joint : Layout(false).joints) {
     if (ReadString(reader) != joint.name) return {};
-    origins.push_back(CheckedPosition(FromZUp(ReadVector(reader))));
+    scale.origins.push_back(CheckedPosition(FromZUp(ReadVector(reader))));
   }
-  return origins;
+  for (int prop = 0; segments <= kMostItems && prop < std::min(CountProps(segments), kMostProps); ++prop) {
+    scale.prop_names.push_back(CheckedName(ReadString(reader)));
+    ReadVector(reader);
+  }
+  return scale;
 }
 
 std::string ReadName(std::string_view payload) {
@@ -148,9 +163,11 @@ class Character {
     if (header.type == kMetadata) {
       Rename(ReadName(payload));
     } else if (header.type == kScale) {
-      std::vector<Eigen::Vector3d> origins = ReadOrigins(payload);
-      if (origins.empty() || origins == origins_) return;
-      origins_ = std::move(origins);
+      Scale scale = ReadScale(payload);
+      if (scale.origins.empty()) return;
+      prop_names_ = std::move(scale.prop_names);
+      if (scale.origins == origins_) return;
+      origins_ = std::move(scale.origins);
       has_new_origins_ = true;
     } else if (header.type == kTimeCode) {
       const Sample* const known = Recall(header.sample);
@@ -199,7 +216,7 @@ class Character {
     if (twin != nullptr && twin->is_euler != is_euler && twin->time_ms == header.time_ms) return;
 
     Pose pose = ReadPose(header, payload);
-    if (items != std::exchange(items_, items)) ForgetBody();
+    if (pose.size() != std::exchange(joints_, pose.size())) ForgetBody();
     if (!keeper_) keeper_.emplace(Layout(std::ssize(pose) > kBodySegments));
     if (std::exchange(has_new_origins_, false)) CatchFault(decoded, [&] { keeper_->Declare(Declared(pose)); });
     SharedRig rig = keeper_->RigFor(pose);
@@ -210,7 +227,19 @@ class Character {
                              .rig = std::move(rig),
                              .pose = std::move(pose),
                              .stamp = {SenderStamp::Unit::kSeconds, header.time_ms / 1000.0, 0x1p32 / 1000},
-                             .time_code = TimeCodeOf(header)});
+                             .time_code = TimeCodeOf(header),
+                             .props = ReadProps(header.type, payload, decoded)});
+  }
+
+  std::vector<Prop> ReadProps(std::string_view type, std::string_view payload, Decoded& decoded) {
+    std::vector<Prop> props;
+    const int count = CountProps(payload.size() / ItemBytes(type));
+    for (int prop = 0; prop < count; ++prop) {
+      BigEndianReader reader(payload.substr((kBodySegments + prop) * ItemBytes(type) + sizeof(std::int32_t)));
+      const std::string name = std::ssize(prop_names_) == count ? prop_names_[prop] : fmt::format("Prop{}", prop + 1);
+      TryProp(notes_, decoded, [&] { AddProp(name, ReadSegment(type, reader), props); });
+    }
+    return props;
   }
 
   // The fingers are measured from the pose. So is L5, because type 13 tilts the pelvis.
@@ -238,13 +267,15 @@ class Character {
   }
 
   std::string name_;
-  std::size_t items_ = 0;
+  std::size_t joints_ = 0;
+  std::vector<std::string> prop_names_;
   std::optional<RigKeeper> keeper_;
   std::vector<Eigen::Vector3d> origins_;
   bool has_new_origins_ = false;
   std::optional<Label> label_;
   std::vector<Sample> recent_;  // The newest first.
   std::array<PoseParts, 2> parts_;
+  Notes notes_;
 };
 
 // The length of the message that `stream` begins with, or 0 if more must arrive to tell.

@@ -68,9 +68,26 @@ std::string TimeOfDay(const TimeCode& code) {
   return fmt::format("{:02}:{:02}:{:02}.{:03}", code.hours % 24, code.minutes, code.seconds, std::lround(ms));
 }
 
+std::span<const Prop> SentProps(const ActorPose& actor) {
+  return std::span(actor.props).first(std::min<std::size_t>(actor.props.size(), kMostProps));
+}
+
+// Receivers keep the segments by their names.
+std::vector<std::string> SegmentNames(const ActorPose& actor, const Skeleton& skeleton) {
+  std::vector<std::string> names(skeleton.joints.size());
+  std::ranges::transform(skeleton.joints, names.begin(), &Joint::name);
+  for (int prop = 0; prop < std::ssize(SentProps(actor)); ++prop) {
+    std::string name = actor.props[prop].name;
+    while (std::ranges::count(names, name) > 0) name += "_prop";
+    names.insert(names.begin() + kBodySegments + prop, std::move(name));
+  }
+  return names;
+}
+
 Header HeaderOf(const ActorPose& actor, const Skeleton& segments, std::string_view type) {
   Header header{.type = type, .items = 1};
   header.character = actor.id;
+  header.props = SentProps(actor).size();
   header.finger_segments = segments.joints.size() - kBodySegments;
   return header;
 }
@@ -83,6 +100,7 @@ class Encoder : public PoseEncoder {
 
   void Describe(const ActorPose& actor, Messages& messages) override {
     const Skeleton& skeleton = MappersOf(actor).Map(actor).skeleton();
+    states_[actor.id].described_props.assign(SentProps(actor).begin(), SentProps(actor).end());
     Header header = HeaderOf(actor, skeleton, kMetadata);
     AddMessage(header, messages, [&](BigEndianWriter& writer) { WriteString(Metadata(actor), writer); });
 
@@ -90,10 +108,12 @@ class Encoder : public PoseEncoder {
     header.type = kScale;
     header.part = header.items = 0;
     AddMessage(header, messages, [&](BigEndianWriter& writer) {
-      const std::vector<Rigid3d> t_pose = WorldPoses(skeleton, ZeroPose(skeleton));
+      std::vector<Rigid3d> t_pose = WorldPoses(skeleton, ZeroPose(skeleton));
+      t_pose.insert(t_pose.begin() + kBodySegments, header.props, Rigid3d());
+      const std::vector<std::string> names = SegmentNames(actor, skeleton);
       writer.Write<std::uint32_t>(t_pose.size());
       for (std::size_t segment = 0; segment < t_pose.size(); ++segment) {
-        WriteString(skeleton.joints[segment].name, writer);
+        WriteString(names[segment], writer);
         WriteVector(ToZUp(t_pose[segment].translation), writer);
       }
       writer.Write<std::uint32_t>(0);
@@ -103,6 +123,8 @@ class Encoder : public PoseEncoder {
   }
 
   void Encode(const ActorPose& actor, Messages& messages) override {
+    if (!std::ranges::equal(SentProps(actor), states_[actor.id].described_props, {}, &Prop::name, &Prop::name))
+      Describe(actor, messages);
     const RigMapper& mapper = MappersOf(actor).Map(actor);
     Header header = HeaderOf(actor, mapper.skeleton(), kTimeCode);
     header.sample = states_[actor.id].next_sample++;
@@ -111,18 +133,24 @@ class Encoder : public PoseEncoder {
       AddMessage(header, messages, [&](BigEndianWriter& writer) { WriteString(TimeOfDay(*actor.time_code), writer); });
     }
     header.type = pose_type_;
-    header.items = mapper.world_from_joint().size();
+    header.items = mapper.world_from_joint().size() + header.props;
     AddMessage(header, messages, [&](BigEndianWriter& writer) {
-      for (int segment = 0; segment < header.items; ++segment) {
-        writer.Write<std::int32_t>(segment + 1);
-        WriteSegment(pose_type_, mapper.world_from_joint()[segment], writer);
-      }
+      int id = 0;
+      const auto write = [&](const Rigid3d& world_from_segment) {
+        writer.Write<std::int32_t>(++id);
+        WriteSegment(pose_type_, world_from_segment, writer);
+      };
+      const std::span joints(mapper.world_from_joint());
+      std::ranges::for_each(joints.first(kBodySegments), write);
+      std::ranges::for_each(SentProps(actor), write, &Prop::world_from_prop);
+      std::ranges::for_each(joints.subspan(kBodySegments), write);
     });
   }
 
   std::vector<std::string> Dropped(const ActorPose& actor) override {
     std::vector<std::string> dropped = MappersOf(actor).DroppedJoints(actor);
     if (!actor.face.empty()) dropped.emplace_back("the face");
+    if (actor.props.size() > kMostProps) dropped.push_back(fmt::format("the props after the first {}", kMostProps));
     return dropped;
   }
 
@@ -131,6 +159,7 @@ class Encoder : public PoseEncoder {
     SharedRig rig;
     bool has_fingers = false;
     std::uint32_t next_sample = 0;
+    std::vector<Prop> described_props;
   };
 
   LayoutMappers& MappersOf(const ActorPose& actor) {

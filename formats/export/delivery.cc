@@ -12,6 +12,7 @@ Delivery DeliveryOf(const SolvedActor& solved) {
       .name = solved.name,
       .motion = {{solved.clip, suit.humanoid, suit.first_motion_frame, suit.standing_pose, suit.height_m}, solved.face},
       .solved = &solved};
+  delivery.motion.props = solved.props;
   SuitRecording& body = delivery.motion.body;
   // The solve has corrected the bones' lengths.
   for (int joint = 1; joint < std::ssize(body.standing_pose); ++joint) {

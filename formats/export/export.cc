@@ -31,6 +31,7 @@ std::vector<Finding> WriteAs(std::string_view extension, Delivery& delivery, std
     WriteVrma(delivery, out);
     return {};
   }
+  if (!delivery.motion.props.empty()) motion.clip = WithPropJoints(motion, delivery.motion.props);
   if (delivery.character) motion.clip.ScaleLengths(delivery.character->size);
   if (extension == ".csv") {
     WriteJointCsv(*delivery.solved, motion.clip, out);

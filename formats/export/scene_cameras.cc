@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "calibration/eye.h"
+#include "formats/export/scene_props.h"
 
 namespace driftless {
 namespace {
@@ -28,14 +29,8 @@ NodePose PoseOfCamera(const Camera& camera, const Eigen::Affine3d& file_from_sta
 NodeTrack TrackOfCamera(const CameraPath& path, const SolvedActor& actor, const Eigen::Affine3d& file_from_stage,
                         int node) {
   NodeTrack track{node};
-  for (int frame = 0; frame < actor.clip.frame_count(); ++frame) {
-    const NodePose pose =
-        PoseOfCamera(path.At(actor.offset.ToVideo(actor.clip.TimeOf(frame)) - path.delay), file_from_stage);
-    Eigen::Quaternionf rotation = pose.rotation.cast<float>();
-    if (frame > 0 && rotation.dot(track.rotations.back()) < 0) rotation.coeffs() *= -1;
-    track.rotations.push_back(rotation);
-    track.translations.emplace_back(pose.translation.cast<float>());
-  }
+  for (int frame = 0; frame < actor.clip.frame_count(); ++frame)
+    AddKey(PoseOfCamera(path.At(actor.offset.ToVideo(actor.clip.TimeOf(frame)) - path.delay), file_from_stage), track);
   return track;
 }
 

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "formats/export/body_scene.h"
 #include "formats/export/scene_cameras.h"
+#include "formats/export/scene_props.h"
 #include "formats/fbx/writer/fbx_writer.h"
 #include "formats/gltf/writer/glb_writer.h"
 #include "formats/import/rigged_scene.h"
@@ -114,9 +115,11 @@ AnimatedScene Animate(const Delivery& delivery, double usual_unit_m) {
   std::vector<SceneNote>& notes = animated.scene.notes;
   notes = {{"frame_rate", 1 / motion.clip.frame_time_s()}, {"first_motion_frame", motion.first_motion_frame}};
   if (delivery.travel_scale != 1) notes.push_back({"travel_scale", delivery.travel_scale * delivery.character->size});
+  // An engine would take a prop or a camera for a part of the character.
+  if (!delivery.is_animation_only)
+    AddPropNodes(delivery.motion, animated.binding.world_from_file.inverse(), animated.scene, animated.animation);
   if (delivery.solved == nullptr) return animated;
   notes.push_back({"video_start_s", ToSeconds(delivery.solved->offset.ToVideo(SuitTime()).time_since_epoch())});
-  // An engine would take a camera for a part of the character.
   if (!delivery.is_animation_only) {
     AddCameras(*delivery.solved, animated.binding.world_from_file.inverse() * Eigen::Scaling(delivery.travel_scale),
                animated.scene, animated.animation);

@@ -10,6 +10,7 @@
 #include "formats/import/rigged_scene.h"
 #include "formats/import/suit_file.h"
 #include "motion/figure.h"
+#include "motion/rig/prop_tracks.h"
 
 namespace driftless {
 namespace {
@@ -53,7 +54,11 @@ std::vector<std::string> WarningsAbout(const RiggedScene& rigged, const fs::path
 CharacterFile ReadCharacter(const fs::path& path, const std::optional<fs::path>& joint_map) try {
   const MotionFormat format = FormatOf(path);
   if (format == MotionFormat::kOther) throw InputError("it is not in a format that is read");
-  if (format == MotionFormat::kBvh) return {CharacterOf(LoadSuitRecording(path, joint_map))};
+  if (format == MotionFormat::kBvh) {
+    SuitRecording recording = LoadSuitRecording(path, joint_map);
+    TakePropJoints(recording);
+    return {CharacterOf(recording)};
+  }
   using File = decltype(RiggedScene::file);
   const auto rigged =
       std::make_shared<const RiggedScene>(format == MotionFormat::kFbx ? File(ReadFbx(path)) : File(ReadGltf(path)),

@@ -6,6 +6,7 @@
 #include "formats/bvh/bvh.h"
 #include "formats/import/file_kind.h"
 #include "formats/import/joint_map.h"
+#include "formats/import/prop_nodes.h"
 #include "formats/import/rigged_scene.h"
 #include "formats/scene/expressions.h"
 #include "motion/rig/rig.h"
@@ -32,17 +33,27 @@ std::optional<int> ChooseTake(const FbxFile& file, const std::filesystem::path& 
                                fmt::join(names, ", ")));
 }
 
+// The nodes that an export made of props become last joints, as they are in a BVH.
+Clip FollowWithProps(const Animation& animation, const RiggedScene& rigged) {
+  Binding binding = rigged.binding;
+  Skeleton skeleton = rigged.bones.skeleton;
+  for (const NodeTrack& track : animation.nodes) {
+    const SceneNode& node = rigged.saved().nodes[track.node];
+    const int joint = static_cast<int>(skeleton.joints.size());
+    if (!IsPropNode(node) || joint - rigged.bones.skeleton.joints.size() == kMostActorProps) continue;
+    binding.bonds.insert(binding.bonds.begin() + joint, {track.node, joint, Eigen::Affine3d::Identity()});
+    CompleteChannels(skeleton.joints.emplace_back(Joint{.name = node.name, .parent = 0}));
+  }
+  return FollowNodes(animation, rigged.saved(), binding, std::move(skeleton));
+}
+
 MotionFile ReadFbxMotion(const std::filesystem::path& path, const std::optional<std::filesystem::path>& joint_map,
                          const std::optional<std::string>& name) try {
   const auto rigged = std::make_shared<const RiggedScene>(ReadFbx(path), joint_map, RiggedScene::Use::kMotion);
   const std::optional<int> take = ChooseTake(*rigged->fbx(), path, name);
   const Animation animation = take ? ReadTake(*rigged->fbx(), *take) : Animation{.frame_time_s = 1.0 / 30};
-  return {path,
-          FollowNodes(animation, rigged->saved(), rigged->binding, rigged->bones.skeleton),
-          rigged->bones.humanoid,
-          rigged,
-          FaceOf(animation, rigged->scene),
-          animation.time_code};
+  return {path,   FollowWithProps(animation, *rigged), rigged->bones.humanoid,
+          rigged, FaceOf(animation, rigged->scene),    animation.time_code};
 } catch (const InputError& error) {
   throw AboutFile(path, error, "export the motion again, as FBX or BVH");
 }

@@ -36,6 +36,19 @@ void AddBlendShape(std::string_view name, double weight, std::vector<BlendShape>
   face.push_back({CheckedName(name), static_cast<float>(std::clamp(weight, 0.0, 1.0))});
 }
 
+void AddProp(std::string_view name, const Rigid3d& world_from_prop, std::vector<Prop>& props) {
+  if (props.size() >= kMostActorProps) throw InputError(fmt::format("there are more than {} props", kMostActorProps));
+  Prop prop{CheckedName(name),
+            {CheckedRotation(world_from_prop.rotation), CheckedPosition(world_from_prop.translation)}};
+  constexpr std::size_t kRoomForNumber = 3;
+  const std::string stem = prop.name.empty() ? "Prop" : CheckedName(prop.name.substr(0, kLongestName - kRoomForNumber));
+  for (std::size_t number = props.size() + 1;
+       prop.name.empty() || std::ranges::count(props, prop.name, &Prop::name) > 0; ++number) {
+    prop.name = stem + std::to_string(number);
+  }
+  props.push_back(std::move(prop));
+}
+
 bool IsInRange(const TimeCode& time_code) {
   const auto is_below = [](int value, int limit) { return value >= 0 && value < limit; };
   return is_below(time_code.hours, 100) && is_below(time_code.minutes, 60) && is_below(time_code.seconds, 61) &&

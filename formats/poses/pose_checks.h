@@ -4,12 +4,12 @@
 #include <string_view>
 #include <vector>
 
-#include "motion/rig/actor_pose.h"
+#include "motion/rig/grip.h"
 
 namespace driftless {
 
 // Limits of a pose from a stream or a take.
-inline constexpr std::size_t kLongestName = 128;  // Bytes, of an actor, joint or blend shape.
+inline constexpr std::size_t kLongestName = 128;  // Bytes, of an actor, joint, blend shape or prop.
 inline constexpr std::size_t kMostBlendShapes = 256;
 inline constexpr double kFarthestM = 10000;
 
@@ -19,6 +19,8 @@ Eigen::Quaterniond CheckedRotation(const Eigen::Quaterniond& rotation);  // Norm
 std::string CheckedName(std::string_view name);  // Cut to kLongestName, less any bytes that are not UTF-8.
 // Clamps the weight to between 0 and 1, and refuses more than kMostBlendShapes.
 void AddBlendShape(std::string_view name, double weight, std::vector<BlendShape>& face);
+// Gives it a name of its own if it has none, and refuses more than kMostActorProps.
+void AddProp(std::string_view name, const Rigid3d& world_from_prop, std::vector<Prop>& props);
 
 // Whether a clock could show it.
 bool IsInRange(const TimeCode& time_code);

@@ -111,6 +111,12 @@ void WritePose(const ActorPose& actor, v1::Pose& message) {
     written.set_name(shape.name);
     written.set_weight(shape.weight);
   }
+  for (const Prop& prop : actor.props) {
+    v1::Prop& written = *message.add_props();
+    written.set_name(prop.name);
+    WriteVector(prop.world_from_prop.translation, *written.mutable_position());
+    for (const double value : prop.world_from_prop.rotation.coeffs()) written.add_rotation(value);
+  }
 }
 
 SharedRig ReadSkeleton(const v1::Skeleton& message) {
@@ -152,6 +158,11 @@ ActorPose ReadPose(const v1::Pose& message, SharedRig rig) {
   }
   if (message.has_time_ns()) actor.stamp = {SenderStamp::Unit::kSeconds, ToSeconds(Duration(message.time_ns()))};
   for (const v1::BlendShape& shape : message.face()) AddBlendShape(shape.name(), shape.weight(), actor.face);
+  for (const v1::Prop& prop : message.props()) {
+    const auto& xyzw = prop.rotation();
+    if (xyzw.size() != 4) throw InputError(fmt::format("a prop's rotation has {} numbers instead of 4", xyzw.size()));
+    AddProp(prop.name(), {{xyzw[3], xyzw[0], xyzw[1], xyzw[2]}, ReadVector(prop.position())}, actor.props);
+  }
   return actor;
 }
 

@@ -6,6 +6,7 @@
 #include "base/finding.h"
 #include "motion/face_track.h"
 #include "motion/pose_status.h"
+#include "motion/rig/prop_tracks.h"
 #include "motion/time_code.h"
 #include "tracking/solution.h"
 
@@ -32,6 +33,7 @@ struct SolvedActor {
   std::vector<CameraPath> cameras;
   std::vector<FaceTrack> face;       // For each frame of the clip.
   std::vector<TimeCode> time_codes;  // Likewise, or none.
+  std::vector<PropTrack> props;
 };
 
 }  // namespace driftless

@@ -11,6 +11,7 @@ namespace driftless {
 
 inline constexpr int kTakeFormatVersion = 1;
 inline constexpr int kMostTakeActors = 4096;
+inline constexpr double kLongestBridgedGapS = 1;  // As for a live suit that falls silent.
 
 struct TakeHeader {
   std::string name, notes;
@@ -20,7 +21,8 @@ struct TakeHeader {
   std::array<std::string, kMostCameras> calibrations;  // The text of each camera's camera.yml, or empty.
 };
 
-// Someone who streams with one set of joints. A later record with the same number replaces the earlier one.
+// Someone who streams. A later record with the same number replaces the earlier one. Each of their sets of joints is
+// written under a number of its own, and read under one.
 struct TakeActor {
   int number = 0;  // Counts from 0 within the take. It is the id of the actor's poses.
   std::string name;

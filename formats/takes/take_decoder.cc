@@ -32,7 +32,6 @@ ActorPose PoseFollower::Read(const v1::Pose& message) const {
 
 std::optional<SuitRecord> SuitDecoder::Decode(Topic topic, const mcap::Channel& /*channel*/,
                                               const mcap::Message& message) {
-  constexpr double kLongestBridgedGapS = 1;  // As for a live suit that falls silent.
   if (topic == Topic::kSuitSkeletons) poses_.TakeSkeleton(message.payload);
   if (topic != Topic::kSuitSamples) return std::nullopt;
   v1::SuitSample sample;

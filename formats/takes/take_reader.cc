@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/line_reader.h"
+#include "formats/takes/actor_merger.h"
 #include "formats/takes/mcap_scanner.h"
 #include "formats/takes/take_decoder.h"
 #include "formats/takes/take_losses.h"
@@ -21,6 +22,7 @@ struct Contents {
   std::string name;
   mcap::File file;
   TakeSummary summary;
+  ActorMerger merger;
   std::map<std::uint16_t, mcap::Channel> channels;
   std::vector<std::uint64_t> suit_chunks, live_chunks;  // Offsets.
   std::array<std::vector<std::uint64_t>, kMostCameras> frame_chunks;
@@ -68,6 +70,7 @@ class Survey {
       if (summary_.format_version > kTakeFormatVersion) RefuseLater();
     }
     summary_.losses = losses_.Clauses(summary_, scanner.is_closed(), has_header_);
+    contents_.merger.Merge(summary_.actors);
   }
 
  private:
@@ -122,6 +125,7 @@ class Survey {
       list_in(contents_.suit_chunks);
       if (const std::optional<SuitRecord> record = suits_.Decode(topic, channel, message)) {
         ActorSummary& actor = Actor(record->actor.id);
+        contents_.merger.Note(record->actor);
         Count(record->time, actor.suit_samples, actor.first, actor.last);
         losses_.AddSample(record->actor.id, record->time);
       }
@@ -205,6 +209,7 @@ class Cursor {
       std::optional<Record> record = camera == camera_ ? decoder_.Decode(topic, channel, message) : std::nullopt;
       if (!record) return;
       if constexpr (requires { record->actor; }) {
+        merger_.Renumber(*record);
         record->actor.name = contents_->summary.actors.at(record->actor.id).actor.name;
       } else {
         record->camera = camera;
@@ -219,6 +224,7 @@ class Cursor {
   int camera_;
   std::map<std::uint16_t, mcap::Channel> channels_;
   Decoder decoder_;
+  ActorMerger merger_ = contents_->merger;
   std::vector<Record> records_;
   std::size_t next_record_ = 0;
 };

@@ -11,26 +11,43 @@
 namespace driftless {
 namespace {
 
+float Between(float from, float to, double share) { return std::lerp(from, to, static_cast<float>(share)); }
+Grip Between(const Grip& from, const Grip& to, double share) { return BlendGrips(from, to, share); }
+
 // Between frames too, and held beyond the ends. A shape that a clip lacks is at rest.
-float WeightAt(const std::vector<float>& weights, double frame) {
-  if (weights.empty()) return 0;
-  frame = std::clamp(frame, 0.0, static_cast<double>(weights.size() - 1));
+template <typename Value>
+Value ValueAt(const std::vector<Value>& values, double frame) {
+  if (values.empty()) return {};
+  frame = std::clamp(frame, 0.0, static_cast<double>(values.size() - 1));
   const auto before = static_cast<std::size_t>(frame);
-  return std::lerp(weights[before], weights[std::min(before + 1, weights.size() - 1)],
-                   static_cast<float>(frame - std::floor(frame)));
+  return Between(values[before], values[std::min(before + 1, values.size() - 1)], frame - std::floor(frame));
 }
 
 // `step` frames after the middle of a seam.
-float WeightAtSeam(const std::vector<float>& from, const std::vector<float>& to, const Seam& seam, int reach,
-                   int step) {
-  return std::lerp(WeightAt(from, seam.leave + step), WeightAt(to, seam.enter + step),
-                   static_cast<float>(Smoothstep(-reach, reach, step)));
+template <typename Value>
+Value ValueAtSeam(const std::vector<Value>& from, const std::vector<Value>& to, const Seam& seam, int reach, int step) {
+  return Between(ValueAt(from, seam.leave + step), ValueAt(to, seam.enter + step), Smoothstep(-reach, reach, step));
 }
 
-std::vector<float> WeightsOf(const Clip& clip, const std::function<float(int)>& weight_at) {
-  std::vector<float> weights(clip.frame_count());
-  for (int frame = 0; frame < clip.frame_count(); ++frame) weights[frame] = weight_at(frame);
-  return weights;
+template <typename Function>
+auto ValuesOf(const Clip& clip, const Function& value_at) {
+  std::vector<decltype(value_at(0))> values(clip.frame_count());
+  for (int frame = 0; frame < clip.frame_count(); ++frame) values[frame] = value_at(frame);
+  return values;
+}
+
+template <typename Value>
+void JoinValues(const Clip& joined, const Seam& seam, int reach, const std::vector<Value>& next,
+                std::vector<Value>& values) {
+  values = ValuesOf(joined, [&](int frame) { return ValueAtSeam(values, next, seam, reach, frame - seam.leave); });
+}
+
+template <typename Value>
+void LoopValues(const Clip& looped, const Seam& seam, int reach, std::vector<Value>& values) {
+  const int cycle = seam.leave - seam.enter;
+  values = ValuesOf(looped, [&](int frame) {
+    return ValueAtSeam(values, values, seam, reach, (frame + cycle / 2) % cycle - cycle / 2);
+  });
 }
 
 void AdvanceTimeCode(double frames, EditedMotion& motion) {
@@ -43,6 +60,7 @@ bool DropRestFrame(EditedMotion& motion) {
   if (std::exchange(motion.body.first_motion_frame, 0) == 0) return false;
   motion.body.clip = motion.body.clip.Slice(1, motion.body.clip.frame_count());
   for (FaceTrack& track : motion.face) track.weights.erase(track.weights.begin());
+  for (PropTrack& prop : motion.props) prop.grips.erase(prop.grips.begin());
   AdvanceTimeCode(1, motion);
   return true;
 }
@@ -58,6 +76,7 @@ void AddRestFrame(EditedMotion& motion) {
   motion.body.clip = Clip(clip.skeleton(), clip.frame_time_s(), std::move(values));
   motion.body.first_motion_frame = 1;
   for (FaceTrack& track : motion.face) track.weights.insert(track.weights.begin(), 0);
+  for (PropTrack& prop : motion.props) prop.grips.insert(prop.grips.begin(), Grip());
   AdvanceTimeCode(-1, motion);
 }
 
@@ -70,7 +89,9 @@ void ChangeTiming(Clip timed, const std::function<Clip(const Clip&)>& edit, Edit
   const double stretch = (sources.frame_count() - 1.0) / std::max(timed.frame_count() - 1, 1);
   const auto source_of = [&](int frame) { return sources.Values(static_cast<int>(std::lround(stretch * frame)))[0]; };
   for (FaceTrack& track : motion.face)
-    track.weights = WeightsOf(timed, [&](int frame) { return WeightAt(track.weights, source_of(frame)); });
+    track.weights = ValuesOf(timed, [&](int frame) { return ValueAt(track.weights, source_of(frame)); });
+  for (PropTrack& prop : motion.props)
+    prop.grips = ValuesOf(timed, [&](int frame) { return ValueAt(prop.grips, source_of(frame)); });
   AdvanceTimeCode(sources.Values(0)[0], motion);
   motion.body.clip = std::move(timed);
 }
@@ -82,21 +103,13 @@ void JoinFaces(Clip joined, const Seam& seam, int reach, const std::vector<FaceT
     const auto is_same = [&](const FaceTrack& own) { return ShapeKey(own.name) == ShapeKey(track.name); };
     if (std::ranges::none_of(motion.face, is_same)) motion.face.push_back({track.name});
   }
-  for (FaceTrack& track : motion.face) {
-    const std::vector<float>& later = next_by_key[ShapeKey(track.name)].weights;
-    track.weights = WeightsOf(
-        joined, [&](int frame) { return WeightAtSeam(track.weights, later, seam, reach, frame - seam.leave); });
-  }
+  for (FaceTrack& track : motion.face)
+    JoinValues(joined, seam, reach, next_by_key[ShapeKey(track.name)].weights, track.weights);
   motion.body.clip = std::move(joined);
 }
 
 void LoopFace(Clip looped, const Seam& seam, int reach, EditedMotion& motion) {
-  const int cycle = seam.leave - seam.enter;
-  for (FaceTrack& track : motion.face) {
-    track.weights = WeightsOf(looped, [&](int frame) {
-      return WeightAtSeam(track.weights, track.weights, seam, reach, (frame + cycle / 2) % cycle - cycle / 2);
-    });
-  }
+  for (FaceTrack& track : motion.face) LoopValues(looped, seam, reach, track.weights);
   AdvanceTimeCode(seam.enter, motion);
   motion.body.clip = std::move(looped);
 }
@@ -106,6 +119,28 @@ void MirrorFace(std::vector<FaceTrack>& face) {
     const std::string key = ShapeKey(track.name);
     if (key.ends_with("left")) track.name = key.substr(0, key.size() - 4) + "Right";
     if (key.ends_with("right")) track.name = key.substr(0, key.size() - 5) + "Left";
+  }
+}
+
+void JoinProps(const Seam& seam, int reach, const std::vector<PropTrack>& next, EditedMotion& motion) {
+  for (const PropTrack& later : next) {
+    if (motion.props.size() < kMostActorProps && std::ranges::count(motion.props, later.name, &PropTrack::name) == 0)
+      motion.props.push_back({later.name, {ValueAt(later.grips, seam.enter)}});
+  }
+  for (PropTrack& prop : motion.props) {
+    const auto later = std::ranges::find(next, prop.name, &PropTrack::name);
+    JoinValues(motion.body.clip, seam, reach,
+               later != next.end() ? later->grips : std::vector{ValueAt(prop.grips, seam.leave)}, prop.grips);
+  }
+}
+
+void LoopProps(const Seam& seam, int reach, EditedMotion& motion) {
+  for (PropTrack& prop : motion.props) LoopValues(motion.body.clip, seam, reach, prop.grips);
+}
+
+void MirrorProps(std::vector<PropTrack>& props) {
+  for (PropTrack& prop : props) {
+    for (Grip& grip : prop.grips) grip = MirroredGrip(std::move(grip));
   }
 }
 

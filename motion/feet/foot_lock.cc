@@ -47,7 +47,7 @@ void ReleaseSlides(std::vector<Footing>& footings, double step_s) {
   }
   for (auto at = std::ssize(footings) - 1; at >= 0; --at) {
     future.Add(footings[at], step_s);
-    footings[at].rest *= Grip((crept_before[at] + future.distance()).norm());
+    footings[at].rest *= Traction((crept_before[at] + future.distance()).norm());
   }
 }
 

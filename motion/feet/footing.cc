@@ -61,6 +61,6 @@ void Creep::Add(const Footing& footing, double step_s) {
 
 double FadeTimeS(double rest) { return 1 / std::lerp(1 / kSwingFadeS, 1 / kRestFadeS, rest); }
 
-double Grip(double creep_m) { return Within(creep_m, kMostCreepM); }
+double Traction(double creep_m) { return Within(creep_m, kMostCreepM); }
 
 }  // namespace driftless

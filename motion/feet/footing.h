@@ -31,7 +31,7 @@ class Creep {
 };
 
 // What is left of a foot's rest after creeping that far: from 1 to 0.
-double Grip(double creep_m);
+double Traction(double creep_m);
 
 // The least time in which a foot comes to full rest, so that it is never caught with a jerk.
 inline constexpr double kEaseS = 0.08;

@@ -53,7 +53,7 @@ void LiveFootLock::Advance(const BothSides<LimbPoints>& positions, double step_s
     Side& side = sides_[index];
     const Footing footing = JudgeFooting(*side.velocities, *sides_[1 - index].velocities, kLiveDriftMPerS);
     side.creep.Add(footing, step_s);
-    side.rest = std::min(footing.rest * Grip(side.creep.distance().norm()), side.rest + step_s / kEaseS);
+    side.rest = std::min(footing.rest * Traction(side.creep.distance().norm()), side.rest + step_s / kEaseS);
     side.shift -= side.rest * step_s * footing.slip;
     side.shift *= std::exp(-step_s / FadeTimeS(side.rest));
     side.planted = IsPlanted(side.rest, side.planted);

@@ -44,6 +44,7 @@ EditInput SolveActor(const std::filesystem::path& path, const std::optional<std:
 EditInput ReadFile(const std::filesystem::path& path, const EditOptions& options) {
   MotionFile file = ReadMotionFile(path, options.joint_map, options.take);
   EditInput input{{TakeRecording(file), std::move(file.face), file.time_code}};
+  input.motion.props = TakePropJoints(input.motion.body);
   if (file.rigged)
     input.rig = std::make_shared<const CharacterFile>(CharacterFile{CharacterOf(input.motion.body), file.rigged});
   return input;

@@ -78,6 +78,7 @@ class Editor {
     Joined looped = Loop(body_, step.count, options_.join);
     Describe(looped.seam);
     LoopFace(std::move(looped.clip), looped.seam, BlendReach(), motion_);
+    LoopProps(looped.seam, BlendReach(), motion_);
     cycles_ = step.count;
     drops_rest_frame_ = true;
   }
@@ -90,6 +91,7 @@ class Editor {
     Joined joined = Join(body_, next.body, options_.join);
     Describe(joined.seam);
     JoinFaces(std::move(joined.clip), joined.seam, BlendReach(), next.face, motion_);
+    JoinProps(joined.seam, BlendReach(), next.props, motion_);
     cycles_ = 1;
   }
 
@@ -144,6 +146,7 @@ class Editor {
     }
     body_.clip = Mirror(body_);
     MirrorFace(motion_.face);
+    MirrorProps(motion_.props);
   }
 
   int BlendReach() const {

@@ -74,6 +74,10 @@ std::string JsonLine(const ActorPose& actor, const std::string& sender, double a
   json["joints"] = std::move(joints);
   Json& face = json["face"] = Json::object();
   for (const BlendShape& shape : actor.face) face[shape.name] = ToMillionths(shape.weight);
+  for (const auto& [name, place] : actor.props) {
+    json["props"][name] = {{"position_m", RoundedArray(place.translation)},
+                           {"rotation_xyzw", RoundedArray(place.rotation.coeffs())}};
+  }
   return json.dump(-1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace);
 }
 

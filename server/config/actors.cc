@@ -28,13 +28,15 @@ void CheckKeyColors(const ServerConfig& config, const std::vector<ConfigTable>& 
   if (std::ranges::none_of(config.suits, suit_has_color) && std::ranges::none_of(config.actors, has_color)) return;
   constexpr std::string_view kRemedy = "give one for every actor or for none";
   for (std::size_t index = 0; index < suits.size(); ++index) {
+    if (!config.suits[index].joins.empty()) continue;
     const std::string& name = config.suits[index].actor.name;
     const auto colors_it = [&](const ActorConfig& actor) {
       return actor.key_color && (name.empty() || actor.name == name);
     };
     if (std::ranges::none_of(config.actors, colors_it)) suits[index].Require("key_color", kRemedy);
   }
-  if (std::ranges::all_of(config.suits, suit_has_color)) return;
+  const auto needs_none = [&](const SuitConfig& suit) { return suit_has_color(suit) || !suit.joins.empty(); };
+  if (std::ranges::all_of(config.suits, needs_none)) return;
   for (std::size_t index = 0; index < actors.size(); ++index) {
     const auto colors_it = [&](const SuitConfig& suit) {
       return suit.actor.key_color && suit.actor.name == config.actors[index].name;
@@ -59,6 +61,14 @@ std::map<std::string, std::string> ReadNewNames(const ConfigTable& suit) {
   std::map<std::string, std::string> new_names;
   for (const std::string_view given : table.Keys()) new_names.emplace(given, ReadName(table, given));
   return new_names;
+}
+
+std::string ReadJoins(const ConfigTable& suit) {
+  if (!suit.Has("joins")) return "";
+  for (const std::string_view key : kActorKeys) {
+    if (suit.Has(key)) suit.Fail(key, "has no use with joins, as the stream is no actor itself; remove it");
+  }
+  return ReadName(suit, "joins");
 }
 
 ActorConfig ReadActorKeys(const ConfigTable& table) {

@@ -111,7 +111,7 @@ void CheckDestinationsDiffer(const ServerConfig& config, const std::vector<Confi
 }  // namespace
 
 SuitConfig ReadSuitTable(const ConfigTable& table) {
-  Words keys = {"protocol", "listen", "connect", "transport", "only_from", "rename"};
+  Words keys = {"protocol", "listen", "connect", "transport", "only_from", "rename", "joins"};
   keys.insert(keys.end(), kActorKeys.begin(), kActorKeys.end());
   Link link = ReadProtocol(table, Side::kSuit, keys);
   link.listens = !table.Has("connect");
@@ -126,7 +126,8 @@ SuitConfig ReadSuitTable(const ConfigTable& table) {
                  fmt::format("means TCP, which {} does not have; remove it, and give listen", link.protocol->name));
     }
   }
-  return {{link, ReadOnlyFrom(table)}, ReadActorKeys(table), ReadNewNames(table)};
+  link.codec.joins = table.Has("joins");
+  return {{link, ReadOnlyFrom(table)}, ReadActorKeys(table), ReadNewNames(table), ReadJoins(table)};
 }
 
 OutputConfig ReadOutputTable(const ConfigTable& table) {

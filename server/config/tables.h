@@ -14,6 +14,7 @@ ConsoleConfig ReadConsoleTable(const ConfigTable& table);
 inline const Words kActorKeys = {"name", "height", "profile", "key_color"};
 ActorConfig ReadActorKeys(const ConfigTable& table);
 std::map<std::string, std::string> ReadNewNames(const ConfigTable& suit);
+std::string ReadJoins(const ConfigTable& suit);
 // The tables are those that `config` was read from, as below.
 void CheckActors(const ServerConfig& config, const std::vector<ConfigTable>& suits,
                  const std::vector<ConfigTable>& actors);

@@ -9,7 +9,8 @@ namespace driftless {
 
 inline constexpr int kMostPosesPerSecond = 1000;  // Of one actor.
 
-// One actor's way from the suit to the outputs, for as long as the skeleton stays the same. It has no clock or thread.
+// One actor's way from the suit to the outputs, for as long as the skeleton stays the same or only gains joints. It
+// has no clock or thread.
 class LiveActor {
  public:
   enum class Intake { kTaken, kOvertaken, kTooMany };
@@ -19,8 +20,9 @@ class LiveActor {
             std::shared_ptr<Handover> handover);
 
   const SharedRig& given_rig() const { return given_rig_; }
-  void set_given_rig(SharedRig rig) { given_rig_ = std::move(rig); }  // Another with the same skeleton.
-  const SuitRecording& sized_suit() const { return suit_; }           // With no frames.
+  // Another that begins with the same skeleton. Its further joints pass by the tracking, which goes on.
+  void SetGivenRig(SharedRig rig);
+  const SuitRecording& sized_suit() const { return suit_; }  // With no frames.
   double rate() const { return 1 / clock_.usual_step_s(); }
 
   bool is_held() const { return placer_ && placer_->is_held(); }  // The suit is frozen or garbled.
@@ -43,6 +45,7 @@ class LiveActor {
   PoseSmoother smoother_;
   LiveFootLock feet_;
   Pose unlocked_;
+  std::vector<Grip> grips_;
   Rigid3d suit_from_hips_;
 };
 

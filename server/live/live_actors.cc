@@ -31,13 +31,6 @@ bool CanBeSent(const ActorPose& actor) {
          });
 }
 
-// A sender that reconnects gets a new decoder, and so a new rig, whose lengths may have been measured again.
-bool HaveSameSkeleton(const Rig& a, const Rig& b) {
-  return std::ranges::equal(a.skeleton.joints, b.skeleton.joints, [](const Joint& one, const Joint& other) {
-    return one.name == other.name && one.parent == other.parent && (one.offset - other.offset).norm() < 0.001;
-  });
-}
-
 bool IsSeen(TrackingState state) { return state == TrackingState::kTracking; }
 
 }  // namespace
@@ -70,9 +63,48 @@ int LiveActors::FindId(const PoseOrigin& origin, const std::string& given_name, 
   throw InputError(fmt::format("it is of one more actor than the {} that the server takes", kMostLiveActors));
 }
 
+// Some streams tell the name only after the first poses.
+bool LiveActors::IsSamePerson(const Member& member, const PoseOrigin& origin, const std::string& given_name) {
+  const ActorStatus& known = member.status;
+  return member.actor && known.origin.suit == origin.suit &&
+         (known.given_name == given_name || (known.origin == origin && known.given_name.empty()));
+}
+
+void LiveActors::Join(const PoseOrigin& origin, VideoTime arrival, const ActorPose& part) {
+  const SuitConfig& suit = config_.suits[origin.suit];
+  const auto called = [&](const std::string& name) {
+    Member* found = nullptr;
+    for (Member& member : members_) {
+      if (member.actor && member.status.name == name && (found == nullptr || member.last_heard > found->last_heard))
+        found = &member;
+    }
+    return found;
+  };
+  const auto renamed = suit.new_names.find(part.name);
+  const bool is_renamed = renamed != suit.new_names.end();
+  Member* member = called(is_renamed ? renamed->second : part.name);
+  const bool is_named = member != nullptr;
+  if (!is_named && !is_renamed) member = called(suit.joins);
+  if (member != nullptr) member->whole.Join(origin, is_named, arrival, part);
+
+  const auto [logged, is_first] = has_joined_.try_emplace(origin.suit, false);
+  if (member != nullptr && !std::exchange(logged->second, true)) {
+    Note(LogLevel::kInfo, *member, fmt::format("is joined by suit {}", origin.suit + 1));
+  } else if (is_first) {
+    log_.Write(LogLevel::kWarning, fmt::format("Suit {} joins {}, and waits for a body of exactly that name.",
+                                               origin.suit + 1, is_renamed ? renamed->second : suit.joins));
+  }
+}
+
 void LiveActors::Add(const PoseOrigin& origin, VideoTime arrival, ActorPose actor) {
+  if (!config_.suits[origin.suit].joins.empty()) {
+    Join(origin, arrival, actor);
+    return;
+  }
   if (!HasItsBones(actor)) throw InputError("a joint is far from where its skeleton has it");
   Member& member = members_[FindId(origin, actor.name, arrival)];
+  if (!IsSamePerson(member, origin, actor.name)) member.whole = {};
+  member.whole.Complete(arrival, actor);
   const int id = member.status.id;
   const bool starts = !member.actor || arrival - member.last_heard > kSilence;
   if (starts && (id < lead_ || arrival - members_[lead_].last_heard > kPause)) lead_ = id;
@@ -119,11 +151,9 @@ void LiveActors::Describe(Member& member, const PoseOrigin& origin, const ActorP
       member.actor && member.status.origin.suit == origin.suit && member.status.given_name == actor.name;
   const std::string name = keeps_name ? member.status.name : NameFor(member, origin, actor.name, now);
   const Traits* traits = &traits_.Find(origin.suit, name);
-  // Some streams tell the name only after the first poses.
-  const bool is_known =
-      member.actor && member.status.origin.suit == origin.suit &&
-      (member.status.given_name == actor.name || (member.status.origin == origin && member.status.given_name.empty()));
-  const bool has_same_skeleton = is_known && HaveSameSkeleton(*member.actor->given_rig(), *actor.rig);
+  const bool is_known = IsSamePerson(member, origin, actor.name);
+  const bool has_same_skeleton = is_known && BeginsWithSkeleton(*actor.rig, *member.actor->given_rig());
+  const bool has_same_joints = has_same_skeleton && member.status.joints == actor.pose.size();
   if (member.actor && !has_same_skeleton) SendDue(member, true);
   if (!is_known) member.status = {.id = member.status.id};
   member.status.origin = origin;
@@ -141,7 +171,7 @@ void LiveActors::Describe(Member& member, const PoseOrigin& origin, const ActorP
                  .profile = traits->profile_text,
                  .key_color = traits->key_color},
                 actor.rig);
-  has_same_skeleton&& has_same_traits ? member.actor->set_given_rig(actor.rig) : Start(member, actor.rig);
+  has_same_skeleton&& has_same_traits ? member.actor->SetGivenRig(actor.rig) : Start(member, actor.rig);
 
   const std::string skeleton = fmt::format("{} joints, {:.2f} m tall", actor.pose.size(), actor.rig->height_m);
   if (is_renamed || !is_known) {
@@ -149,7 +179,7 @@ void LiveActors::Describe(Member& member, const PoseOrigin& origin, const ActorP
          fmt::format("is streaming from {} as id {}: {}", origin.sender, member.status.id, skeleton));
     if (!config_.actors.empty() && std::ranges::count(config_.actors, name, &ActorConfig::name) == 0)
       Note(LogLevel::kWarning, member, "is in no [[actor]]; if one is meant, give it exactly this name");
-  } else if (!has_same_skeleton) {
+  } else if (!has_same_joints) {
     Note(LogLevel::kInfo, member, fmt::format("has a new skeleton: {}", skeleton));
   }
 }

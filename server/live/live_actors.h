@@ -3,6 +3,7 @@
 #include "server/live/live_actor.h"
 #include "server/live/log.h"
 #include "server/live/vision.h"
+#include "server/live/whole_actor.h"
 #include "server/record/roster.h"
 
 namespace driftless {
@@ -17,7 +18,8 @@ class LiveActors {
   // profile.
   LiveActors(const ServerConfig& config, Vision* vision, Roster& roster, Sender send, const LogSink& log);
 
-  // Sends what is due. Throws InputError, with a clause, if it refuses the pose.
+  // Sends what is due, or keeps what a stream that joins an actor has. Throws InputError, with a clause, if it refuses
+  // the pose.
   void Add(const PoseOrigin& origin, VideoTime arrival, ActorPose actor);
   // Several times a second: ends the look-ahead of suits that have stopped, and logs what has changed.
   void Tick(VideoTime now);
@@ -31,12 +33,15 @@ class LiveActors {
   struct Member {
     const Traits* traits = nullptr;
     std::unique_ptr<LiveActor> actor;
+    WholeActor whole;
     VideoTime last_heard, state_since;
     ActorStatus status;
     bool is_logged_as_seen = false;
   };
 
   int FindId(const PoseOrigin& origin, const std::string& given_name, VideoTime now) const;
+  static bool IsSamePerson(const Member& member, const PoseOrigin& origin, const std::string& given_name);
+  void Join(const PoseOrigin& origin, VideoTime arrival, const ActorPose& part);
   void Describe(Member& member, const PoseOrigin& origin, const ActorPose& actor, VideoTime now);
   std::string NameFor(const Member& member, const PoseOrigin& origin, const std::string& given_name,
                       VideoTime now) const;
@@ -51,6 +56,7 @@ class LiveActors {
   Sender send_;
   LimitedLog log_;
   int lead_ = 0;
+  std::map<std::size_t, bool> has_joined_;       // By suit, as it was last logged.
   std::array<Member, kMostLiveActors> members_;  // By id. Those without an actor are free.
 };
 

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "motion/rig/actor_pose.h"
+#include "motion/rig/grip.h"
 #include "server/live/live_placer.h"
 
 namespace driftless {
@@ -12,6 +12,8 @@ struct PlacedPose {
   Eigen::Vector3d centre;  // Of mass. Meaningless while searching.
   ActorPose actor;
   Rigid3d suit_from_hips;
+  Pose added_joints;        // Those after the tracked ones, which `actor` lacks for now.
+  std::vector<Grip> grips;  // Of its props, which are still where the suit had them.
 };
 
 // Smooths the path of the centre of mass with a Gaussian, and holds each pose back until its look-ahead has come.

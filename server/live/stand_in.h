@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "motion/rig/actor_pose.h"
+#include "motion/rig/grip.h"
 #include "motion/rig/retargeter.h"
 
 namespace driftless {
@@ -19,6 +19,7 @@ class StandIn {
     shown_ = actor;
     shown_.rig = character_;
     shown_.pose = retargeter->Map(actor.pose);
+    PlaceProps(GripsOf(actor), shown_);
     return shown_;
   }
 

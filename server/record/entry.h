@@ -26,6 +26,7 @@ struct Entry {
     const ActorPose& actor = sample != nullptr ? sample->actor : std::get<LiveRecord>(record).actor;
     std::size_t sum = sizeof(Entry) + actor.name.size() + actor.pose.size() * sizeof(Rigid3d);
     for (const BlendShape& shape : actor.face) sum += sizeof(shape) + shape.name.size();
+    for (const Prop& prop : actor.props) sum += sizeof(prop) + prop.name.size();
     return sum;
   }
 

@@ -7,6 +7,9 @@ namespace driftless {
 namespace {
 
 constexpr std::size_t kMostRemembered = 64;
+// Each of up to 16 suits goes round its own share of a take's numbers, so none can use them up.
+constexpr long kKeysOfSuit = kMostTakeActors / 16;
+static_assert(kKeysOfSuit > kMostRemembered + 1);
 constexpr Duration kLeastDelayChange = std::chrono::milliseconds(1);
 constexpr Duration kLongestStep = std::chrono::seconds(1);
 
@@ -22,6 +25,14 @@ bool Roster::IsOnStage(const Person& person) const {
   return std::ranges::any_of(by_id_, [&](const auto& entry) { return entry.second == &person; });
 }
 
+long Roster::NewKey(std::size_t suit) {
+  while (true) {
+    const long key = static_cast<long>(suit) * kKeysOfSuit + keys_given_[suit]++ % kKeysOfSuit;
+    const auto has_it = [&](const Person& person) { return person.performer && person.performer->key == key; };
+    if (std::ranges::none_of(people_, has_it)) return key;
+  }
+}
+
 void Roster::Enrol(int id, std::size_t suit, bool is_same_person, TakeActor actor, const SharedRig& rig) {
   Person*& person = by_id_[id];
   if (person == nullptr || !is_same_person || !HaveSameJoints(*person->rig, *rig)) {
@@ -33,7 +44,7 @@ void Roster::Enrol(int id, std::size_t suit, bool is_same_person, TakeActor acto
     person = earlier != people_.end() ? &*earlier : &people_.emplace_back(Person{suit});
   }
   if (person->performer) actor.camera_delay = person->performer->actor.camera_delay;
-  const long key = person->performer ? person->performer->key : next_key_++;
+  const long key = person->performer ? person->performer->key : NewKey(suit);
   person->performer = std::make_shared<const Performer>(Performer{key, std::move(actor)});
   person->rig = rig;
   if (people_.size() > kMostRemembered)

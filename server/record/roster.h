@@ -15,7 +15,8 @@ class Roster {
   bool is_wanted() const { return recorder_.is_wanted(); }
 
   // Before an id's first pose, and after any change. It stays the same actor of a take if it is the same person, and
-  // becomes an earlier one again if the suit and the name are theirs; both only with the same joints, of any length.
+  // becomes an earlier one again if the suit and the name are theirs. Other joints get another key, which the take's
+  // reader sees through.
   void Enrol(int id, std::size_t suit, bool is_same_person, TakeActor actor, const SharedRig& rig);
   void SetCameraDelay(int id, Duration delay);
 
@@ -31,11 +32,12 @@ class Roster {
   };
 
   bool IsOnStage(const Person& person) const;
+  long NewKey(std::size_t suit);
 
   Recorder& recorder_;
   std::list<Person> people_;
   std::map<int, Person*> by_id_;
-  long next_key_ = 0;
+  std::map<std::size_t, long> keys_given_;  // By suit.
 };
 
 }  // namespace driftless

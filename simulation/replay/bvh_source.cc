@@ -39,6 +39,7 @@ TimeCode TimeCodeAt(double time_s, double interval_s) {
 BvhSource::BvhSource(BvhSourceOptions options)
     : options_(std::move(options)),
       recording_(LoadSuitRecording(options_.file, options_.joint_map)),
+      props_(TakePropJoints(recording_)),
       clip_(RigRecording(recording_, options_.file)) {}
 
 std::optional<TimedPose> BvhSource::Next() {
@@ -59,7 +60,8 @@ std::optional<TimedPose> BvhSource::Next() {
                   .stamp = {SenderStamp::Unit::kSeconds, time_s},
                   .time_code = TimeCodeAt(time_s, interval_s)};
   clip_.GetPose(recording_.first_motion_frame + before, actor.pose);
-  if (const double share = position - before; share > 0) {
+  const double share = position - before;
+  if (share > 0) {
     Pose after;
     clip_.GetPose(recording_.first_motion_frame + before + 1, after);
     for (std::size_t joint = 0; joint < after.size(); ++joint) {
@@ -67,6 +69,10 @@ std::optional<TimedPose> BvhSource::Next() {
       blend = {blend.rotation.slerp(share, after[joint].rotation),
                (1 - share) * blend.translation + share * after[joint].translation};
     }
+  }
+  for (const auto& [name, grips] : props_) {
+    const Grip* const grip = &grips[recording_.first_motion_frame + before];
+    actor.props.push_back({name, PlaceGrip(*actor.rig, actor.pose, BlendGrips(*grip, grip[share > 0 ? 1 : 0], share))});
   }
   return TimedPose{FromSeconds(time_s), std::move(actor)};
 }

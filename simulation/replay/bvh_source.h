@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "motion/rig/prop_tracks.h"
 #include "motion/rig/rigged_clip.h"
 #include "simulation/replay/pose_source.h"
 
@@ -29,6 +30,7 @@ class BvhSource : public PoseSource {
  private:
   BvhSourceOptions options_;
   SuitRecording recording_;
+  std::vector<PropTrack> props_;
   RiggedClip clip_;
   long next_sample_ = 0;
 };

@@ -78,7 +78,12 @@ std::optional<TimedPose> TakeSource::NextResampled() {
     TimedPose pose{time, before_->actor};
     const bool begins_loop = before_->time < loop_start_;
     if (before_->actor.rig == after_->actor.rig && !begins_loop) {
-      BlendTowards(after_->actor.pose, ToSeconds(time - before_->time) / ToSeconds(gap), pose.actor.pose);
+      const double share = ToSeconds(time - before_->time) / ToSeconds(gap);
+      BlendTowards(after_->actor.pose, share, pose.actor.pose);
+      for (Prop& prop : pose.actor.props) {
+        const auto later = std::ranges::find(after_->actor.props, prop.name, &Prop::name);
+        if (later != after_->actor.props.end()) BlendTowards(later->world_from_prop, share, prop.world_from_prop);
+      }
     }
     return pose;
   }

@@ -6,7 +6,7 @@
 namespace driftless {
 
 struct TakeSourceOptions {
-  std::string recorded_name;  // Of the actor. One who came back with other joints has several numbers, but one name.
+  std::string recorded_name;  // Of the actor.
   bool plays_live = false;    // The poses that went out, instead of the suit's samples.
   int id = 0;
   std::string name;

@@ -31,6 +31,7 @@ void ExportTake(const TakeExport& wanted) {
   OutputFile file(wanted.out);
   Delivery delivery{wanted.solved.stem(), {LoadSuitRecording(wanted.solved)}};
   delivery.is_animation_only = wanted.is_animation_only;
+  delivery.motion.props = TakePropJoints(delivery.motion.body);
   AddExtras(wanted, delivery.motion);
   if (wanted.character)
     PutOnCharacter(

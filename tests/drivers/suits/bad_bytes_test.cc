@@ -3,6 +3,7 @@
 #include <random>
 
 #include "tests/drivers/suits/harness.h"
+#include "tests/motion/rig/sample_props.h"
 
 namespace driftless::harness {
 namespace {
@@ -43,7 +44,7 @@ class EveryDecoder : public testing::TestWithParam<Dialect> {
   }
 
   std::mt19937 random_{5U + GTEST_FLAG_GET(random_seed)};  // --gtest_random_seed tries other bytes.
-  const ActorPose actor_ = SampleActor();
+  const ActorPose actor_ = WithSword(WithSword(SampleActor()));
   const Messages good_ = GetParam().Encode(actor_);
   std::unique_ptr<PoseDecoder> decoder_ = GetParam().Decoder();
 };
@@ -164,6 +165,21 @@ TEST_P(EveryDecoder, ForgetsTheStalestOfTooManyActors) {
     if (id == 0) first_rig = decoded.poses[0].rig;
   }
   EXPECT_TRUE(GetParam().protocol->has_one_actor || first_rig.expired());
+}
+
+TEST(EveryStream, SurvivesMutationsWhereItJoinsAnActor) {
+  std::mt19937 random(9);
+  for (const char* protocol : {"rokoko", "vmc"}) {
+    const Dialect dialect = DialectOf(protocol, {.joins = true});
+    const auto decoder = dialect.Decoder();
+    const std::string good = dialect.Encode(SampleActor()).back();
+    Decoded decoded;
+    for (int i = 0; i < 400; ++i) decoder->Decode(Mutate(good, random), decoded);
+    EXPECT_FALSE(decoded.faults.empty() || decoded.poses.empty());
+    for (const ActorPose& part : decoded.poses) {
+      if (part.rig) ExpectPromisesKept(part);
+    }
+  }
 }
 
 TEST(EveryStream, GivesTheSamePosesWhereverItIsCut) {

@@ -11,6 +11,8 @@ bool IsGoodName(const std::string& name) {
   return name.size() <= kLongestName && boost::locale::conv::utf_to_utf<char>(name) == name;
 }
 
+}  // namespace
+
 void ExpectPromisesKept(const ActorPose& actor) {
   ASSERT_NE(actor.rig, nullptr);
   const std::vector<Joint>& joints = actor.rig->skeleton.joints;
@@ -25,10 +27,14 @@ void ExpectPromisesKept(const ActorPose& actor) {
   EXPECT_TRUE(std::ranges::all_of(actor.face, [](const BlendShape& shape) {
     return IsGoodName(shape.name) && shape.weight >= 0 && shape.weight <= 1;
   }));
+  EXPECT_LE(actor.props.size(), kMostActorProps);
+  EXPECT_TRUE(std::ranges::all_of(actor.props, [&](const Prop& prop) {
+    const auto& [rotation, place] = prop.world_from_prop;
+    return IsGoodName(prop.name) && std::ranges::count(actor.props, prop.name, &Prop::name) == 1 &&
+           std::abs(rotation.norm() - 1) < 1e-6 && place.norm() <= kFarthestM;
+  }));
   EXPECT_TRUE(std::isfinite(actor.stamp.value) && actor.status.covariance.allFinite());
 }
-
-}  // namespace
 
 std::string Dialect::Name() const {
   std::string name = std::string(protocol->name) + (IsTcp() ? "_tcp" : "_udp");

@@ -30,6 +30,7 @@ Dialect DialectOf(std::string_view protocol, const CodecOptions& options = {});
 std::vector<Dialect> AllDialects();
 inline void PrintTo(const Dialect& dialect, std::ostream* out) { *out << dialect.Name(); }
 
+void ExpectPromisesKept(const ActorPose& actor);
 Decoded Feed(PoseDecoder& decoder, const Messages& messages);
 std::string Join(const Messages& messages);
 

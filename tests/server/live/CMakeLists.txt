@@ -3,6 +3,10 @@ driftless_add_tests(live_tests
     watched_stage_test.cc
   LINK driftless_server_live driftless_mjpeg_server driftless_raw_socket driftless_sample_rigs driftless_test_stage)
 
+driftless_add_tests(whole_actor_tests
+  SOURCES studio.cc whole_actor_test.cc
+  LINK driftless_processing driftless_server_live driftless_mjpeg_server driftless_raw_socket driftless_sample_rigs)
+
 driftless_add_tests(live_take_tests SERIAL
   SOURCES live_take_test.cc recording_program_test.cc
   LINK driftless_raw_socket driftless_sample_rigs driftless_drivers_suits driftless_formats_takes)

@@ -305,7 +305,7 @@ TEST_F(RecorderTest, ALateBackgroundAndDelayAreThereBeforeTheTakeIsClosed) {
   EXPECT_NEAR(VideoReader("", summary.cameras[0].background, {}).Next()->planes[0].data[31], 200, 2);
 }
 
-TEST_F(RecorderTest, AnActorIsAPersonWithOneSetOfJoints) {
+TEST_F(RecorderTest, AnActorIsAPersonWithAnyJoints) {
   Make();
   recorder_->Start("", "");
   const auto appear = [&](int id, bool is_same_person, const std::string& name, const SharedRig& rig) {
@@ -321,7 +321,7 @@ TEST_F(RecorderTest, AnActorIsAPersonWithOneSetOfJoints) {
   const TakeReader take = Close();
   std::vector<std::pair<std::string, long>> actors;
   for (const ActorSummary& one : take.summary().actors) actors.emplace_back(one.actor.name, one.suit_samples);
-  EXPECT_EQ(actors, (decltype(actors){{"Ada", 3}, {"Ben", 1}, {"Ada", 1}}));
+  EXPECT_EQ(actors, (decltype(actors){{"Ada", 4}, {"Ben", 1}}));
   EXPECT_GT(All(take.SuitRecords())[1].step_s, 0);
 }
 
