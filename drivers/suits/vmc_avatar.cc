@@ -57,6 +57,11 @@ void CheckAvatar(const Avatar& avatar) {
   }
 }
 
+Eigen::Quaterniond TurnOfBone(const Avatar& avatar, const BoneTurns& turns, int bone) {
+  while (bone >= 0 && !turns[bone]) bone = avatar.bones[bone]->parent;
+  return bone < 0 ? Eigen::Quaterniond::Identity() : *turns[bone];
+}
+
 }  // namespace
 
 Avatar ReadAvatar(const std::filesystem::path& path) try {
@@ -83,13 +88,17 @@ Avatar Normalized(Avatar avatar) {
 
 Rigid3d ParentNodeFromBone(const Avatar& avatar, const BoneTurns& turns, int bone) {
   if (!avatar.bones[bone]) return {};
-  const auto turn_of = [&](int turned) {
-    while (turned >= 0 && !turns[turned]) turned = avatar.bones[turned]->parent;
-    return turned < 0 ? Eigen::Quaterniond::Identity() : *turns[turned];
-  };
   const AvatarBone& rest = *avatar.bones[bone];
-  return {(turn_of(rest.parent) * rest.avatar_from_parent_node).conjugate() * turn_of(bone) * rest.avatar_from_node,
+  return {(TurnOfBone(avatar, turns, rest.parent) * rest.avatar_from_parent_node).conjugate() *
+              TurnOfBone(avatar, turns, bone) * rest.avatar_from_node,
           rest.offset};
+}
+
+Eigen::Vector3d SpanFromHips(const Avatar& avatar, const BoneTurns& turns, int bone) {
+  Eigen::Vector3d span = Eigen::Vector3d::Zero();
+  for (int parent = avatar.bones[bone]->parent; parent >= 0; bone = parent, parent = avatar.bones[bone]->parent)
+    span += TurnOfBone(avatar, turns, parent) * (avatar.bones[bone]->place - avatar.bones[parent]->place);
+  return span;
 }
 
 }  // namespace driftless::vmc

@@ -34,4 +34,7 @@ using BoneTurns = std::array<std::optional<Eigen::Quaterniond>, kBoneCount>;
 // The local transform of the bone's node, with the hips at rest. The identity if the avatar lacks the bone.
 Rigid3d ParentNodeFromBone(const Avatar& avatar, const BoneTurns& turns, int bone);
 
+// In the world, to a bone that the avatar has.
+Eigen::Vector3d SpanFromHips(const Avatar& avatar, const BoneTurns& turns, int bone);
+
 }  // namespace driftless::vmc

@@ -3,6 +3,7 @@
 #include "drivers/suits/vmc.h"
 #include "drivers/suits/vmc_avatar.h"
 #include "drivers/suits/vmc_face.h"
+#include "motion/rig/grip.h"
 #include "motion/survey.h"
 
 namespace driftless::vmc {
@@ -87,9 +88,9 @@ class Encoder : public PoseEncoder {
     }
     AddTransform(kRootAddress, "root", {}, writer);  // Godot ignores it, so the travel is in the hips.
     const auto stage = avatar_ ? std::optional(AvatarStage(*actor.rig, *avatar_)) : std::nullopt;
-    AddBones(actor, stage, writer);
+    const BoneTurns turns = AddBones(actor, stage, writer);
     if (is_slimevr_) return;
-    AddPropsAndCamera(actor, stage, writer);
+    AddPropsAndCamera(actor, stage, turns, writer);
     for (const BlendShape& shape : face_.Translate(actor.face))
       writer.Add(kWeightAddress, "sf", shape.name, {shape.weight});
     if (!actor.face.empty()) writer.Add(kApplyAddress, "");
@@ -131,7 +132,7 @@ class Encoder : public PoseEncoder {
     }
   }
 
-  void AddBones(const ActorPose& actor, const std::optional<AvatarStage>& stage, osc::BundleWriter& writer) {
+  BoneTurns AddBones(const ActorPose& actor, const std::optional<AvatarStage>& stage, osc::BundleWriter& writer) {
     const RigMapper& mapper = mappers_.Map(actor);
     std::array<Rigid3d, kBoneCount> locals;
     BoneTurns turns;
@@ -152,16 +153,31 @@ class Encoder : public PoseEncoder {
       if (turns[bone] || (bone < kBodyBones && !(is_slimevr_ && IsToes(bone))))
         AddTransform(kBoneAddress, Layout().joints[bone].name, locals[bone], writer);
     }
+    return turns;
   }
 
-  void AddPropsAndCamera(const ActorPose& actor, const std::optional<AvatarStage>& stage,
+  // How far the avatar's build puts the parts that carry a prop from where the scaled stage has the actor's.
+  Eigen::Vector3d CarriersShift(const ActorPose& actor, const Prop& prop, const AvatarStage& stage,
+                                const BoneTurns& turns) const {
+    Eigen::Vector3d shift = Eigen::Vector3d::Zero();
+    for (const Grip::Hold& hold : GripOf(*actor.rig, actor.pose, prop.world_from_prop).holds) {
+      if (!hold.carrier) continue;
+      const Rigid3d actors = WorldPose(actor.rig->skeleton, actor.pose, actor.rig->humanoid[*hold.carrier]);
+      shift += hold.weight * (stage.Hips(actor.pose[0]) + SpanFromHips(*avatar_, turns, LayoutRoles()[*hold.carrier]) -
+                              stage.Place(actors.translation));
+    }
+    return shift;
+  }
+
+  void AddPropsAndCamera(const ActorPose& actor, const std::optional<AvatarStage>& stage, const BoneTurns& turns,
                          osc::BundleWriter& writer) const {
     const auto shown = [&](const Rigid3d& on_stage) {
       return stage ? Rigid3d{on_stage.rotation, stage->Place(on_stage.translation)} : on_stage;
     };
     for (const Prop& prop : actor.props) {
-      AddTransform("/VMC/Ext/Tra/Pos", std::string_view(prop.name).substr(0, kLongestName), shown(prop.world_from_prop),
-                   writer);
+      Rigid3d place = shown(prop.world_from_prop);
+      if (stage) place.translation += CarriersShift(actor, prop, *stage, turns);
+      AddTransform("/VMC/Ext/Tra/Pos", std::string_view(prop.name).substr(0, kLongestName), place, writer);
     }
     if (!camera_) return;
     const Rigid3d about_face{Eigen::Quaterniond(0, 0, 1, 0)};  // Unity's cameras look along +Z.

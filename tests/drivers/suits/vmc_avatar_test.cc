@@ -9,6 +9,7 @@
 #include "drivers/suits/neuron.h"
 #include "tests/drivers/suits/loopback.h"
 #include "tests/drivers/suits/vmc_liblo.h"
+#include "tests/motion/rig/sample_props.h"
 #include "tests/motion/rig/sample_rigs.h"
 #include "tests/support/files.h"
 
@@ -242,6 +243,16 @@ TEST_F(VmcAvatarTest, FollowsAFaceWhoseShapesChange) {
   EXPECT_THAT(sent({{"jawOpen", 0.5}}).at("A"), ElementsAre(0.5));
   EXPECT_THAT(sent({{"mouthPucker", 0.5}}), ElementsAre(testing::Key("MouthPucker"), testing::Key("U")));
   EXPECT_THAT(sent({}), IsEmpty());
+}
+
+TEST_F(VmcAvatarTest, HasAPropInItsOwnHandThoughTheActorsArmIsLonger) {
+  Skeleton long_armed = Layout();
+  long_armed.joints[LayoutRoles()[Role::kRightHand]].offset *= 1.5;
+  const auto sent = [&](const Skeleton& skeleton) {
+    const ActorPose actor = WithSword(SampleActor(1, MakeRig(skeleton)));
+    return Sent(harness::SendOverLoopback("vmc", {.settings = With({}, {})}, actor), "/VMC/Ext/Tra/Pos").at("Sword");
+  };
+  EXPECT_THAT(sent(long_armed), Pointwise(FloatNear(1e-4F), sent(Layout())));
 }
 
 TEST_F(VmcAvatarTest, GetsPropsAndOnRequestTheCameraAtItsOwnSize) {
