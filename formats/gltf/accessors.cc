@@ -83,7 +83,8 @@ std::vector<Number> Accessors::Read(const Json& index, std::size_t width) {
   const Json& accessors = document_.List("accessors");
   const Json& accessor = accessors[CheckedIndex(index, accessors.size())];
   const std::size_t count = accessor.at("count"), stored_width = WidthOf(accessor);
-  if (count > kMostElements || (numbers_read_ += count * width) > kMostNumbers)
+  numbers_read_ += count * width;
+  if (count > kMostElements || numbers_read_ > kMostNumbers)
     throw InputError(fmt::format("its meshes have more than {} vertices or {} numbers", kMostElements, kMostNumbers));
 
   std::vector<Number> numbers(count * width);

@@ -17,8 +17,9 @@ NodePose ReadNodePose(const Json& node) {
                 Eigen::Vector3d(node.value("scale", std::array<double, 3>{1, 1, 1}).data())};
   if (node.contains("matrix"))
     pose = NodePose::Of(Eigen::Affine3d(Eigen::Matrix4d(node["matrix"].get<std::array<double, 16>>().data())));
-  if (!(std::abs(pose.rotation.norm() - 1) < 1e-6 && pose.translation.norm() + pose.scale.norm() < 1e12))
-    throw InputError("a node has no place");
+  const bool has_place =
+      std::abs(pose.rotation.norm() - 1) < 1e-6 && pose.translation.norm() + pose.scale.norm() < 1e12;
+  if (!has_place) throw InputError("a node has no place");
   return pose;
 }
 

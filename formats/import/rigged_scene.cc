@@ -24,7 +24,7 @@ Eigen::Quaterniond TurnUpright(const Figure& figure) {
 // A motion keeps its size if that is a person's. Suits' programs also state wrong units.
 double SizeOf(double leg_m, RiggedScene::Use use) {
   constexpr double kUsualLegM = 0.8;
-  if (!(leg_m > 1e-6 && leg_m < 1e6)) throw InputError("its legs have no length, or no end");
+  if (!std::isfinite(leg_m) || leg_m < 1e-6 || leg_m > 1e6) throw InputError("its legs have no length, or no end");
   const std::optional<LengthUnit> unit = use == RiggedScene::Use::kMotion ? InferLengthUnit(leg_m) : std::nullopt;
   return unit ? 1 / unit->metres : leg_m / kUsualLegM;
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/error.h"
 #include "formats/bvh/bvh.h"
@@ -58,9 +59,9 @@ class BoneForest {
 std::vector<BoneNames> BoneChoices(const SceneGraph& scene) {
   const std::vector<int> order = ParentsFirst(scene.nodes);
   std::vector<int> joints_below(scene.nodes.size()), joints_in_tree(scene.nodes.size());
-  for (auto node = order.rbegin(); node != order.rend(); ++node) {
-    joints_below[*node] += scene.nodes[*node].is_joint ? 1 : 0;
-    if (const int parent = scene.nodes[*node].parent; parent >= 0) joints_below[parent] += joints_below[*node];
+  for (const int node : std::views::reverse(order)) {
+    joints_below[node] += scene.nodes[node].is_joint ? 1 : 0;
+    if (const int parent = scene.nodes[node].parent; parent >= 0) joints_below[parent] += joints_below[node];
   }
   std::vector<BoneNames> choices(3);
   for (const int index : order) {

@@ -142,7 +142,8 @@ void GlbBuilder::Write(std::ostream& bytes) && {
   writer.Write<std::uint32_t>(text.size());
   writer.Append("JSON" + text);
   writer.Write<std::uint32_t>(buffer_.size());
-  writer.Append({"BIN", 4});
+  writer.Append("BIN");
+  writer.AppendZeros(1);
   bytes << start << buffer_;
 }
 

@@ -49,7 +49,7 @@ std::string AsGlb(const GltfDocument& document) {
   text.append(-text.size() % 4, ' ');
   const std::string& data = document.buffers[0];
   return "glTF" + word(2) + word(28 + text.size() + data.size()) + word(text.size()) + "JSON" + text +
-         word(data.size()) + std::string("BIN", 4) + data;
+         word(data.size()) + "BIN" + '\0' + data;
 }
 
 GltfDocument HeroVrm(int version) {

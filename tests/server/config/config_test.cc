@@ -236,7 +236,7 @@ TEST_F(ConfigTest, ReadsTheOtherChoices) {
               ElementsAre("neuron to tcp axis.local:7003", "xsens at tcp 127.0.0.1:9763", "xsens at udp 127.0.0.1:9763",
                           "vmc at udp 127.0.0.1:0", "vmc at udp 127.0.0.1:0"));
   EXPECT_THAT(config.suits[0].receiver.link.codec,
-              FieldsAre(Transport::kTcp, ElementsAre(Pair("skeleton", "studio")), 2));
+              FieldsAre(Transport::kTcp, ElementsAre(Pair("skeleton", "studio")), 2, false));
   EXPECT_EQ(config.suits[1].receiver.only_from, "::1");
   EXPECT_THAT(config.tracking, FieldsAre(BackendRequest::kCpu, 0.05, 0.1, false));
   EXPECT_EQ(config.log_level, "warning");
