@@ -4,6 +4,7 @@
 #include <openssl/ssl.h>
 
 #include <array>
+#include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "base/bytes.h"
@@ -58,6 +59,7 @@ PhoneLoad::PhoneLoad(const std::filesystem::path& video, const std::filesystem::
 }
 
 void PhoneLoad::Film(int console_port, ServerTime start) {
+  std::signal(SIGPIPE, SIG_IGN);  // The server stops first.
   thread_ = std::jthread([this, console_port, start](const std::stop_token& stop) {
     SecureClient client(console_port);
     const nlohmann::json code = {{"code", client.Post("/api/pairing", "", "{}").at("code")}};
