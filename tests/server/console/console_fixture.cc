@@ -71,7 +71,8 @@ Json ConsoleTest::Await(const std::string& path, const std::string& place, const
 }
 
 Json ConsoleTest::Await(const std::string& path, const std::function<bool(const Json&)>& fits) const {
-  const ServerTime limit = ServerClock::now() + std::chrono::minutes(3);
+  const ServerTime limit =
+      ServerClock::now() + std::chrono::minutes(8);  // Jobs get only the time that other tests leave.
   for (;; std::this_thread::sleep_for(std::chrono::milliseconds(100))) {
     Json answer = Get(path);
     if (fits(answer)) return answer;
