@@ -124,7 +124,7 @@ TEST_F(ConfigTest, ReadsTheConsoleAndKeepsItsTokenSecret) {
   EXPECT_EQ(Read("console.certificate = 'both.pem'").console.private_key, scratch_ / "both.pem");
   EXPECT_FALSE(Read("console.tls = false").console.has_tls);
   ExpectRefusals("[console]\n",
-                 {{"private_key = 'a.pem'", "console.certificate is missing"},
+                 {{"private_key = 'a.pem'", "1: console.certificate is missing"},
                   {"certificate = 'a.pem'\ntls = false", "2: console.certificate is given, but tls is false"}});
   EXPECT_THAT(config.public_text, testing::AllOf(HasSubstr("a.lan"), testing::Not(HasSubstr("secret"))));
   ExpectRefusals("[console]\n", {{"hosts = 'a.lan'", "2: console.hosts is text; write a list"},

@@ -259,7 +259,12 @@ TEST_F(WatchedStage, RecordsNoBackgroundUntilOneIsCaptured) {
   EXPECT_EQ(record([&] { return Status().vision.cameras[0].feed.frames > 30; }), "");
   thread_->Do([&] { server_->CaptureBackground(); });
   const std::string captured = record([&] { return Logs("Captured the empty stage"); });
-  EXPECT_EQ(captured, ReadBytes(folder_ / "stage.png"));
+  // A take's is compressed more quickly.
+  const auto pixels_of = [](const std::string& png) {
+    return RunProgram({"ffmpeg", "-v", "error", "-i", png, "-f", "md5", "-"}).out;
+  };
+  EXPECT_THAT(pixels_of(folder_.Write("recorded.png", captured)),
+              testing::AllOf(testing::StartsWith("MD5="), pixels_of(folder_ / "stage.png")));
 }
 
 TEST_F(WatchedStage, TakesNoBackgroundFromBeforeTheCalibrationForTheCamerasAim) {
