@@ -216,8 +216,9 @@ TEST_F(CharacterExport, AVrmAnimationPlaysOnBothKindsOfVrm) {
   const fs::path vrma = Write(delivery, "walk.vrma");
   ExpectValid({vrma});
   for (const int version : {0, 1}) {
-    const ProgramRun run = RunProgram({"node", DRIFTLESS_TESTS_DIR "/readers/play_vrma.js",
-                                       folder_.Write("hero.vrm", AsGlb(HeroVrm(version))), vrma, "0.25"});
+    const std::string script = DRIFTLESS_TESTS_DIR "/readers/play_vrma.js";
+    const ProgramRun run =
+        RunProgram({"node", script, folder_.Write("hero.vrm", AsGlb(HeroVrm(version))), vrma, "0.25"});
     ASSERT_EQ(run.exit_code, 0) << run.err;
     const Json seen = Json::parse(run.out);
     for (const auto& [bone, joint] :
