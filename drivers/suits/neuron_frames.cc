@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-
 #include "base/bytes.h"
+#include "base/parse_word.h"
 #include "drivers/suits/checks.h"
 
 namespace driftless::neuron {
@@ -56,13 +55,6 @@ Frame ParseBinary(std::string_view bytes) {
   frame.values.resize(CountInHeader(bytes));
   for (double& value : frame.values) value = values.Read<float>();
   return frame;
-}
-
-template <typename Number>
-std::optional<Number> ParseWord(std::string_view word) {
-  Number number{};
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-  return error == std::errc() && end == word.data() + word.size() ? std::optional(number) : std::nullopt;
 }
 
 std::vector<std::string_view> SplitWords(std::string_view text) {

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 #include <limits>
 #include <optional>
 #include <utility>
 
 #include "base/line_reader.h"
+#include "base/parse_word.h"
 #include "formats/fbx/record_readers.h"
 #include "formats/fbx/text_types.h"
 
@@ -16,23 +16,16 @@ namespace {
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
-template <typename Number>
-std::optional<Number> WholeWordAs(std::string_view word) {
-  Number number{};
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-  return error == std::errc() && end == word.data() + word.size() ? std::optional(number) : std::nullopt;
-}
-
 std::optional<std::int64_t> IntegerOfWord(std::string_view word) {
-  if (word.starts_with('-')) return WholeWordAs<std::int64_t>(word);
-  return WholeWordAs<std::uint64_t>(word);  // Some programs' ids are unsigned.
+  if (word.starts_with('-')) return ParseWord<std::int64_t>(word);
+  return ParseWord<std::uint64_t>(word);  // Some programs' ids are unsigned.
 }
 
 std::optional<double> NumberOfWord(std::string_view word) {
   if (word.starts_with('+')) word.remove_prefix(1);
-  if (const std::optional<double> number = WholeWordAs<double>(word)) return number;
+  if (const std::optional<double> number = ParseWord<double>(word)) return number;
   if (word.find(".#") != std::string_view::npos) return std::numeric_limits<double>::quiet_NaN();  // As "-1.#IND".
-  return WholeWordAs<long double>(word);                                                           // As "1e-400".
+  return ParseWord<long double>(word);                                                             // As "1e-400".
 }
 
 std::string WithoutEscapes(std::string_view text) {
@@ -139,7 +132,7 @@ class TextFbxReader {
 
   // After the star of "*3 { a: 1,2,3 }".
   FbxValue ReadArray(std::string_view name) {
-    const std::optional<std::size_t> length = WholeWordAs<std::size_t>(scanner_.TakeWord());
+    const std::optional<std::size_t> length = ParseWord<std::size_t>(scanner_.TakeWord());
     if (!length || !scanner_.Skip('{')) scanner_.Fail("an array does not begin as it should");
     if (scanner_.PeekWord() == "a:") scanner_.TakeWord();
     CheckFbxArrayLength(*length);

@@ -6,6 +6,7 @@
 #include "formats/import/rest_pose.h"
 #include "motion/figure.h"
 #include "motion/suit_recording.h"
+#include "motion/survey.h"
 
 namespace driftless {
 namespace {
@@ -16,9 +17,7 @@ Eigen::Quaterniond TurnUpright(const Figure& figure) {
   Eigen::Vector3d up = figure.LongAxis();
   Eigen::Index axis = 0;
   if (up.cwiseAbs().maxCoeff(&axis) > kLeastCosine) up = std::copysign(1, up[axis]) * Eigen::Vector3d::Unit(axis);
-  const Eigen::Vector3d about = up.cross(Eigen::Vector3d::UnitY());
-  return RotationBy(std::atan2(about.norm(), up.y()) *
-                    (about.isZero() ? Eigen::Vector3d::UnitX().eval() : about.normalized()));
+  return ShortestTurn(up, Eigen::Vector3d::UnitY());
 }
 
 // A motion keeps its size if that is a person's. Suits' programs also state wrong units.

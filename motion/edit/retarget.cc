@@ -77,13 +77,6 @@ SuitRecording Retarget(const SuitRecording& motion, const Character& character) 
   return result;
 }
 
-SuitRecording Resized(SuitRecording motion, double factor) {
-  motion.clip.ScaleLengths(factor);
-  for (Rigid3d& joint : motion.standing_pose) joint.translation *= factor;
-  motion.height_m *= factor;
-  return motion;
-}
-
 bool HasRootMotion(const SuitRecording& motion) {
   const int hips = motion.humanoid[Role::kHips];
   if (hips == 0 || motion.clip.skeleton().joints[hips].channels.size() < 6) return false;

@@ -48,8 +48,9 @@ class CharacterTest : public testing::Test {
   }
 
   void ExpectToWalkAlike(const Character& character, double size) const {
-    const SuitRecording walk = Striding(PersonSkeleton(), 1),
-                        result = Resized(Retarget(walk, character), character.size);
+    const SuitRecording walk = Striding(PersonSkeleton(), 1);
+    SuitRecording result = Retarget(walk, character);
+    result.clip.ScaleLengths(character.size);
     for (const Role role : {Role::kHead, Role::kLeftHand, Role::kRightLowerLeg, Role::kLeftFoot})
       EXPECT_THAT(PlaceOf(result, 40, role), IsWithin(0.01 * size, size * PlaceOf(walk, 40, role))) << RoleName(role);
   }
