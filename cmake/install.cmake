@@ -18,7 +18,8 @@ install(DIRECTORY /usr/share/common-licenses/ DESTINATION ${share}/licences/comm
 install(FILES ${PROJECT_BINARY_DIR}/server/console/page/bundle/licences.txt
   DESTINATION ${share}/licences RENAME console-page.txt OPTIONAL)
 foreach(package libboost${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR}-dev libceres-dev libcli11-dev libeigen3-dev
-    libflatbuffers-dev libfmt-dev libhwy-dev libprotobuf-dev libspdlog-dev libstb-dev libtomlplusplus-dev nlohmann-json3-dev)
+    libflatbuffers-dev libfmt-dev libhwy-dev libprotobuf-dev libsimdjson-dev libspdlog-dev libstb-dev
+    libtomlplusplus-dev nlohmann-json3-dev)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION ${share}/licences RENAME ${package}.txt OPTIONAL)
 endforeach()
 if(CUDAToolkit_BIN_DIR)

@@ -10,10 +10,12 @@ demo_packages=(
   libopencv-core-dev libopencv-imgproc-dev libopencv-video-dev
 )
 program_packages=(
-  "${demo_packages[@]}" libarchive-dev libavdevice-dev liblz4-dev libpugixml-dev libspdlog-dev libssl-dev
-  fonts-dejavu-core libcairo2-dev libpng-dev libopencv-calib3d-dev
+  "${demo_packages[@]}" libarchive-dev libavdevice-dev liblz4-dev libpugixml-dev libsimdjson-dev
+  libspdlog-dev libssl-dev fonts-dejavu-core libcairo2-dev libpng-dev libopencv-calib3d-dev
 )
-test_libraries=(libassimp-dev libbenchmark-dev libboost-context-dev libgmock-dev libgtest-dev liblo-dev)
+test_libraries=(
+  libassimp-dev libbenchmark-dev libboost-context-dev libffmpeg-nvenc-dev libgmock-dev libgtest-dev liblo-dev
+)
 # Mostly programs that read what Driftless writes.
 test_programs=(
   blender curl ffmpeg lz4 openssl poppler-utils

@@ -4,12 +4,12 @@
 
 #include <fmt/format.h>
 #include <lz4frame.h>
+#include <simdjson.h>
 
 #include <charconv>
 
 #include "base/line_reader.h"
 #include "drivers/suits/checks.h"
-#include "formats/json/json.h"
 #include "motion/rig/rig_keeper.h"
 
 namespace driftless {
@@ -19,14 +19,37 @@ namespace {
 constexpr std::string_view kLz4Mark = "\x04\x22\x4D\x18";
 constexpr int kDeepestNesting = 32;
 
-// Null if there is none, so that look-ups can be chained.
-const Json& Member(const Json& object, std::string_view key) {
-  static const Json null;
-  const auto found = object.find(key);
-  return found == object.end() ? null : *found;
+// May be absent, so that look-ups can be chained.
+using Json = simdjson::simdjson_result<simdjson::dom::element>;
+
+Json Member(const Json& object, std::string_view key) { return object[key]; }
+
+bool FlagOr(const Json& flag, bool usual) { return flag.is_bool() ? flag.get_bool().value() : usual; }
+
+std::string NameOf(const Json& owner) {
+  const Json name = Member(owner, "name");
+  return name.is_string() ? CheckedName(name.get_string().value()) : "";
 }
 
-bool FlagOr(const Json& flag, bool usual) { return flag.is_boolean() ? flag.get<bool>() : usual; }
+// The usual parser would take longer over an actor's 8 kB than all else on a pose's way.
+class Parser {
+ public:
+  Parser() {
+    if (parser_.allocate(0, kDeepestNesting + 1) != simdjson::SUCCESS) throw std::bad_alloc();
+  }
+
+  // Valid until the next call.
+  Json Parse(std::string_view text) {
+    const Json document = parser_.parse(text.data(), text.size());
+    if (document.error() == simdjson::DEPTH_ERROR)
+      throw InputError(fmt::format("the message is nested more than {} deep", kDeepestNesting));
+    if (document.error() != simdjson::SUCCESS) throw InputError("the message is not valid JSON");
+    return document;
+  }
+
+ private:
+  simdjson::dom::parser parser_;
+};
 
 class Unpacker {
  public:
@@ -56,16 +79,16 @@ class Unpacker {
 };
 
 // Studio writes 3, 3.0 or "3,0", and claims 3 for two other formats.
-const Json& ActorsOf(const Json& document) {
-  const Json& claimed = Member(document, "version");
-  double version = claimed.is_number() ? std::floor(claimed.get<double>()) : 0;
-  if (const auto* text = claimed.get_ptr<const std::string*>()) {
+simdjson::dom::array ActorsOf(const Json& document) {
+  const Json claimed = Member(document, "version");
+  double version = claimed.is_number() ? std::floor(claimed.get_double().value()) : 0;
+  if (std::string_view text; claimed.get(text) == simdjson::SUCCESS) {
     int leading = 0;
-    std::from_chars(text->data(), text->data() + text->size(), leading);
+    std::from_chars(text.data(), text.data() + text.size(), leading);
     version = leading;
   }
-  const Json& scene = Member(document, "scene");
-  const Json &actors = Member(scene, "actors"), &newtons = Member(scene, "newtons");
+  const Json scene = Member(document, "scene");
+  const Json actors = Member(scene, "actors"), newtons = Member(scene, "newtons");
   if (!actors.is_array() && Member(document, "actors").is_array()) {
     throw InputError("this is Rokoko's JSON v2, not JSON v3");
   }
@@ -73,20 +96,20 @@ const Json& ActorsOf(const Json& document) {
     throw InputError(fmt::format("this is version {:g} of Rokoko's JSON, not JSON v3", version));
   }
   if (!actors.is_array()) throw InputError("the JSON has no `scene.actors`");
-  if (actors.empty() && newtons.is_array() && !newtons.empty()) {
+  if (actors.at(0).error() != simdjson::SUCCESS && newtons.at(0).error() == simdjson::SUCCESS) {
     throw InputError("this is Rokoko's JSON v4, not JSON v3");
   }
-  return actors;
+  return actors.get_array().value();
 }
 
 Rigid3d ReadJoint(const Json& joint, std::string_view key) {
   const auto read = [&](const Json& part, std::string_view axis) {
-    const Json& value = Member(part, axis);
+    const Json value = Member(part, axis);
     if (!value.is_number())
       throw InputError(fmt::format("the joint {} lacks a number of its position or rotation", key));
-    return value.get<double>();
+    return value.get_double().value();
   };
-  const Json &p = Member(joint, "position"), &q = Member(joint, "rotation");
+  const Json p = Member(joint, "position"), q = Member(joint, "rotation");
   return {CheckedRotation({read(q, "w"), read(q, "x"), read(q, "y"), read(q, "z")}),
           CheckedPosition({read(p, "x"), read(p, "y"), read(p, "z")})};
 }
@@ -125,10 +148,10 @@ void ReadGloves(const Json& body, const Layout& layout, const std::array<bool, 2
 
 std::vector<BlendShape> ReadFace(const Json& actor) {
   std::vector<BlendShape> face;
-  const Json& shapes = Member(actor, "face");
+  const Json shapes = Member(actor, "face");
   if (!shapes.is_object() || !FlagOr(Member(Member(actor, "meta"), "hasFace"), true)) return face;
-  for (const auto& [name, weight] : shapes.items()) {
-    if (name != "faceId" && weight.is_number()) AddBlendShape(name, weight.get<double>() / kFullWeight, face);
+  for (const auto& [name, weight] : simdjson::dom::object(shapes.value_unsafe())) {
+    if (name != "faceId" && weight.is_number()) AddBlendShape(name, weight.get_double().value() / kFullWeight, face);
   }
   return face;
 }
@@ -142,21 +165,21 @@ class Decoder : public PoseDecoder {
       CheckMessageSize(bytes.size());
       const std::string_view text = bytes.starts_with(kLz4Mark) ? unpacker_.Unpack(bytes) : bytes;
       if (text.empty()) throw InputError("the message is empty");
-      const Json document = ParseJson(text, "the message", kDeepestNesting);
-      const Json& actors = ActorsOf(document);
+      const Json document = parser_.Parse(text);
+      const simdjson::dom::array actors = ActorsOf(document);
       if (actors.size() > kMostSenderActors) {
         throw InputError(fmt::format("the scene has more than {} actors", kMostSenderActors));
       }
       constexpr double kLatestS = 1e10;
-      const Json& time_s = Member(Member(document, "scene"), "timestamp");
+      const Json time_s = Member(Member(document, "scene"), "timestamp");
       SenderStamp stamp;
-      if (time_s.is_number() && std::abs(time_s.get<double>()) < kLatestS)
-        stamp = {SenderStamp::Unit::kSeconds, time_s.get<double>()};
+      if (time_s.is_number() && std::abs(time_s.get_double().value()) < kLatestS)
+        stamp = {SenderStamp::Unit::kSeconds, time_s.get_double().value()};
       const std::size_t first = decoded.poses.size();
       std::vector<std::string> names;
-      for (const Json& actor : actors) {
-        const Json& name = Member(actor, "name");
-        names.push_back(name.is_string() ? CheckedName(name.get<std::string_view>()) : "");
+      for (simdjson::dom::element element : actors) {
+        const Json actor(std::move(element));
+        names.push_back(NameOf(actor));
         const Key key{names.back(), std::ranges::count(names, names.back())};
         CatchFault(decoded, [&] { TakeActor(actor, key, stamp, decoded); });
       }
@@ -176,18 +199,17 @@ class Decoder : public PoseDecoder {
 
   std::vector<Prop> ReadProps(const Json& scene, Decoded& decoded) {
     std::vector<Prop> props;
-    const Json& list = Member(scene, "props");
+    const Json list = Member(scene, "props");
     // One more than the limit draws the note.
-    for (std::size_t index = 0; list.is_array() && index < std::min(list.size(), kMostActorProps + 1); ++index) {
-      const Json& given = Member(list[index], "name");
-      const std::string name = given.is_string() ? CheckedName(given.get<std::string_view>()) : "";
-      TryProp(notes_, decoded, [&] { AddProp(name, Mirrored(ReadJoint(list[index], Quote(name))), props); });
+    for (std::size_t index = 0; index <= kMostActorProps && list.at(index).error() == simdjson::SUCCESS; ++index) {
+      const std::string name = NameOf(list.at(index));
+      TryProp(notes_, decoded, [&] { AddProp(name, Mirrored(ReadJoint(list.at(index), Quote(name))), props); });
     }
     return props;
   }
 
   void TakeActor(const Json& json, const Key& key, const SenderStamp& stamp, Decoded& decoded) {
-    const Json &meta = Member(json, "meta"), &body = Member(json, "body");
+    const Json meta = Member(json, "meta"), body = Member(json, "body");
     if (!joins_ && (!FlagOr(Member(meta, "hasBody"), true) || !body.is_object())) {
       notes_.Say(fmt::format("Rokoko Studio sends no body for {}, so this actor is passed over; to give their face or "
                              "gloves to another, stream to a [[suit]] that has joins = \"NAME\".",
@@ -217,6 +239,7 @@ class Decoder : public PoseDecoder {
 
   bool joins_;
   Unpacker unpacker_;
+  Parser parser_;
   ActorMap<Key, Actor> actors_;
   unsigned actor_count_ = 0;
   PropOwners owners_;

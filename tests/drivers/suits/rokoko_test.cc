@@ -121,8 +121,8 @@ TEST(Rokoko, RefusesDeepNesting) {
   const auto nested = [](int depth) {
     return R"({"extra":)" + std::string(depth, '[') + std::string(depth, ']') + "," + Scene().dump().substr(1);
   };
-  EXPECT_EQ(Rokoko().Decode({nested(20)}).poses.size(), 1U);
-  EXPECT_THAT(Rokoko().Decode({nested(40), Lz4(nested(100000))}).faults,
+  EXPECT_EQ(Rokoko().Decode({nested(31)}).poses.size(), 1U);
+  EXPECT_THAT(Rokoko().Decode({nested(34), Lz4(nested(100000))}).faults,
               ElementsAre(HasSubstr("nested more than 32"), HasSubstr("nested more than 32")));
 }
 
