@@ -52,11 +52,14 @@ struct Rgb {
 // Y, U and V.
 std::array<std::uint8_t, 3> ToYuv(Rgb color, ColorEncoding encoding);
 
+struct DevicePicture;
+
 // An upright 8-bit YUV 4:2:0 picture that someone else owns. A monochrome one has 128 throughout U and V.
 struct FrameView {
   std::array<PlaneView, 3> planes;  // Y, U, V. The last two have half the size, rounded up.
   ColorEncoding encoding;
   VideoTime time;
+  const DevicePicture* on_gpu = nullptr;  // The same pixels, if they were decoded there.
 
   ImageSize size() const { return planes[0].size; }
 };

@@ -8,12 +8,14 @@ set(DRIFTLESS_CUDA AUTO CACHE STRING "Build the GPU back end: ON, OFF, or AUTO f
 set_property(CACHE DRIFTLESS_CUDA PROPERTY STRINGS AUTO ON OFF)
 
 add_library(driftless_chamfer_contract
-  contract/backend.cc contract/differences.cc contract/rehearsal.cc contract/rendering_differences.cc
-  contract/sampling.cc contract/scene.cc contract/start_up_check.cc)
+  contract/backend.cc contract/differences.cc contract/network_check.cc contract/picture_store.cc
+  contract/rehearsal.cc contract/rendering_differences.cc contract/sampling.cc contract/scene.cc
+  contract/start_up_check.cc)
 target_link_libraries(driftless_chamfer_contract PUBLIC driftless_settings)
 
 # The tests build these again, over an emulated runtime.
-set(host_sources cuda_backend.cc device_batch.cc find_device.cc gpu_limits.cc mask_bits.cc residents.cc validation.cc)
+set(host_sources cuda_backend.cc device_batch.cc device_network.cc device_pictures.cc find_device.cc gpu_limits.cc
+  mask_bits.cc residents.cc validation.cc)
 list(TRANSFORM host_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set_property(GLOBAL PROPERTY DRIFTLESS_CUDA_HOST_SOURCES ${host_sources})
 
@@ -39,7 +41,7 @@ if(NOT DRIFTLESS_NVCC_PROBLEM)
   set_property(GLOBAL PROPERTY DRIFTLESS_NVCC_COMMAND ${CMAKE_CUDA_COMPILER} ${host_compiler})
   add_library(driftless_cuda ${host_sources} kernels/launches.cu)
   # Linked by name, because the programs' folders have not enabled CUDA. Static, so they start without a driver.
-  target_link_libraries(driftless_cuda PRIVATE CUDA::cudart_static)
+  target_link_libraries(driftless_cuda PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
   set_target_properties(driftless_cuda PROPERTIES CUDA_RUNTIME_LIBRARY None CUDA_STANDARD 17 CUDA_EXTENSIONS OFF)
   target_compile_options(driftless_cuda PRIVATE
     "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo;-Xptxas=--warn-on-spills;-Xcompiler=-Wall,-Wextra>"
@@ -53,8 +55,8 @@ endif()
 target_link_libraries(driftless_cuda PUBLIC driftless_chamfer_contract)
 
 add_library(driftless_chamfer_checks
-  checks/fit_checks.cc checks/program.cc checks/reference_backend.cc checks/reference_checks.cc checks/timing.cc
-  checks/truth_checks.cc)
+  checks/device_checks.cc checks/fit_checks.cc checks/program.cc checks/reference_backend.cc checks/reference_checks.cc
+  checks/reference_network.cc checks/timing.cc checks/truth_checks.cc)
 target_link_libraries(driftless_chamfer_checks PUBLIC driftless_chamfer_contract)
 
 add_executable(driftless_cuda_check checks/main.cc)

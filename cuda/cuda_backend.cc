@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "cuda/device_batch.h"
+#include "cuda/device_network.h"
+#include "cuda/device_pictures.h"
 #include "cuda/find_device.h"
 #include "cuda/validation.h"
 
@@ -70,6 +72,11 @@ class CudaBackend final : public ChamferBackend {
   std::vector<float> ReadDistances() override { return Staged().ReadDistances(); }
   std::vector<std::uint8_t> ReadSilhouette() override { return Staged().ReadSilhouette(); }
   std::vector<OutlinePoint> ReadOutline() override { return Staged().ReadOutline(); }
+
+  std::unique_ptr<PictureStore> MakePictureStore() override { return MakeDevicePictures(); }
+  std::unique_ptr<NetworkRunner> MakeNetwork(const LayerGraph& graph, CropReader read_crop) override {
+    return MakeDeviceNetwork(graph, read_crop, device_.multiProcessorCount);
+  }
 
  private:
   const FitResult& RunStages(const Lattice& lattice = {}, int step_count = 0) {

@@ -11,6 +11,8 @@ constexpr int kLightCount = kLightMapSide * kLightMapSide;
 
 int CellCount(const Grid& grid) { return grid.width * grid.height; }
 
+bool IsOnDevice(const Shot& shot) { return shot.cutout.on_device.luma.pixels != nullptr; }
+
 }  // namespace
 
 struct DeviceBatch::Room {
@@ -19,9 +21,10 @@ struct DeviceBatch::Room {
 
 // A job's offsets.
 struct DeviceBatch::Places {
-  std::size_t cells = 0, lights = 0, palette = 0, hints = 0;  // In the input.
-  std::size_t mask = 0;                                       // In the input if it is given, and else in the output.
-  std::size_t result = 0;                                     // In the output.
+  std::size_t cells = 0;                           // In the scratch if the device samples them, and else in the input.
+  std::size_t lights = 0, palette = 0, hints = 0;  // In the input.
+  std::size_t mask = 0;                            // In the input if it is given, and else in the output.
+  std::size_t result = 0;                          // In the output.
   std::size_t votes = 0, field = 0, silhouette = 0, positions = 0, projections = 0, faces = 0, outline = 0, scores = 0;
   std::size_t crossings = 0;
 };
@@ -30,21 +33,23 @@ DeviceBatch::Places DeviceBatch::Carve(const FitJob& job, int search_blocks, Roo
   const Grid& grid = job.terms.grid;
   const int cells = CellCount(grid), words = WordsPerRow(grid) * grid.height;
   const bool has_lights = job.shot && job.shot->stage_rule.lights.local != nullptr;
-  return {.cells = room.input.Take<std::uint8_t>(job.shot ? 3 * cells : 0),
-          .lights = room.input.Take<Light>(has_lights ? kLightCount : 0),
-          .palette = room.input.Take<Palette>(job.shot && job.shot->palette != nullptr ? 1 : 0),
-          .hints = room.input.Take<std::int8_t>(job.shot && job.shot->hints != nullptr ? cells : 0),
-          .mask = (job.shot ? room.output : room.input).Take<unsigned>(words),
-          .result = room.output.Take<FitResult>(1),
-          .votes = room.scratch.Take<unsigned>(words),
-          .field = room.scratch.Take<float>(cells),
-          .silhouette = room.scratch.Take<std::uint8_t>(cells),
-          .positions = room.scratch.Take<Float3>(job.mesh->vertices.size()),
-          .projections = room.scratch.Take<Float2>(job.mesh->vertices.size()),
-          .faces = room.scratch.Take<std::uint8_t>(job.mesh->triangles.size()),
-          .outline = room.scratch.Take<OutlinePoint>(job.mesh->edges.size()),
-          .scores = room.scratch.Take<Score>(search_blocks),
-          .crossings = room.crossings.Take<int>(cells)};
+  return {
+      .cells =
+          (job.shot && IsOnDevice(*job.shot) ? room.scratch : room.input).Take<std::uint8_t>(job.shot ? 3 * cells : 0),
+      .lights = room.input.Take<Light>(has_lights ? kLightCount : 0),
+      .palette = room.input.Take<Palette>(job.shot && job.shot->palette != nullptr ? 1 : 0),
+      .hints = room.input.Take<std::int8_t>(job.shot && job.shot->hints != nullptr ? cells : 0),
+      .mask = (job.shot ? room.output : room.input).Take<unsigned>(words),
+      .result = room.output.Take<FitResult>(1),
+      .votes = room.scratch.Take<unsigned>(words),
+      .field = room.scratch.Take<float>(cells),
+      .silhouette = room.scratch.Take<std::uint8_t>(cells),
+      .positions = room.scratch.Take<Float3>(job.mesh->vertices.size()),
+      .projections = room.scratch.Take<Float2>(job.mesh->vertices.size()),
+      .faces = room.scratch.Take<std::uint8_t>(job.mesh->triangles.size()),
+      .outline = room.scratch.Take<OutlinePoint>(job.mesh->edges.size()),
+      .scores = room.scratch.Take<Score>(search_blocks),
+      .crossings = room.crossings.Take<int>(cells)};
 }
 
 void DeviceBatch::Reserve(const Room& room) {
@@ -60,8 +65,12 @@ void DeviceBatch::Reserve(const Room& room) {
 
 void DeviceBatch::PackShot(const Shot& shot, const Places& places, DeviceJob& packed) {
   packed.shot = shot;
-  SampleCutout(shot.cutout, outbox_.At<std::uint8_t>(places.cells));
-  packed.cells.seen = input_.At<std::uint8_t>(places.cells);
+  if (IsOnDevice(shot)) {
+    packed.cells.seen = packed.sampled = scratch_.At<std::uint8_t>(places.cells);
+  } else {
+    SampleCutout(shot.cutout, outbox_.At<std::uint8_t>(places.cells));
+    packed.cells.seen = input_.At<std::uint8_t>(places.cells);
+  }
   if (const Light* lights = shot.stage_rule.lights.local) {
     std::copy_n(lights, kLightCount, outbox_.At<Light>(places.lights));
     packed.shot.stage_rule.lights.local = input_.At<Light>(places.lights);

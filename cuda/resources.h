@@ -98,6 +98,12 @@ class Stream {
     CopyAsync(host, device, count * sizeof(T), cudaMemcpyDeviceToHost);
   }
 
+  // Between any two places.
+  void CopyRowsAsync(std::uint8_t* to, std::size_t stride, const Plane& from, int row_bytes, int rows) {
+    CheckCuda(cudaMemcpy2DAsync(to, stride, from.pixels, from.stride, row_bytes, rows, cudaMemcpyDefault, stream_),
+              "copy a picture");
+  }
+
   void ClearAsync(const DeviceArena& arena) {
     CheckCuda(cudaMemsetAsync(arena.At(), 0, arena.size(), stream_), "clear its memory");
   }

@@ -1,9 +1,6 @@
 #include "processing/camera_input.h"
 
-#include <thread>
-
-#include "processing/parallel_network.h"
-#include "tracking/perception/network/blaze_pose.h"
+#include "processing/shared_backend.h"
 
 namespace driftless {
 namespace {
@@ -18,11 +15,12 @@ FootageSource WithBackgroundIf(bool is_needed, FootageSource source) {
 CameraInput::CameraInput(const ProcessOptions& options, std::size_t index, const TakeReader* take,
                          const ProgressCallback& on_progress, bool is_solved)
     : footage(WithBackgroundIf(!is_solved, SourceFor(options, index, take)), on_progress),
-      perception(footage.camera(), MakeParallelNetwork(MakeBlazePose, std::thread::hardware_concurrency()),
-                 footage.background()),
+      perception(footage.camera(), options.shared_backend->For(options.backend).make_network(), footage.background()),
       path{footage.camera()} {
   if (const auto& name = options.videos[index].saved_camera) saved_camera.emplace(*name);
-  if (!is_solved) footage.Follow(perception.follower());
+  if (is_solved) return;
+  footage.Follow(perception.follower());
+  footage.OfferToGpu(options.shared_backend->For(options.backend));
 }
 
 void CameraInput::Rewind() {

@@ -3,6 +3,7 @@
 #include <list>
 
 #include "drivers/cameras/read_ahead.h"
+#include "processing/pictures/decoder_trial.h"
 #include "tracking/self_calibration/find_camera.h"
 
 namespace driftless {
@@ -26,15 +27,24 @@ Footage::Footage(FootageSource source, ProgressCallback on_progress)
   if (!camera_.mirrored && source_.start == VideoTime()) unread_ = std::move(reader);
 }
 
+void Footage::OfferToGpu(const BackendChoice& backend) {
+  if (!backend.make_store) return;
+  const std::optional<std::string> objection = ObjectionToGpu(source_.open, source_.thinning, backend);
+  decoding_ = objection ? "CPU, because " + *objection : "NVDEC";
+  if (objection) return;
+  make_store_ = backend.make_store;
+  unread_.reset();
+}
+
 // One reading of the video.
 class Footage::Pass {
  public:
   Pass(Footage& video, int video_index, Frames frames)
-      : footage(video), index(video_index), reader_(Open(video, frames), Following(video)) {}
+      : footage(video), index(video_index), frames_(frames), inspector_(Following(video)) {}
 
   bool Advance() {
-    const std::optional<FrameView> next = reader_.Next();
-    footage.facts_.damaged_packets = std::max(footage.facts_.damaged_packets, reader_.damaged_packet_count());
+    const std::optional<FrameView> next = Next();
+    footage.facts_.damaged_packets = std::max(footage.facts_.damaged_packets, reader_->damaged_packet_count());
     // Some containers lose their end without a damaged packet. The slack allows for sound that runs on.
     if (!next)
       footage.facts_.ends_early = footage.nominal_duration_ - footage.facts_.streamed > std::chrono::seconds(1);
@@ -42,7 +52,7 @@ class Footage::Pass {
     footage.facts_.streamed = std::max(footage.facts_.streamed, next->time - footage.start());
     frame = *next;
     frame.time += footage.facts_.offset;
-    if (reader_.note().has_value()) footage.followed_ = std::any_cast<const Followed&>(reader_.note());
+    if (reader_->note().has_value()) footage.followed_ = std::any_cast<const Followed&>(reader_->note());
     return true;
   }
 
@@ -51,25 +61,47 @@ class Footage::Pass {
   FrameView frame;
 
  private:
-  static std::unique_ptr<VideoReader> Open(Footage& video, Frames frames) {
-    if (video.unread_ && frames == Frames::kToTrack) return std::move(video.unread_);
-    return video.source_.open({.mirrored = video.camera_.mirrored,
-                               .start = video.source_.start,
-                               .thinning = frames == Frames::kToTrack ? video.source_.thinning : Thinning()});
+  std::optional<FrameView> Next() try {
+    if (!reader_) reader_.emplace(Open(), inspector_);
+    const std::optional<FrameView> next = reader_->Next();
+    if (next)
+      resumption_ =
+          next->time + (thinning().keeps_frames ? Duration(1) : std::max(thinning().least_interval, Duration(1)));
+    return next;
+  } catch (const CudaError& error) {
+    footage.make_store_ = nullptr;
+    footage.decoding_ = std::string("NVDEC, and then the CPU, because ") + error.what();
+    reader_.reset();
+    return Next();
   }
 
+  Thinning thinning() const { return frames_ == Frames::kToTrack ? footage.source_.thinning : Thinning(); }
+
+  std::unique_ptr<VideoReader> Open() const {
+    const bool tracks = frames_ == Frames::kToTrack;
+    if (footage.unread_ && tracks) return std::move(footage.unread_);
+    return footage.source_.open({.mirrored = footage.camera_.mirrored,
+                                 .start = resumption_,
+                                 .thinning = thinning(),
+                                 .gpu = footage.make_store_ && tracks ? footage.make_store_() : nullptr});
+  }
+
+  // Its copies share one follower.
   static ReadAhead::Inspector Following(Footage& video) {
     if (!video.follower_) return nullptr;
-    return [follower = *std::exchange(video.follower_, std::nullopt),
-            offset = video.facts_.offset](FrameView seen) mutable {
+    return [follower = std::make_shared<CameraFollower>(*std::exchange(video.follower_, std::nullopt)),
+            offset = video.facts_.offset](FrameView seen) {
       Followed followed;
       seen.time += offset;
-      follower.Follow(seen, followed);
+      follower->Follow(seen, followed);
       return followed;
     };
   }
 
-  ReadAhead reader_;
+  Frames frames_;
+  ReadAhead::Inspector inspector_;
+  VideoTime resumption_ = footage.start();
+  std::optional<ReadAhead> reader_;
 };
 
 void Footage::Stream(std::string_view task, const std::function<bool(const FrameView&)>& take) {

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "processing/footage_source.h"
+#include "tracking/chamfer/backend_choice.h"
 #include "tracking/self_calibration/room_fit.h"
 
 namespace driftless {
@@ -44,6 +45,11 @@ class Footage {
   Duration offset() const { return facts_.offset; }
   void SetOffset(Duration offset) { facts_.offset = offset; }
 
+  // Has passes to track decode on the backend's GPU, if it has one that passes a trial. The CPU takes over if need be.
+  void OfferToGpu(const BackendChoice& backend);
+  // Where they do, and why. Empty without a GPU.
+  const std::string& decoding() const { return decoding_; }
+
   // Has the next pass run this ahead of the frames, on the reader's thread.
   void Follow(CameraFollower follower) { follower_ = std::move(follower); }
   const Followed& followed() const { return followed_; }  // Of the frame that such a pass is handing over.
@@ -63,6 +69,8 @@ class Footage {
   FootageSource source_;
   ProgressCallback on_progress_;
   std::unique_ptr<VideoReader> unread_;  // That which told the format, if it serves for the first pass.
+  std::function<std::shared_ptr<PictureStore>()> make_store_;
+  std::string decoding_;
   Camera camera_;
   std::optional<LensGuess> guess_;
   std::optional<Frame> background_;

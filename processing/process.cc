@@ -79,6 +79,11 @@ class Job {
     Draw(solved, pinning);
     Commit();
     summary.backend = run_.backend.Description();
+    for (const CameraInput& camera : cameras_) {
+      if (!camera.footage.decoding().empty())
+        summary.footage.emplace_back("Decoding",
+                                     fmt::format("{}: {}", camera.footage.path().string(), camera.footage.decoding()));
+    }
     if (const std::optional<std::string> failure = run_.backend.failure())
       summary.footage.emplace_back("Warning", fmt::format("the GPU failed ({}), and the CPU took over", *failure));
     if (const std::optional<Finding> trouble = call_.kept.Save()) summary.footage.push_back(*trouble);

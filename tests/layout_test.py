@@ -6,6 +6,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 SOURCE_SUFFIXES = {".h", ".cc", ".cu", ".cuh"}
+# Those whose work a GPU can also do.
+CONTRACT_USERS = {Path("drivers/cameras"), Path("tracking/perception"), Path("tracking/perception/network")}
 
 
 def ranks_of_folders():
@@ -28,7 +30,8 @@ def may_include(source, header, ranks):
     if source.parts[0] == "cuda":
         return header.parts[0] == "cuda"
     if header.parts[0] == "cuda":
-        return source.parent == Path("tracking/chamfer")
+        is_contract = header.parent == Path("cuda/contract") or header.name == "cuda_error.h"
+        return source.parent == Path("tracking/chamfer") or (is_contract and source.parent in CONTRACT_USERS)
     rank = rank_of(header, ranks)
     return rank is not None and rank <= rank_of(source, ranks)
 

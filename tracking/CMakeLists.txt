@@ -55,6 +55,7 @@ add_library(driftless_tracking
   perception/following/landmark.cc
   perception/following/landmark_map.cc
   perception/following/rough_turn.cc
+  perception/following/still_patches.cc
   perception/people_finder.cc
   perception/perception.cc
   perception/person_cells.cc

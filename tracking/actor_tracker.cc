@@ -99,6 +99,11 @@ void ActorTracker::AddSpheres(std::vector<Sphere>& on_stage) const {
   }
 }
 
+void ActorTracker::Foresee(Outlook& outlook) {
+  if (covers_frame_ && !placer_.moment().sample.is_held)
+    cameras_[camera_].frames.Foresee(frame_time_, cameras_[camera_].pose_time, posed_, prediction_, outlook);
+}
+
 void ActorTracker::Plan(Perception& perception, std::span<const Sphere> others, FitBatch& batch) {
   CameraState& camera = cameras_[camera_];
   camera.frames.fitter().SetOthers(others);
@@ -119,7 +124,11 @@ void ActorTracker::Conclude(Perception& perception) {
     if (apart_m > kNearM + 2 * std::sqrt(prediction_->covariance.trace())) fix_.reset();
   }
   if (has_looked()) camera.fitted = fix_ ? std::optional(fix_->fit.placement) : std::nullopt;
+}
+
+void ActorTracker::Estimate(const CameraMove& move) {
   if (!fix_) return;
+  CameraState& camera = cameras_[camera_];
   fix_->camera = camera_;
   if (!fix_->is_tentative) camera.sure_time = fix_->time;
   fix_->heading_doubts = heading_doubts_;
@@ -128,7 +137,7 @@ void ActorTracker::Conclude(Perception& perception) {
   placer_.Revise(window_.predictor(), *fix_);
   if (!fix_->is_fresh_start && fix_->time >= epoch_start_ && camera.frames.knows_heading() && CanTeach(*fix_) &&
       window_.WantsView()) {
-    Learn(*fix_, perception.move());
+    Learn(*fix_, move);
   }
 }
 

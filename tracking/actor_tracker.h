@@ -33,13 +33,15 @@ class ActorTracker {
   // No more frames will come.
   void Flush();
 
-  // For each frame, these four in turn. Only a key and the network allocate.
+  // For each frame, these in turn. Only a key and the network allocate. The first and the last touch no other actor.
   void Expect(int camera, const Perception& perception);
+  void Foresee(Outlook& outlook);  // Only among several actors.
   // Appends where the frame will show the actor, if that is sure.
   void AddSpheres(std::vector<Sphere>& on_stage) const;
   // `perception` holds the frame. The batch must run between these two.
   void Plan(Perception& perception, std::span<const Sphere> others, FitBatch& batch);
   void Conclude(Perception& perception);
+  void Estimate(const CameraMove& move);
 
   // These are of the last frame.
   bool has_looked() const { return covers_frame_ && !frame_tracker().skips_frame(); }

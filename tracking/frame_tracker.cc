@@ -42,6 +42,9 @@ constexpr float kLikenessToDoubtHeading = 0.65F;
 // Of a place that is found with no pose, as limbs may point at the camera.
 constexpr double kHeldDepthErrorM = 0.5;
 
+// A fit's errors last longer, so the frames of a fast camera in between need less care.
+constexpr Duration kFineFitInterval = 24ms;
+
 constexpr double kRangeInSigmas = 3;
 constexpr SearchRange kLeastRange{.across_m = 0.07, .along_m = 0};
 constexpr SearchRange kMostRange{.across_m = 0.35, .along_m = 0.7};
@@ -67,18 +70,37 @@ FrameTracker::FrameTracker(OutlineFitter fitter, std::optional<Rgb> key_color, s
   following_.mask.cells.reserve(kMaxGridSide * kMaxGridSide);
 }
 
-void FrameTracker::Plan(Perception& perception, VideoTime time, const PosedBody& posed,
-                        const std::optional<Prediction>& given, FitBatch& batch) {
+void FrameTracker::Begin(VideoTime time, const std::optional<Prediction>& given) {
   time_ = time;
   prediction_ = starts_over_ ? std::nullopt : given;
   if (knows_heading_ && last_fix_ && time - *last_fix_ > kHeadingForgottenAfter) DoubtHeading();
+}
 
+void FrameTracker::Foresee(VideoTime frame_time, VideoTime time, const PosedBody& posed,
+                           const std::optional<Prediction>& given, Outlook& outlook) {
+  to_frame_time_ = frame_time - time;
+  Begin(time, given);
+  const std::optional<Crop> crop = prediction_ ? CropAtPrediction(posed) : std::nullopt;
+  if (!crop || !fitter_.camera().Shows(crop->centre)) return;
+  if (IsLookDue()) {
+    outlook.looks.push_back(*crop);
+  } else if (IsSure(time) && !IsLost() && recent_agreement_ >= kPlainAgreement) {
+    outlook.held.push_back(*crop);
+  }
+}
+
+void FrameTracker::Plan(Perception& perception, VideoTime time, const PosedBody& posed,
+                        const std::optional<Prediction>& given, FitBatch& batch) {
+  Begin(time, given);
   const bool looks = IsLookDue();
   skips_frame_ = !looks && !IsLost() && failed_looks_ == 0 && segmenter_.error() > kBearableError;
   if (skips_frame_) return;
   following_.mask.window = {};
   if (!prediction_) return;
-  const SearchRange range = RangeFor(*prediction_, fitter_.camera());
+  SearchRange range = RangeFor(*prediction_, fitter_.camera());
+  range.is_rough = !looks && IsCalm() && segmenter_.error() < kSmallError && last_fine_fit_ &&
+                   time - *last_fine_fit_ < kFineFitInterval;
+  if (!range.is_rough) last_fine_fit_ = time;
   const Window window = fitter_.WindowAround(posed, prediction_->placement, range);
   if (window.empty()) return;
   const Person* actor = looks ? Look(perception, posed) : nullptr;
@@ -112,7 +134,8 @@ std::optional<Fix> FrameTracker::Conclude(Perception& perception, const PosedBod
   searches_since_fix_ = 0;
   is_away_ = false;
   recent_agreement_ = std::lerp(recent_agreement_, fix->fit.agreement, fix->is_fresh_start ? 1 : 0.3);
-  fix->is_taught = failed_looks_ == 0 && (last_look_ == time_ || segmenter_.error() < kNegligibleError);
+  const bool is_fine = last_fine_fit_ == time_ || fix->is_fresh_start;
+  fix->is_taught = failed_looks_ == 0 && (last_look_ == time_ || (is_fine && segmenter_.error() < kNegligibleError));
   distance_m_ = (fix->fit.placement.centre - fitter_.camera().PositionOnStage()).norm();
   if (last_look_ == time_) {
     agreement_at_look_ = fix->fit.agreement;
@@ -178,37 +201,54 @@ bool FrameTracker::IsSure(VideoTime time) const {
   return last_fix_ && (recent_agreement_ >= kPlainAgreement || (knows_heading_ && time >= probation_end_));
 }
 
+// Several actors use the network on one grid of time. One search then serves them all, and the cores share their looks.
+Duration::rep FrameTracker::SlotsSince(VideoTime earlier, Duration slot) const {
+  const auto slot_of = [&](VideoTime time) {
+    return (time + to_frame_time_.value_or(Duration())).time_since_epoch() / slot;
+  };
+  return slot_of(time_) - slot_of(earlier);
+}
+
 bool FrameTracker::IsLost() const { return !last_fix_ || time_ - *last_fix_ > (is_relieved_ ? 2 : 1) * kLostAfter; }
 
 bool FrameTracker::IsSearchDue() const {
   if (is_relieved_) return IsLost() && (!last_search_ || time_ - *last_search_ >= kPatientSearchInterval);
-  if (last_search_ && searches_since_fix_ == kEagerSearches && !fitter_.others().empty()) {
-    // On a grid, so that one look at a frame serves all who are away.
-    const auto slot = [](VideoTime time) { return time.time_since_epoch() / kPatientSearchInterval; };
-    return slot(time_) != slot(*last_search_);
-  }
+  if (last_search_ && searches_since_fix_ == kEagerSearches && !fitter_.others().empty())
+    return SlotsSince(*last_search_, kPatientSearchInterval) != 0;
   // Whoever has long stood otherwise than the suit says may be somebody else.
   const bool is_in_doubt = !knows_heading_ || time_ < probation_end_ ||
                            (failed_looks_ >= kFailedLooksToDoubt && recent_agreement_ < kPlainAgreement);
-  return (IsLost() || is_in_doubt) && (!last_search_ || time_ - *last_search_ >= kSearchInterval);
+  if (!IsLost() && !is_in_doubt) return false;
+  if (!last_search_) return true;
+  return to_frame_time_ ? SlotsSince(*last_search_, kSearchInterval) != 0 : time_ - *last_search_ >= kSearchInterval;
+}
+
+bool FrameTracker::IsCalm() const {
+  return failed_looks_ == 0 && recent_agreement_ >= std::max(kPlainAgreement, agreement_at_look_ - kUnsettlingDrop);
 }
 
 bool FrameTracker::IsLookDue() const {
   if (!last_look_ || IsSearchDue()) return true;
   if (IsLost()) return false;
-  const Duration since = (time_ - *last_look_) / (is_relieved_ ? 2 : 1);
   const double error = segmenter_.error();
-  if (error > kBearableError) return since >= kFastestLooks;
-  if (error > kSmallError || recent_agreement_ < agreement_at_look_ - kAlarmingDrop) return since >= kBriskLooks;
-  if (error >= kNegligibleError) return since >= kSlowLooks;
-  const bool is_calm =
-      failed_looks_ == 0 && recent_agreement_ >= std::max(kPlainAgreement, agreement_at_look_ - kUnsettlingDrop);
-  return since >= (is_calm ? std::max(calm_looks_, 1) : 1) * kRareLooks;
+  const bool is_alarmed = error > kSmallError || recent_agreement_ < agreement_at_look_ - kAlarmingDrop;
+  const Duration interval =
+      (is_relieved_ ? 2 : 1) * (error > kBearableError      ? kFastestLooks
+                                : is_alarmed                ? kBriskLooks
+                                : error >= kNegligibleError ? kSlowLooks
+                                                            : (IsCalm() ? std::max(calm_looks_, 1) : 1) * kRareLooks);
+  if (!to_frame_time_ || interval < kBriskLooks) return time_ - *last_look_ >= interval;
+  const Duration slot = std::clamp(interval, kSlowLooks / 2, kRareLooks);  // Each is a multiple of the last.
+  return SlotsSince(*last_look_, slot) >= std::max<Duration::rep>(interval / slot, 1) &&
+         time_ - *last_look_ >= slot / 4;
+}
+
+std::optional<Crop> FrameTracker::CropAtPrediction(const PosedBody& posed) const {
+  return CropOf(posed, prediction_->placement, fitter_.camera(), fitter_.grids().max_radius_squared());
 }
 
 const Person* FrameTracker::PersonAtPrediction(Perception& perception, const PosedBody& posed) const {
-  const std::optional<Crop> crop =
-      CropOf(posed, prediction_->placement, fitter_.camera(), fitter_.grids().max_radius_squared());
+  const std::optional<Crop> crop = CropAtPrediction(posed);
   const Person* person = crop ? perception.Look(*crop) : nullptr;
   const bool is_there = person != nullptr && crop->Squared(person->best_crop.centre - crop->centre).norm() <=
                                                  kFurthestLook * crop->up.norm();
@@ -256,7 +296,7 @@ std::optional<Fit> FrameTracker::Search(Perception& perception, const PosedBody&
                                         const std::optional<Fix>& followed) {
   last_search_ = time_;
   searches_since_fix_ = std::min(searches_since_fix_ + 1, kEagerSearches);
-  const std::deque<Person>& people = perception.FindPeople();
+  const std::deque<Person>& people = perception.FindPeople(Whom::kUnheld);
   const std::vector<SightLines> lines = SightLinesOf(people, fitter_.camera());
   std::vector<std::size_t> eligible;
   std::vector<ActorVote::Candidate> candidates;

@@ -22,6 +22,9 @@ class FrameTracker {
   void Plan(Perception& perception, VideoTime time, const PosedBody& posed, const std::optional<Prediction>& given,
             FitBatch& batch);
   std::optional<Fix> Conclude(Perception& perception, const PosedBody& posed);
+  // For one of several actors, before Plan() and given the same: says where it will look, or that it need not.
+  void Foresee(VideoTime frame_time, VideoTime time, const PosedBody& posed, const std::optional<Prediction>& given,
+               Outlook& outlook);
   // In place of both, while the suit gives no pose and `posed` is its last. The network alone follows the hips, and
   // their distance is told from the size of the limbs.
   std::optional<Fix> FollowHips(Perception& perception, VideoTime time, const PosedBody& posed,
@@ -55,8 +58,12 @@ class FrameTracker {
   bool IsSure(VideoTime time) const;
 
  private:
+  void Begin(VideoTime time, const std::optional<Prediction>& given);
+  std::optional<Crop> CropAtPrediction(const PosedBody& posed) const;
+  Duration::rep SlotsSince(VideoTime earlier, Duration slot) const;
   bool IsLost() const;
   bool IsSearchDue() const;
+  bool IsCalm() const;
   bool IsLookDue() const;
   const Person* PersonAtPrediction(Perception& perception, const PosedBody& posed) const;
   // The same, if they stand as the suit says.
@@ -68,6 +75,7 @@ class FrameTracker {
   OutlineFitter fitter_;
   ActorSegmenter segmenter_;
   VideoTime time_;
+  std::optional<Duration> to_frame_time_;  // From that, if there are several actors.
   std::optional<Prediction> prediction_;
   FitTask following_, finding_;
   bool skips_frame_ = false;
@@ -80,7 +88,7 @@ class FrameTracker {
   PerHeading recent_likeness_ = PerHeading::Zero();  // Of those people.
   double distance_m_ = 0;                            // From the camera, at the last fit.
   double true_over_apparent_ = 1;                    // Of such distances, at the last looks.
-  std::optional<VideoTime> last_fix_, last_search_, last_look_;
+  std::optional<VideoTime> last_fix_, last_search_, last_look_, last_fine_fit_;
   int searches_since_fix_ = 0;
   int calm_looks_ = 0;  // In a row, at which the segmenter had done as well without the network.
   VideoTime probation_end_;

@@ -6,8 +6,9 @@
 
 namespace driftless {
 
-// Takes suits' poses and cameras' frames in the order in which they came, and places the poses. It has no clock, thread
-// or socket: `serve`, `process --causal` and the first pass of `process` all drive it.
+// Takes suits' poses and cameras' frames in the order in which they came, and places the poses. It has no clock or
+// socket, and gives the same on any number of cores: `serve`, `process --causal` and the first pass of `process` all
+// drive it.
 class Tracker {
  public:
   // Up to kMostCameras.
@@ -26,11 +27,14 @@ class Tracker {
   std::span<const Camera> cameras() const { return cameras_; }
 
  private:
+  void Foresee(Perception& perception);
+
   std::vector<Camera> cameras_;
   Cues cues_;
   BackendMaker make_backend_;
   std::list<ActorTracker> actors_;
   std::vector<Sphere> others_;
+  Outlook outlook_;
 };
 
 }  // namespace driftless

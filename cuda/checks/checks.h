@@ -25,10 +25,19 @@ std::vector<Check> TruthChecks();
 // Each is of whole fits, from the pixels on.
 std::vector<Check> FitChecks();
 
+// Each is of what only a GPU does: it keeps frames, and runs the network.
+std::vector<Check> DeviceChecks();
+
 inline std::vector<Check> AllChecks() {
   std::vector<Check> checks = ReferenceChecks();
   for (const Check& check : TruthChecks()) checks.push_back(check);
   for (const Check& check : FitChecks()) checks.push_back(check);
+  return checks;
+}
+
+inline std::vector<Check> AllGpuChecks() {
+  std::vector<Check> checks = AllChecks();
+  for (const Check& check : DeviceChecks()) checks.push_back(check);
   return checks;
 }
 

@@ -10,7 +10,7 @@
 namespace driftless {
 
 struct ProgramOptions {
-  std::vector<Check> checks = AllChecks();
+  std::vector<Check> checks = AllGpuChecks();
   std::optional<TimingOptions> timing;
 };
 

@@ -4,7 +4,9 @@
 #include <list>
 
 #include "cuda/checks/reference_backend.h"
+#include "cuda/checks/reference_network.h"
 #include "cuda/contract/formulas.h"
+#include "cuda/contract/network_check.h"
 #include "cuda/contract/rehearsal.h"
 #include "cuda/stopwatch.h"
 
@@ -19,11 +21,21 @@ double FloorSeconds(Jobs jobs, const GpuLimits& limits) {
   double seconds = limits.launch_s;
   for (const FitJob* job : jobs) {
     const auto cells = static_cast<double>(job->mask.size());
-    const double moved = sizeof(FitTerms) + sizeof(FitResult) + cells / 8 + (job->shot ? 3 * cells : 0);
+    const bool is_uploaded = job->shot && job->shot->cutout.on_device.luma.pixels == nullptr;
+    const double moved = sizeof(FitTerms) + sizeof(FitResult) + cells / 8 + (is_uploaded ? 3 * cells : 0);
     const double touched = (sizeof(float) + (job->shot ? 3 + StageCells::kPlanes : 0)) * cells;
     seconds += moved / limits.upload_bytes_per_s + touched / limits.memory_bytes_per_s;
   }
   return seconds;
+}
+
+void TimeNetwork(ChamferBackend& backend, PictureStore& store, const TimingOptions& options, std::ostream& out) {
+  const LayerGraph graph = TrialGraph(options.network_side, options.network_blocks);
+  const std::unique_ptr<NetworkRunner> network = backend.MakeNetwork(graph, ReadCropPlainly);
+  const TrialCrop crop(options.network_side, &store);
+  network->Run(crop.reading());
+  out << "A network of " << graph.layers.size() << " layers takes " << std::setprecision(3)
+      << 1000 * MedianSeconds(options.seconds_each, [&] { network->Run(crop.reading()); }) << " ms.\n";
 }
 
 }  // namespace
@@ -67,8 +79,19 @@ void TimeFits(ChamferBackend& backend, const GpuLimits& limits, const TimingOpti
   };
   time("One step", frames, 1);
   time("A search of " + std::to_string(CandidateCount(options.large_lattice)) + " candidates", searches, 1);
-  const double seconds = time("A batch of " + std::to_string(frames.size()) + " frames", frames, frames.size());
-  out << "Batches run at " << std::setprecision(0) << frames.size() / seconds << " frames a second.\n";
+  const auto time_batch = [&](const std::string& name) {
+    const double seconds = time(name, frames, frames.size());
+    out << "  That is " << std::setprecision(0) << frames.size() / seconds << " frames a second.\n";
+  };
+  time_batch("A batch of " + std::to_string(frames.size()) + " frames");
+
+  const std::unique_ptr<PictureStore> store = backend.MakePictureStore();
+  std::vector<std::shared_ptr<const DevicePicture>> kept;
+  for (Rehearsal& rehearsal : rehearsals)
+    rehearsal.job().shot->cutout.on_device = *kept.emplace_back(rehearsal.KeepPicture(*store));
+  time("One step, of a frame on the GPU", frames, 1);
+  time_batch("A batch of frames on the GPU");
+  TimeNetwork(backend, *store, options, out);
 }
 
 }  // namespace driftless

@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "cuda/contract/fit.h"
+#include "cuda/contract/layers.h"
+#include "cuda/contract/picture_store.h"
 #include "cuda/contract/shot.h"
 
 namespace driftless {
@@ -64,6 +66,12 @@ class ChamferBackend {
   virtual std::vector<float> ReadDistances() = 0;
   virtual std::vector<std::uint8_t> ReadSilhouette() = 0;
   virtual std::vector<OutlinePoint> ReadOutline() = 0;
+
+  // What else a GPU can do. Each is null from any other back end, and may outlive this one.
+  virtual std::unique_ptr<PictureStore> MakePictureStore() { return nullptr; }
+  virtual std::unique_ptr<NetworkRunner> MakeNetwork(const LayerGraph& /*graph*/, CropReader /*read_crop*/) {
+    return nullptr;
+  }
 };
 
 // PartPresence() of each part, with the probes moved by `translation`.

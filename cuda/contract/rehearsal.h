@@ -27,6 +27,12 @@ class Rehearsal {
   FitJob& job() { return job_; }
   SkinnedMesh& mesh() { return scene_.mesh; }
   StageCells& stage() { return stage_; }
+  // Its photograph, for a job's `on_device`.
+  std::shared_ptr<const DevicePicture> KeepPicture(PictureStore& store) const {
+    const Cutout& cutout = job_.shot->cutout;
+    return KeepPlanes(store, cutout.planes, static_cast<int>(cutout.planes[0].stride),
+                      static_cast<int>(pixels_[0].size() / cutout.planes[0].stride));
+  }
 
  private:
   void Photograph(const RehearsalOptions& options);

@@ -1,5 +1,7 @@
 #include "cuda/contract/sampling.h"
 
+#include "cuda/contract/shot_formulas.h"
+
 #include <algorithm>
 
 namespace driftless {
@@ -8,8 +10,6 @@ namespace {
 // A window's rows are too short for the processor to foresee, and the decoder has left them in another core's cache.
 constexpr int kRowsAhead = 4;
 constexpr int kCacheLineBytes = 64;
-
-std::uint8_t MeanOfTwo(std::uint8_t a, std::uint8_t b) { return static_cast<std::uint8_t>((a + b + 1) >> 1); }
 
 // The compiler makes vectors of this wherever the step is a constant.
 inline void AverageBlocks(const std::uint8_t* __restrict upper, const std::uint8_t* __restrict lower,

@@ -13,12 +13,32 @@ struct Plane {
   std::ptrdiff_t stride = 0;
 };
 
+// A 4:2:0 picture in a GPU's memory, as its decoder lays it out: U and V take turns in one plane. Null if there is
+// none.
+struct DevicePicture {
+  Plane luma, chroma;
+};
+
+// The pixels of one plane, which lie `spacing` bytes apart.
+struct SpacedPlane {
+  Plane plane;
+  int spacing = 1;
+
+  DRIFTLESS_FORMULA std::uint8_t At(int x, int y) const { return plane.pixels[y * plane.stride + x * spacing]; }
+};
+
+DRIFTLESS_FORMULA SpacedPlane PlaneOf(const DevicePicture& picture, int index) {
+  if (index == 0) return {picture.luma, 1};
+  return {{picture.chroma.pixels + index - 1, picture.chroma.stride}, 2};
+}
+
 // Square cells within a 4:2:0 picture.
 struct Cutout {
   Plane planes[3];
   int left = 0, top = 0;      // In pixels: even, and a multiple of `step`.
   int width = 0, height = 0;  // In cells.
   int step = 1;               // Pixels along a cell's side: a power of two.
+  DevicePicture on_device;    // The same pixels, if they are there too.
 };
 
 // The whole empty stage, in cells of one size.

@@ -17,6 +17,10 @@ inline constexpr float kEdgeChromaTolerance = 0.08F;
 // Strong colours stray further, in shadow above all.
 inline constexpr float kChromaShareTolerance = 0.15F;
 
+DRIFTLESS_FORMULA std::uint8_t MeanOfTwo(std::uint8_t a, std::uint8_t b) {
+  return static_cast<std::uint8_t>((a + b + 1) >> 1);
+}
+
 DRIFTLESS_FORMULA Light Mix(const Light& a, const Light& b, float share_of_b) {
   return {a.gain + share_of_b * (b.gain - a.gain), a.u_shift + share_of_b * (b.u_shift - a.u_shift),
           a.v_shift + share_of_b * (b.v_shift - a.v_shift),

@@ -69,7 +69,13 @@ Problem StartUpCheck::Disagreement(ChamferBackend& tested) {
   for (const Work& work : works_) {
     if (Problem problem = CompareFits(tested, trusted_, work.jobs)) return "in " + (work.name + (", " + *problem));
   }
-  return std::nullopt;
+  const std::unique_ptr<PictureStore> store = tested.MakePictureStore();
+  if (!store) return std::nullopt;
+  const std::shared_ptr kept = rehearsals_.front().KeepPicture(*store);
+  FitJob job = rehearsals_.front().job();
+  job.shot->cutout.on_device = *kept;
+  const Problem problem = CompareFits(tested, trusted_, std::array{&job});
+  return problem ? Problem("in a frame on the GPU, " + *problem) : std::nullopt;
 }
 
 Race StartUpCheck::WorstRace(ChamferBackend& tested, const Stopwatch& stopwatch) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cuda/kernels/distance.cuh"
+#include "cuda/kernels/network.cuh"
 #include "cuda/kernels/refine.cuh"
 #include "cuda/kernels/render.cuh"
 #include "cuda/kernels/search.cuh"
@@ -36,6 +37,7 @@ cudaError_t LoadKernels() {
 void LaunchFit(DeviceJob* jobs, int job_count, int multiprocessors, cudaStream_t stream) {
   const int blocks = BlocksPerJob(job_count, multiprocessors);
   const dim3 many(blocks, job_count), one(1, job_count);
+  Launch(SampleCells, many, kBlockThreads, stream, jobs);
   Launch(ClassifyCells, many, kBlockThreads, stream, jobs);
   Launch(TakeMajority, many, kBlockThreads, stream, jobs);
   Launch(TransformDistances, many, kBlockThreads, stream, jobs);
@@ -44,6 +46,15 @@ void LaunchFit(DeviceJob* jobs, int job_count, int multiprocessors, cudaStream_t
   Launch(CollectOutline, one, kMeshThreads, stream, jobs);
   Launch(ScoreCandidates, many, kBlockThreads, stream, jobs);
   Launch(RefineBest, one, kRefineThreads, stream, jobs, blocks);
+}
+
+void LaunchCrop(const CropReading* crop, int side, float* rgb, cudaStream_t stream) {
+  Launch(SampleCrop, (side * side + kBlockThreads - 1) / kBlockThreads, kBlockThreads, stream, crop, side, rgb);
+}
+
+void LaunchLayer(const DeviceLayer* layer, int values, int multiprocessors, cudaStream_t stream) {
+  const int blocks = std::min((values + kBlockThreads - 1) / kBlockThreads, 2 * BlocksPerJob(1, multiprocessors));
+  Launch(ComputeLayer, blocks, kBlockThreads, stream, layer);
 }
 
 void LaunchNothing(cudaStream_t stream) { Launch(DoNothing, 1, kWarpSize, stream, 0); }

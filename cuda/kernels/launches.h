@@ -8,7 +8,9 @@
 #include <cstdint>
 #include <string>
 
+#include "cuda/contract/crop.h"
 #include "cuda/contract/fit.h"
+#include "cuda/contract/layer_rule.h"
 #include "cuda/contract/shot_formulas.h"
 #include "cuda/cuda_error.h"
 
@@ -37,10 +39,11 @@ struct MeshView {
 struct DeviceJob {
   FitTerms terms;
   MeshView mesh;
-  Shot shot;          // Of its pointers, only the lights' is valid here.
+  Shot shot;          // Its host's planes and its stage are not valid here.
   SampledShot cells;  // With nothing seen, the mask is given.
 
-  unsigned* votes = nullptr;  // The mask before its majority is taken.
+  std::uint8_t* sampled = nullptr;  // Where the cells that are seen go, if the frame is on the device.
+  unsigned* votes = nullptr;        // The mask before its majority is taken.
   unsigned* mask = nullptr;
   float* field = nullptr;
   Float3* positions = nullptr;  // Of the vertices.
@@ -55,6 +58,13 @@ struct DeviceJob {
   FitResult* result = nullptr;
 };
 
+struct DeviceLayer {
+  LayerRule rule;
+  const float *input, *second_input;
+  const float *biases, *weights;  // The latter by tap, input channel and output channel.
+  float* output;
+};
+
 // Enough to fill the GPU. A job needs room for as many scores.
 int BlocksPerJob(int job_count, int multiprocessors);
 
@@ -62,6 +72,9 @@ int BlocksPerJob(int job_count, int multiprocessors);
 cudaError_t LoadKernels();
 
 void LaunchFit(DeviceJob* jobs, int job_count, int multiprocessors, cudaStream_t stream);
+
+void LaunchCrop(const CropReading* crop, int side, float* rgb, cudaStream_t stream);
+void LaunchLayer(const DeviceLayer* layer, int values, int multiprocessors, cudaStream_t stream);
 
 // A kernel that does nothing, to time what any launch costs.
 void LaunchNothing(cudaStream_t stream);

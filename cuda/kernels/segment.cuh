@@ -1,6 +1,6 @@
 #pragma once
 
-// From a shot's cells to a mask of bits.
+// From a shot's pixels to a mask of bits.
 
 #include "cuda/kernels/launches.h"
 #include "cuda/kernels/warp.cuh"
@@ -8,6 +8,22 @@
 namespace driftless {
 
 static_assert(kCellsPerWord == kWarpSize, "a ballot is a word of a mask");
+
+// A thread for each cell of each plane, as SampleRow() has it.
+__global__ void __launch_bounds__(kBlockThreads) SampleCells(DeviceJob* jobs) {
+  const DeviceJob& job = jobs[JobIndex()];
+  if (job.sampled == nullptr) return;
+  const Cutout& cutout = job.shot.cutout;
+  const int cells = cutout.width * cutout.height;
+  for (int index = ThreadInJob(); index < 3 * cells; index += ThreadsInJob()) {
+    const SpacedPlane plane = PlaneOf(cutout.on_device, index / cells);
+    const int halving = index < cells ? 0 : 1, step = cutout.step >> halving, inset = max(step / 2 - 1, 0);
+    const int x = ((cutout.left + index % cutout.width * cutout.step) >> halving) + inset;
+    const int y = ((cutout.top + index % cells / cutout.width * cutout.step) >> halving) + inset;
+    const auto along = [&](int row) { return MeanOfTwo(plane.At(x, row), plane.At(x + 1, row)); };
+    job.sampled[index] = step < 2 ? plane.At(x, y) : MeanOfTwo(along(y), along(y + 1));
+  }
+}
 
 // A warp for each word. A row's spare bits repeat its last cell, as the majority needs.
 __global__ void __launch_bounds__(kBlockThreads) ClassifyCells(DeviceJob* jobs) {

@@ -4,11 +4,12 @@
 
 #include <algorithm>
 #include <span>
-#include <thread>
 #include <utility>
 
+#include "base/parallel.h"
 #include "drivers/cameras/ffmpeg_versions.h"
 #include "drivers/cameras/frame_clock.h"
+#include "drivers/cameras/gpu_decoding.h"
 #include "drivers/cameras/packet_collector.h"
 
 namespace driftless {
@@ -18,9 +19,9 @@ constexpr int kMaxSide = 8192;
 constexpr int kMaxFailuresInARow = 1000;
 constexpr auto kPollInterval = std::chrono::milliseconds(20);
 #ifdef __SANITIZE_THREAD__
-constexpr unsigned kMaxThreads = 1;  // The sanitizer cannot see FFmpeg's atomics, and would report its threads.
+constexpr int kMaxThreads = 1;  // The sanitizer cannot see FFmpeg's atomics, and would report its threads.
 #else
-constexpr unsigned kMaxThreads = 8;  // Each holds frames of its own.
+constexpr int kMaxThreads = 8;  // Each holds frames of its own.
 #endif
 
 std::span<AVStream*> StreamsOf(const AVFormatContext& container) { return {container.streams, container.nb_streams}; }
@@ -35,14 +36,16 @@ std::int64_t PixelCount(const AVStream& stream) {
 
 }  // namespace
 
-OwnedCodec AllocateDecoder(const AVCodec* decoder) {
+OwnedCodec AllocateDecoder(const AVCodec* decoder, const GpuDecoding* gpu) {
   OwnedCodec codec(Allocated(avcodec_alloc_context3(decoder)));
-  codec->thread_count = static_cast<int>(std::min(std::thread::hardware_concurrency() + 1, kMaxThreads));
+  // Frames wait for those that they depend on, so it takes several threads to keep a core busy.
+  codec->thread_count = std::min(2 * UsableCores() + 2, kMaxThreads);
   codec->max_pixels = std::int64_t{kMaxSide} * kMaxSide;  // For a stream that grows after its header.
+  if (gpu != nullptr) gpu->Attach(*codec);
   return codec;
 }
 
-Decoder::Decoder(Input input, PacketCollector* collector, Thinning thinning)
+Decoder::Decoder(Input input, PacketCollector* collector, Thinning thinning, const GpuDecoding* gpu)
     : input_(std::move(input)), collector_(collector), packet_(Allocated(av_packet_alloc())) {
   CheckDeclaredSizes();  // Before the probe, which decodes frames.
   // If the probe fails, the decoder may still manage; the caller notices when no frame comes. A live source would
@@ -53,7 +56,7 @@ Decoder::Decoder(Input input, PacketCollector* collector, Thinning thinning)
   if (!input_.is_live()) time_base_ = stream_->time_base;
   const AVRational rate = stream_->avg_frame_rate;
   if (rate.num > 0 && rate.den > 0) claimed_rate_ = av_q2d(rate);
-  OpenCodec();
+  OpenCodec(gpu);
   gate_.emplace(*codec_);
   thinner_.emplace(*codec_, thinning);
   if (collector_ != nullptr) collector_->Open(*stream_, time_base_);
@@ -83,9 +86,9 @@ void Decoder::ChooseStream() {
   }
 }
 
-void Decoder::OpenCodec() {
+void Decoder::OpenCodec(const GpuDecoding* gpu) {
   if (const AVCodec* decoder = avcodec_find_decoder(stream_->codecpar->codec_id)) {
-    codec_ = AllocateDecoder(decoder);
+    codec_ = AllocateDecoder(decoder, gpu);
     if (avcodec_parameters_to_context(codec_.get(), stream_->codecpar) < 0) throw std::bad_alloc();
     codec_->pkt_timebase = time_base_;
     PassSerialsThrough(*codec_);

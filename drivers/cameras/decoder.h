@@ -10,17 +10,19 @@
 
 namespace driftless {
 
+class GpuDecoding;
 class PacketCollector;
 
 // With the limits on threads and pixels that all decoding has. It is not yet open.
-OwnedCodec AllocateDecoder(const AVCodec* decoder);
+OwnedCodec AllocateDecoder(const AVCodec* decoder, const GpuDecoding* gpu = nullptr);
 
 // Decodes the main video track of a file or a live source. Frames count from the first keyframe, and a live
 // source's again after each loss. Private to this folder.
 class Decoder {
  public:
   // `collector` sees every packet and frame, and must outlive this. Throws InputError.
-  explicit Decoder(Input input, PacketCollector* collector = nullptr, Thinning thinning = {});
+  explicit Decoder(Input input, PacketCollector* collector = nullptr, Thinning thinning = {},
+                   const GpuDecoding* gpu = nullptr);
 
   // Replaces `frame` with the next one in display order. False at the end.
   bool Decode(AVFrame& frame);
@@ -51,7 +53,7 @@ class Decoder {
 
  private:
   void ChooseStream();
-  void OpenCodec();
+  void OpenCodec(const GpuDecoding* gpu);
   void CheckSize(int width, int height) const;
   void CheckDeclaredSizes() const;
   int ReadPacket();

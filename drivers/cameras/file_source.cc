@@ -12,10 +12,11 @@ constexpr Duration kSeekMargin = std::chrono::seconds(1);
 
 class FileSource : public PictureSource {
  public:
-  FileSource(const std::filesystem::path& path, PacketCollector* collector, Thinning thinning)
+  FileSource(const std::filesystem::path& path, PacketCollector* collector, Thinning thinning, const GpuDecoding* gpu)
       : path_(path),
         thinning_(thinning),
-        decoder_(std::in_place, OpenFileInput(path), collector, thinning),
+        gpu_(gpu),
+        decoder_(std::in_place, OpenFileInput(path), collector, thinning, gpu),
         clock_(NewClock()) {}
 
   std::optional<VideoTime> Decode(AVFrame& frame) override {
@@ -59,12 +60,13 @@ class FileSource : public PictureSource {
   FrameClock NewClock() const { return FrameClock(FromSeconds(1 / decoder_->nominal_frame_rate())); }
 
   void StartAgain() {
-    decoder_.emplace(OpenFileInput(path_), nullptr, thinning_);
+    decoder_.emplace(OpenFileInput(path_), nullptr, thinning_, gpu_);
     clock_ = NewClock();
   }
 
   std::filesystem::path path_;
   Thinning thinning_;
+  const GpuDecoding* gpu_;
   std::optional<Decoder> decoder_;
   FrameClock clock_;
   std::optional<Orientation> orientation_;  // Of the first frame.
@@ -74,8 +76,8 @@ class FileSource : public PictureSource {
 }  // namespace
 
 std::unique_ptr<PictureSource> OpenFileSource(const std::filesystem::path& path, PacketCollector* collector,
-                                              Thinning thinning) {
-  return std::make_unique<FileSource>(path, collector, thinning);
+                                              Thinning thinning, const GpuDecoding* gpu) {
+  return std::make_unique<FileSource>(path, collector, thinning, gpu);
 }
 
 }  // namespace driftless

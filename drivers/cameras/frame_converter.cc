@@ -108,6 +108,9 @@ std::string FrameConverter::DescribeFilters(const Source& source) const {
     // The scaler takes all grey for full range, so first give it neutral chroma and leave its values alone.
     filters = "scale=in_range=full:out_range=full,format=yuv420p," + scale;
   }
+  // As the CPU decodes it, or the scaler would round it otherwise.
+  if (source.pixel_format == AV_PIX_FMT_P010)
+    filters = "scale=in_range=full:out_range=full:flags=neighbor+accurate_rnd,format=yuv420p10," + scale;
   if (!IsRgb(source.pixel_format)) {
     filters += EncodingOptions("in", source.format.encoding);
     // The scaler would change the matrix by way of 8-bit RGB, and lose a level or two.

@@ -23,8 +23,8 @@ bool HaveSameShape(ImageSize a, ImageSize b) {
 class PacketSource : public PictureSource {
  public:
   PacketSource(std::string subject, std::function<std::optional<VideoPacket>()> packets,
-               std::optional<AVCodecID> forced_codec)
-      : subject_(std::move(subject)), packets_(std::move(packets)), forced_codec_(forced_codec) {
+               std::optional<AVCodecID> forced_codec, const GpuDecoding* gpu)
+      : subject_(std::move(subject)), packets_(std::move(packets)), forced_codec_(forced_codec), gpu_(gpu) {
     SilenceFfmpegLog();
     while (ahead_.size() < kPacketsForRate && Fetch()) continue;
     std::vector<VideoTime> times(ahead_.size());
@@ -90,7 +90,7 @@ class PacketSource : public PictureSource {
     kind_ = {ahead_.front().codec, ahead_.front().quarter_turns};
     const AVCodecID id = forced_codec_.value_or(CodecIdOf(kind_.first));
     const AVCodec* decoder = avcodec_find_decoder(id);
-    codec_ = AllocateDecoder(decoder);
+    codec_ = AllocateDecoder(decoder, gpu_);
     if (avcodec_open2(codec_.get(), decoder, nullptr) < 0) {
       throw InputError(fmt::format("{} has pictures that FFmpeg cannot decode; install an FFmpeg that has {}.",
                                    subject_, avcodec_get_name(id)));
@@ -143,6 +143,7 @@ class PacketSource : public PictureSource {
   std::string subject_;
   std::function<std::optional<VideoPacket>()> packets_;  // Empty once they have ended.
   std::optional<AVCodecID> forced_codec_;
+  const GpuDecoding* gpu_;
   std::deque<VideoPacket> ahead_;
   OwnedCodec codec_;
   std::optional<KeyframeGate> gate_;
@@ -158,15 +159,16 @@ class PacketSource : public PictureSource {
 }  // namespace
 
 std::unique_ptr<PictureSource> OpenPacketSource(std::string subject,
-                                                std::function<std::optional<VideoPacket>()> packets) {
-  return std::make_unique<PacketSource>(std::move(subject), std::move(packets), std::nullopt);
+                                                std::function<std::optional<VideoPacket>()> packets,
+                                                const GpuDecoding* gpu) {
+  return std::make_unique<PacketSource>(std::move(subject), std::move(packets), std::nullopt, gpu);
 }
 
 std::unique_ptr<PictureSource> OpenPngSource(std::string subject, std::string_view bytes) {
   auto once = [packet = std::optional(VideoPacket{.bytes = std::string(bytes)})]() mutable {
     return std::exchange(packet, std::nullopt);
   };
-  return std::make_unique<PacketSource>(std::move(subject), std::move(once), AV_CODEC_ID_PNG);
+  return std::make_unique<PacketSource>(std::move(subject), std::move(once), AV_CODEC_ID_PNG, nullptr);
 }
 
 }  // namespace driftless

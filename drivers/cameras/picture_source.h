@@ -9,6 +9,7 @@
 
 namespace driftless {
 
+class GpuDecoding;
 class PacketCollector;
 
 class PictureSource {
@@ -28,11 +29,12 @@ class PictureSource {
   virtual const std::string& subject() const = 0;  // Begins a message.
 };
 
-// These throw InputError. `collector` may be null, and must else outlive the source.
+// These throw InputError. `collector` and `gpu` may be null, and must else outlive the source.
 std::unique_ptr<PictureSource> OpenFileSource(const std::filesystem::path& path, PacketCollector* collector,
-                                              Thinning thinning = {});
+                                              Thinning thinning = {}, const GpuDecoding* gpu = nullptr);
 std::unique_ptr<PictureSource> OpenPacketSource(std::string subject,
-                                                std::function<std::optional<VideoPacket>()> packets);
+                                                std::function<std::optional<VideoPacket>()> packets,
+                                                const GpuDecoding* gpu = nullptr);
 std::unique_ptr<PictureSource> OpenPngSource(std::string subject, std::string_view bytes);
 
 }  // namespace driftless

@@ -12,6 +12,7 @@
 namespace driftless {
 
 class PictureSource;
+class PictureStore;
 
 struct PictureFormat {
   ImageSize size;
@@ -26,6 +27,9 @@ struct VideoReaderOptions {
   // Earlier frames are passed over, mostly without being decoded. The others keep their times.
   VideoTime start;
   Thinning thinning;
+  // Decodes there. The reader then throws CudaError for a video that the GPU does not take, and at any damage, which
+  // only the CPU's decoder can count and mend. Frames that need no turning or scaling also stay there.
+  std::shared_ptr<PictureStore> gpu;
 };
 
 // Streams the frames of a video file, or the one frame of an image, upright and as a player would time them.

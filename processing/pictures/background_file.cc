@@ -29,13 +29,16 @@ Frame ReadBackground(const std::filesystem::path& path, const Camera& camera, Pi
 Frame ReadBackground(const PictureOpener& open, std::string_view name, const Camera& camera, PictureFormat format,
                      std::string_view source) {
   constexpr VideoTime kEnough{std::chrono::seconds(20)};  // More of an empty stage adds nothing.
-  const ImageSize size = open({})->format().size;
+  std::unique_ptr<VideoReader> opened = open({.thinning = {kTrackedInterval}});
+  const ImageSize size = opened->format().size;
   if (!camera.ScaledTo(size)) {
     throw InputError(
         fmt::format("{} is {}x{}, which does not fit the {}x{} of {}; film the empty stage in the same mode.", name,
                     size.width, size.height, format.size.width, format.size.height, source));
   }
-  ReadAhead reader(open({.convert_to = format, .mirrored = camera.mirrored, .thinning = {kTrackedInterval}}));
+  if (opened->format() != format || camera.mirrored)
+    opened = open({.convert_to = format, .mirrored = camera.mirrored, .thinning = {kTrackedInterval}});
+  ReadAhead reader(std::move(opened));
   CameraFollower follower(camera);
   Followed followed;
   BackgroundEstimator estimator;

@@ -10,7 +10,7 @@ namespace {
 constexpr int kFractionBits = 4;
 
 // One plane of a picture, and a colour's level in it.
-struct Layer {
+struct InkedPlane {
   cv::Mat pixels;
   int subsampling;
   std::uint8_t level;
@@ -25,46 +25,47 @@ struct Layer {
   }
 };
 
-std::array<Layer, 3> LayersOf(Frame& picture, Rgb color) {
+std::array<InkedPlane, 3> InkedPlanesOf(Frame& picture, Rgb color) {
   const FrameView view = picture.view();
   const std::array<std::uint8_t, 3> levels = ToYuv(color, view.encoding);
-  std::array<Layer, 3> layers;
+  std::array<InkedPlane, 3> inked;
   for (int plane = 0; plane < 3; ++plane) {
     const ImageSize size = view.planes[plane].size;
-    layers[plane] = {cv::Mat(size.height, size.width, CV_8U, picture.plane(plane).data()), plane == 0 ? 1 : 2,
-                     levels[plane]};
+    inked[plane] = {cv::Mat(size.height, size.width, CV_8U, picture.plane(plane).data()), plane == 0 ? 1 : 2,
+                    levels[plane]};
   }
-  return layers;
+  return inked;
 }
 
 }  // namespace
 
 void DrawSegments(std::span<const Segment> segments, Rgb color, int weight, Frame& picture) {
-  for (Layer& layer : LayersOf(picture, color)) {
+  for (InkedPlane& inked_plane : InkedPlanesOf(picture, color)) {
     for (const auto& [from, to] : segments) {
-      cv::line(layer.pixels, layer.FixedPoint(from), layer.FixedPoint(to), layer.level, layer.Thickness(weight),
-               cv::LINE_AA, kFractionBits);
+      cv::line(inked_plane.pixels, inked_plane.FixedPoint(from), inked_plane.FixedPoint(to), inked_plane.level,
+               inked_plane.Thickness(weight), cv::LINE_AA, kFractionBits);
     }
   }
 }
 
 void DrawDot(const Eigen::Vector2d& pixel, Rgb color, int weight, Frame& picture) {
-  for (Layer& layer : LayersOf(picture, color)) {
-    cv::circle(layer.pixels, layer.FixedPoint(pixel), layer.Thickness(weight) << kFractionBits, layer.level, cv::FILLED,
-               cv::LINE_AA, kFractionBits);
+  for (InkedPlane& inked_plane : InkedPlanesOf(picture, color)) {
+    cv::circle(inked_plane.pixels, inked_plane.FixedPoint(pixel), inked_plane.Thickness(weight) << kFractionBits,
+               inked_plane.level, cv::FILLED, cv::LINE_AA, kFractionBits);
   }
 }
 
 void DrawLabel(const std::string& text, const Eigen::Vector2d& pixel, Rgb color, Frame& picture) {
-  std::array<Layer, 3> ground = LayersOf(picture, {20, 20, 20}), ink = LayersOf(picture, color);
+  std::array<InkedPlane, 3> ground = InkedPlanesOf(picture, {20, 20, 20}), ink = InkedPlanesOf(picture, color);
   const double scale = std::max(0.35, std::max(ink[0].pixels.cols, ink[0].pixels.rows) / 2800.0);
   const int padding = cvCeil(7 * scale);
   const cv::Size size = cv::getTextSize(text, cv::FONT_HERSHEY_SIMPLEX, scale, 1, nullptr);
   const cv::Point corner(cvRound(pixel.x()), cvRound(pixel.y()));
   const cv::Point opposite = corner + cv::Point(size.width + 2 * padding, size.height + 2 * padding);
   // The letters are too fine for the colour planes, which take the ink's hue throughout.
-  for (Layer* layer : {&ground[0], &ink[1], &ink[2]}) {
-    cv::rectangle(layer->pixels, corner / layer->subsampling, opposite / layer->subsampling, layer->level, cv::FILLED);
+  for (InkedPlane* inked_plane : {&ground[0], &ink[1], &ink[2]}) {
+    cv::rectangle(inked_plane->pixels, corner / inked_plane->subsampling, opposite / inked_plane->subsampling,
+                  inked_plane->level, cv::FILLED);
   }
   cv::putText(ink[0].pixels, text, {corner.x + padding, opposite.y - padding}, cv::FONT_HERSHEY_SIMPLEX, scale, 235,
               ink[0].Thickness(1), cv::LINE_AA);
@@ -84,11 +85,12 @@ void DrawPicture(const FrameView& drawn, const Eigen::Vector2i& corner, ImageSiz
 }
 
 void Tint(const std::function<bool(int x, int y)>& is_tinted, Rgb color, Frame& picture) {
-  for (Layer& layer : LayersOf(picture, color)) {
-    for (int y = 0; y < layer.pixels.rows; ++y) {
-      std::uint8_t* row = layer.pixels.ptr(y);
-      for (int x = 0; x < layer.pixels.cols; ++x) {
-        if (is_tinted(x * layer.subsampling, y * layer.subsampling)) row[x] = (2 * row[x] + layer.level) / 3;
+  for (InkedPlane& inked_plane : InkedPlanesOf(picture, color)) {
+    for (int y = 0; y < inked_plane.pixels.rows; ++y) {
+      std::uint8_t* row = inked_plane.pixels.ptr(y);
+      for (int x = 0; x < inked_plane.pixels.cols; ++x) {
+        if (is_tinted(x * inked_plane.subsampling, y * inked_plane.subsampling))
+          row[x] = (2 * row[x] + inked_plane.level) / 3;
       }
     }
   }

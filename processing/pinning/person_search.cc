@@ -1,6 +1,5 @@
 #include "processing/pinning/person_search.h"
 
-#include "tracking/perception/network/blaze_pose.h"
 #include "tracking/pins/person_follower.h"
 
 namespace driftless {
@@ -17,7 +16,8 @@ void KeepIfDue(const FrameView& frame, std::vector<Frame>& kept) {
 
 std::optional<std::vector<Sighting>> FollowPinnedPerson(const Pin& pin, const Actor& actor, const TakeRun& run) {
   const Footage& footage = run.cameras[*pin.camera].footage;
-  PersonFollower follower(pin, *actor.solution, actor.options.key_color, MakeBlazePose(), run.backend.make());
+  PersonFollower follower(pin, *actor.solution, actor.options.key_color, run.backend.make_network(),
+                          run.backend.make());
   const Duration half_frame = FromSeconds(0.5 / std::max(footage.nominal_frame_rate(), 1.0));
   std::vector<Frame> earlier;
   std::optional<VideoTime> last;

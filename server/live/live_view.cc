@@ -14,7 +14,8 @@ LiveCameraOptions CaptureOptions(LiveCameraOptions options, const StageView& sta
 
 }  // namespace
 
-LiveView::LiveView(const CameraConfig& config, int index, ServerTime origin, const LogSink& log, Recorder& recorder)
+LiveView::LiveView(const CameraConfig& config, int index, ServerTime origin, const LogSink& log, Recorder& recorder,
+                   NetworkMaker make_network)
     : delay(FromSeconds(config.delay_s)),
       note_(NotesTo(log, config.label, LogLevel::kWarning)),
       stage_(config, log,
@@ -23,7 +24,8 @@ LiveView::LiveView(const CameraConfig& config, int index, ServerTime origin, con
                     index, background ? std::make_shared<const Backdrop>(Backdrop{*background, stage_.is_mirrored()})
                                       : nullptr);
               },
-              std::bind_front(&Recorder::SetCalibration, &recorder, index)}),
+              std::bind_front(&Recorder::SetCalibration, &recorder, index)},
+             std::move(make_network)),
       feed_(CaptureOptions(config.capture, stage_), origin, std::bind_front(&LiveView::NoteOfFeed, this),
             recorder.Tap(index)) {
   if (!stage_.is_placed()) SearchAgain();

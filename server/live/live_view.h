@@ -13,7 +13,8 @@ namespace driftless {
 class LiveView {
  public:
   // Frames are timed from `origin`. `recorder` must outlive this. Throws InputError.
-  LiveView(const CameraConfig& config, int index, ServerTime origin, const LogSink& log, Recorder& recorder);
+  LiveView(const CameraConfig& config, int index, ServerTime origin, const LogSink& log, Recorder& recorder,
+           NetworkMaker make_network);
 
   CameraFeed& feed() { return feed_; }
   StageView& stage() { return stage_; }

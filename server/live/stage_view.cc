@@ -9,7 +9,6 @@
 #include "processing/pictures/background_file.h"
 #include "server/live/lens_file.h"
 #include "server/live/traits.h"
-#include "tracking/perception/network/blaze_pose.h"
 #include "tracking/self_calibration/find_camera.h"
 
 namespace driftless {
@@ -29,8 +28,12 @@ bool IsOlder(const std::filesystem::path& file, const std::filesystem::path& oth
 
 }  // namespace
 
-StageView::StageView(CameraConfig config, LogSink log, Events events)
-    : config_(std::move(config)), log_(std::move(log)), events_(std::move(events)), move_log_(log_, config_.label, 5) {
+StageView::StageView(CameraConfig config, LogSink log, Events events, NetworkMaker make_network)
+    : config_(std::move(config)),
+      log_(std::move(log)),
+      events_(std::move(events)),
+      make_network_(std::move(make_network)),
+      move_log_(log_, config_.label, 5) {
   const bool has_file = config_.is_calibration_named || std::filesystem::exists(config_.calibration);
   if (has_file) calibration_ = ReadCalibration(config_.calibration);
   if (const std::optional<Calibration> measured = MeasuredLens(); measured && !is_placed()) calibration_ = measured;
@@ -123,7 +126,7 @@ void StageView::Adapt(const FrameView& frame) {
   }
   // A take treats its background as the calibrated view, and keeps only the first.
   const std::optional<Frame> trusted = is_background_outdated_ || !is_stored_ ? std::nullopt : background;
-  perception_.emplace(*camera_, MakeBlazePose(), trusted);
+  perception_.emplace(*camera_, make_network_(), trusted);
   if (background && !trusted) perception_->SetBackground(*background);
   reported_aim_ = Aim::kCalibrated;
   events_.on_background(capture_ ? std::nullopt : trusted);

@@ -3,6 +3,7 @@
 #include "calibration/camera_file.h"
 #include "server/live/log.h"
 #include "server/live/status.h"
+#include "tracking/perception/network/blaze_pose.h"
 #include "tracking/perception/perception.h"
 #include "tracking/perception/segmentation/background_estimator.h"
 #include "tracking/self_calibration/room_fit.h"
@@ -19,7 +20,7 @@ class StageView {
   };
 
   // Reads the calibration and checks the background. Throws InputError.
-  StageView(CameraConfig config, LogSink log, Events events);
+  StageView(CameraConfig config, LogSink log, Events events, NetworkMaker make_network = MakeBlazePose);
 
   bool is_mirrored() const { return is_mirrored_; }
   StageStatus status(VideoTime now) const;
@@ -61,6 +62,7 @@ class StageView {
   CameraConfig config_;
   LogSink log_;
   Events events_;
+  NetworkMaker make_network_;
   std::optional<Calibration> calibration_;
   std::optional<Calibration> lens_;  // The last that was measured, or given alone.
   bool is_mirrored_ = false;

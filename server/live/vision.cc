@@ -37,7 +37,7 @@ Vision::Vision(std::span<const CameraConfig> cameras, BackendChoice backend, Ser
   cv::setNumThreads(0);
   for (CameraConfig camera : cameras) {
     if (camera.capture.source == kBrowserSource) camera.capture.pushed = monitor.pushed_video(camera_count());
-    views_.emplace_back(camera, camera_count(), origin, log, recorder);
+    views_.emplace_back(camera, camera_count(), origin, log, recorder, backend_.make_network);
   }
   status_ = MakeStatus();
   thread_ = std::jthread([this](const std::stop_token& stop) { Run(stop); });

@@ -20,14 +20,14 @@ double MedianRunMs(Inference& inference) {
   std::vector<double> times;
   for (int run = 0; run < kRunsInTurn; ++run) {
     const std::clock_t start = std::clock();
-    inference.Run();
+    inference.RunOnInput();
     times.push_back(1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
   }
   return Median(times);
 }
 
 void TimeRuntimes(benchmark::State& state) {
-  Inference inference(LandmarkGraph());
+  Inference inference(LandmarkModel().packed());
   std::minstd_rand random(1);
   std::ranges::generate(inference.input(), [&] { return std::uniform_real_distribution<float>()(random); });
   const ScratchFolder scratch;

@@ -2,6 +2,7 @@
 // runs are given no background.
 
 #include <benchmark/benchmark.h>
+#include <sched.h>
 #include <sys/resource.h>
 
 #include <map>
@@ -42,6 +43,8 @@ std::map<std::string, Words> CommandsFor(const std::filesystem::path& take, cons
                                            {"unaided_causal_s", process(take, {camera, causal})},
                                            {"unaided_offline_s", process(take, {camera})},
                                            {"uncalibrated_s", process(take, {})}};
+  Words& pinned = commands["offline_on_one_core_s"] = commands["offline_s"];
+  pinned.insert(pinned.begin(), {"taskset", "--cpu-list", std::to_string(sched_getcpu())});
   if (const std::filesystem::path beam = SharedPath("takes/real-beam-1"); exists(beam)) {
     commands["beam_ffmpeg_s"] = decode(beam);
     commands["beam_s"] = process(beam, {{"--camera", beam / "camera.yml", "--background", beam / "background.jpg"}});

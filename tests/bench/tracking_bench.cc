@@ -1,8 +1,9 @@
-// The tracker's work on frames, in CPU time on one core. Decoding is not timed.
+// The tracker's work on frames, in CPU time. One actor takes one core. Decoding is not timed.
 
 #include <benchmark/benchmark.h>
 
 #include <ctime>
+#include <deque>
 #include <list>
 #include <opencv2/imgproc.hpp>
 
@@ -105,6 +106,7 @@ struct StepOptions {
   int actors = 1, zoom = 1;
   bool has_background = true;
   const char* network_counter = "its_network_ms";
+  const char* wall_counter = nullptr;  // With one, the network has all cores too.
 };
 
 // The take's person four times over, each at another moment, so that they stand and move apart.
@@ -122,6 +124,28 @@ std::filesystem::path FilmCrowd(const std::filesystem::path& folder, const std::
   return out;
 }
 
+// Decodes many frames at a time, so that the decoder's threads mostly leave the cores to what is timed.
+class DecodedFrames {
+ public:
+  DecodedFrames(const Take& take, const std::filesystem::path& video) : take_(take), reader_(video) {}
+
+  FrameView Next() {
+    if (!frames_.empty()) frames_.pop_front();
+    for (int index = frames_.empty() ? 0 : kFramesAtOnce; index < kFramesAtOnce; ++index) {
+      const FrameView frame = take_.NextFrame(reader_);
+      frames_.emplace_back(frame, reader_.KeepPixels());
+    }
+    return frames_.front().first;
+  }
+
+ private:
+  static constexpr int kFramesAtOnce = 60;
+
+  const Take& take_;
+  VideoReader reader_;
+  std::deque<std::pair<FrameView, std::shared_ptr<const void>>> frames_;
+};
+
 void TimeSteps(benchmark::State& state, Take& take, const StepOptions& options) {
   const int zoom = options.zoom;
   const Frame background = Enlarged(take.background.view(), zoom);
@@ -137,23 +161,27 @@ void TimeSteps(benchmark::State& state, Take& take, const StepOptions& options) 
     feeds.emplace_back(take.performance, tracker.Enrol(subject), Keeping::kPosesAndSightings);
   }
   double network_ms = 0;
-  Perception perception(camera, std::make_unique<TimedNetwork>(network_ms),
-                        options.has_background ? std::optional(background) : std::nullopt);
+  Perception perception(
+      camera, options.wall_counter != nullptr ? MakeBlazePoseOnAllCores() : std::make_unique<TimedNetwork>(network_ms),
+      options.has_background ? std::optional(background) : std::nullopt);
   const ScratchFolder scratch;
   const std::filesystem::path& video = take.footage.path();
-  VideoReader reader(options.actors > 1 ? FilmCrowd(video.parent_path(), scratch / "crowd.mp4") : video);
+  DecodedFrames frames(take, options.actors > 1 ? FilmCrowd(video.parent_path(), scratch / "crowd.mp4") : video);
   std::optional<Frame> large;
+  std::chrono::duration<double, std::milli> wall{};
   for ([[maybe_unused]] const auto iteration : state) {
     state.PauseTiming();
-    FrameView frame = take.NextFrame(reader);
+    FrameView frame = frames.Next();
     if (zoom > 1) frame = large.emplace(Enlarged(frame, zoom)).view();
     state.ResumeTiming();
 
+    const auto start = std::chrono::steady_clock::now();
     perception.SetFrame(frame, feeds.size());
     for (TakeFeed& feed : feeds) feed.BeforeFrame(frame.time);
     tracker.AddFrame(0, perception);
     for (TakeFeed& feed : feeds) feed.AfterFrame(0, frame.time);
     perception.EndFrame();
+    wall += std::chrono::steady_clock::now() - start;
   }
   for (TakeFeed& feed : feeds) {
     const Solution solution = feed.Finish({{camera}}, 0);
@@ -165,7 +193,8 @@ void TimeSteps(benchmark::State& state, Take& take, const StepOptions& options) 
     }
   }
   state.counters["network_runs"] = static_cast<double>(perception.finder().runs());
-  state.counters[options.network_counter] = network_ms / static_cast<double>(state.iterations());
+  state.counters[options.wall_counter != nullptr ? options.wall_counter : options.network_counter] =
+      (options.wall_counter != nullptr ? wall.count() : network_ms) / static_cast<double>(state.iterations());
 }
 
 void TimePlain(benchmark::State& state, Take& take) {
@@ -248,7 +277,7 @@ void RegisterTracking(const std::filesystem::path& folder) {
     const auto run = [=](benchmark::State& state) {
       time(state, *take ? **take : take->emplace(folder), arguments...);
     };
-    benchmark::RegisterBenchmark(name, run)->Iterations(iterations)->Unit(benchmark::kMillisecond);
+    return benchmark::RegisterBenchmark(name, run)->Iterations(iterations)->Unit(benchmark::kMillisecond);
   };
   add("Step", kFrames, TimeSteps, StepOptions{.network_counter = "network_ms"});
   add("PlainOpenCV", kFrames / kStride, TimePlain);
@@ -256,8 +285,9 @@ void RegisterTracking(const std::filesystem::path& folder) {
   add("DistancesOpenCV", kFrames, TimeDistances, true);
   add("StepUnaided", kFrames, TimeSteps, StepOptions{.has_background = false, .network_counter = "unaided_network_ms"});
   add("Network", kFrames / kStride, TimeNetwork);
-  add("StepOneActor", kCrowdFrames, TimeSteps, StepOptions{});
-  add("StepFourActors", kCrowdFrames, TimeSteps, StepOptions{.actors = 4});
+  add("StepOneActor", kCrowdFrames, TimeSteps, StepOptions{.wall_counter = "one_actor_ms"})->MeasureProcessCPUTime();
+  add("StepFourActors", kCrowdFrames, TimeSteps, StepOptions{.actors = 4, .wall_counter = "four_actors_ms"})
+      ->MeasureProcessCPUTime();
   add("Step4K", kFrames, TimeSteps, StepOptions{.zoom = 2});
 }
 

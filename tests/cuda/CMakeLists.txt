@@ -6,7 +6,7 @@ get_property(host_sources GLOBAL PROPERTY DRIFTLESS_CUDA_HOST_SOURCES)
 add_library(driftless_emulated_cuda
   emulated_kernels.cc emulator/allocations.cc emulator/launcher.cc emulator/runtime.cc ${host_sources})
 target_include_directories(driftless_emulated_cuda PUBLIC emulator)
-target_link_libraries(driftless_emulated_cuda PUBLIC driftless_chamfer_contract PRIVATE Boost::context)
+target_link_libraries(driftless_emulated_cuda PUBLIC driftless_chamfer_contract PRIVATE Boost::context ${CMAKE_DL_LIBS})
 
 driftless_add_tests(cuda_emulated_tests
   SOURCES emulated_backend_test.cc emulated_device_test.cc emulated_fit_test.cc emulated_start_up_test.cc
@@ -18,6 +18,8 @@ set_property(SOURCE emulated_start_up_test.cc
 driftless_add_tests(cuda_tests
   SOURCES backends_test.cc checks_test.cc
   LINK driftless_chamfer_checks driftless_cuda driftless_tracking hwy::hwy)
+
+add_subdirectory(route)
 
 add_test(NAME cuda_toolkit_is_chosen_well COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/toolkit_test.py ${CMAKE_COMMAND})
 add_test(NAME systemd_accepts_the_service COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/service_test.py)

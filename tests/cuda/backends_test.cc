@@ -16,6 +16,8 @@ Problem AgreesWithTheCpu(ChamferBackend& backend) {
   return StartUpCheck(cpu).Disagreement(backend);
 }
 
+const Check kStartUp{"AgreesWithTheCpu", AgreesWithTheCpu};
+
 class BackendChecks : public testing::TestWithParam<Check> {
  protected:
   ~BackendChecks() override { hwy::SetSupportedTargetsForTest(0); }
@@ -28,7 +30,9 @@ TEST_P(BackendChecks, PassOnEveryCpuTarget) {
   }
 }
 
-TEST_P(BackendChecks, PassOnTheGpu) {
+class GpuChecks : public testing::TestWithParam<Check> {};
+
+TEST_P(GpuChecks, Pass) {
   std::unique_ptr<ChamferBackend> gpu;
   try {
     gpu = MakeCudaBackend();
@@ -39,8 +43,9 @@ TEST_P(BackendChecks, PassOnTheGpu) {
 }
 
 INSTANTIATE_TEST_SUITE_P(All, BackendChecks, testing::ValuesIn(AllChecks()), testing::PrintToStringParamName());
-INSTANTIATE_TEST_SUITE_P(StartUp, BackendChecks, testing::Values(Check{"AgreesWithTheCpu", AgreesWithTheCpu}),
-                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(StartUp, BackendChecks, testing::Values(kStartUp), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(All, GpuChecks, testing::ValuesIn(AllGpuChecks()), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(StartUp, GpuChecks, testing::Values(kStartUp), testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace driftless

@@ -5,6 +5,8 @@
 
 #include "cuda/checks/program.h"
 #include "cuda/checks/reference_backend.h"
+#include "cuda/checks/reference_network.h"
+#include "cuda/contract/network_check.h"
 #include "cuda/contract/rehearsal.h"
 #include "cuda/cuda_backend.h"
 #include "tests/cuda/check_printer.h"
@@ -31,7 +33,7 @@ TEST_P(EmulatedChecks, PassInEveryThreadOrder) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(All, EmulatedChecks, testing::ValuesIn(AllChecks()), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(All, EmulatedChecks, testing::ValuesIn(AllGpuChecks()), testing::PrintToStringParamName());
 
 class EmulatedBackendTest : public testing::Test {
  protected:
@@ -40,6 +42,22 @@ class EmulatedBackendTest : public testing::Test {
   const Scene scene = MakeScene({.width = 40, .height = 40, .limbs = 3, .rings = 4, .sides = 4});
   const Mask mask = RandomBlobs(40, 40, 1);
 };
+
+// With the kernel that each rests on, or each copy, cut short.
+TEST_F(EmulatedBackendTest, EachDeviceCheckCanFail) {
+  const std::vector<Check> checks = DeviceChecks();
+  const auto idling = [](int idle) {
+    return emulator::Settings{.tamper = [idle](int kernel, emulator::KernelCall& call) {
+      if (kernel == idle) call.body = [] {};
+    }};
+  };
+  const std::pair<int, emulator::Settings> cases[] = {
+      {0, idling(0)}, {1, {.drops_last_row = true}}, {2, idling(9)}, {2, idling(10)}};
+  for (const auto& [check, settings] : cases) {
+    emulator::Reset(settings);
+    EXPECT_NE(checks[check].run(*MakeCudaBackend()), std::nullopt) << checks[check].name;
+  }
+}
 
 TEST_F(EmulatedBackendTest, ThreadOrderChangesNoBit) {
   std::vector<std::pair<float, std::array<char, sizeof(OutlineSums)>>> answers;
@@ -97,9 +115,12 @@ TEST_F(EmulatedBackendTest, EveryFailingCallThrowsAndLeaksNothing) {
     backend->ReadDistances();
     backend->ReadSilhouette();
     backend->ReadOutline();
+    const auto store = backend->MakePictureStore();
+    const auto network = backend->MakeNetwork(TrialGraph(8, 0), ReadCropPlainly);
+    network->Run(TrialCrop(8, store.get()).reading());
   };
   use_everything();
-  const int calls = emulator::Count().calls - 1;  // The last is the destructor's wait.
+  const int calls = emulator::Count().calls - 3;  // The last are the destructors' waits.
   ASSERT_GT(calls, 0);
   for (int call = 0; call < calls; ++call) {
     emulator::Reset({.failing_call = call});
@@ -121,15 +142,15 @@ TEST_F(EmulatedBackendTest, WhicheverCallFailsAGuardedFitIsTheCpus) {
   };
   const auto expected = fit(cpu);
   emulator::Reset();
-  fit(*GuardGpu(MakeCudaBackend, "").make());
+  fit(*GuardFits(MakeCudaBackend, std::make_shared<GpuFailure>())());
   const int calls = emulator::Count().calls - 1;  // The last is the destructor's wait.
   ASSERT_GT(calls, 0);
   for (int call = 0; call < calls; ++call) {
     emulator::Reset({.failing_call = call});
-    const BackendChoice choice = GuardGpu(MakeCudaBackend, "");
-    const std::unique_ptr<ChamferBackend> backend = choice.make();
+    const auto failure = std::make_shared<GpuFailure>();
+    const std::unique_ptr<ChamferBackend> backend = GuardFits(MakeCudaBackend, failure)();
     EXPECT_EQ(fit(*backend), expected) << "call " << call;
-    EXPECT_THAT(choice.failure(), Optional(HasSubstr("injected failure"))) << "call " << call;
+    EXPECT_THAT(failure->clause(), Optional(HasSubstr("injected failure"))) << "call " << call;
     EXPECT_EQ(emulator::Count().live_resources, 0) << "call " << call;
   }
 }
@@ -172,7 +193,7 @@ TEST_F(EmulatedBackendTest, APoseOfNanHasNoOutline) {
 class CheckProgramTest : public EmulatedBackendTest {
  protected:
   int Run(const Check& check) {
-    const ProgramOptions options{{check}, TimingOptions{{}, 320, 320, 2, MakeLattice(1, 1, 1), 0, 1000}};
+    const ProgramOptions options{{check}, TimingOptions{{}, 320, 320, 2, MakeLattice(1, 1, 1), 0, 1000, 16, 1}};
     return CheckAndTime(MakeCudaBackend, options, out, errors);
   }
 
@@ -182,9 +203,11 @@ class CheckProgramTest : public EmulatedBackendTest {
 TEST_F(CheckProgramTest, ChecksAndThenTimesBesideTheFloorsAndTheReference) {
   EXPECT_EQ(Run(AllChecks().front()), 0);
   EXPECT_THAT(out.str(), HasSubstr("Checking CUDA (emulated)\nok     DistancesOfBlobs\n"));
-  for (const std::string stage : {"One step", "27 candidates", "A batch of 2 frames"}) {
+  for (const std::string stage :
+       {"One step", "27 candidates", "A batch of 2 frames", "a frame on the GPU", "frames on the GPU"}) {
     EXPECT_THAT(out.str(), ContainsRegex(stage + " +[0-9.]+ +[0-9.]+ +[0-9.]+\n"));
   }
+  EXPECT_THAT(out.str(), ContainsRegex("A network of 12 layers takes [0-9.]+ ms"));
   EXPECT_EQ(errors.str(), "");
 }
 

@@ -18,11 +18,12 @@ namespace {
 using testing::HasSubstr;
 using testing::Optional;
 
-// As the source has them, so that a new one cannot be left out.
+// Of a fit. As the source has them, so that a new one cannot be left out.
 int CountKernels() {
   int count = 0;
   for (const auto& file : std::filesystem::directory_iterator(DRIFTLESS_KERNELS)) {
-    const std::string text = file.path().extension() == ".cuh" ? ReadBytes(file) : "";
+    const std::string text =
+        file.path().extension() == ".cuh" && file.path().stem() != "network" ? ReadBytes(file) : "";
     for (std::size_t at = 0; (at = text.find("__global__", at)) != std::string::npos; ++at) ++count;
   }
   return count;

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <sched.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -240,6 +241,11 @@ TEST_F(HardTakeTest, KeepsFourLookAlikesApart) {
       EXPECT_LT(MeanErrorM(Moments(results_ / (std::to_string(delay_s) + ".csv")), 3.5, 5.9), most_m) << delay_s;
     }
     EXPECT_THAT(ReadBytes(results_ / "report.html"), AllOf(HasSubstr("<svg"), HasSubstr("Sensors")));
+    if (!mode.empty()) continue;
+    const std::string last = results_ / (std::to_string(kDelaysS.back()) + ".bvh"), on_all_cores = ReadBytes(last);
+    command.insert(command.begin(), {"taskset", "--cpu-list", std::to_string(sched_getcpu())});
+    ASSERT_EQ(RunProgram(command).exit_code, 0);
+    EXPECT_TRUE(ReadBytes(last) == on_all_cores);
   }
 }
 

@@ -14,6 +14,7 @@ driftless_add_tests(tracking_tests
     inference_test.cc
     live_feed_test.cc
     outline_fitter_test.cc
+    parallel_network_test.cc
     path_take.cc
     path_test.cc
     people_finder_test.cc
@@ -23,4 +24,5 @@ driftless_add_tests(tracking_tests
     sqm_test.cc
     suit_outage_test.cc
     take_solver_test.cc
-  LINK Ceres::ceres driftless_server_live driftless_test_stage hwy::hwy opencv::core opencv::imgproc)
+  LINK Ceres::ceres driftless_chamfer_checks driftless_server_live driftless_test_stage
+    hwy::hwy opencv::core opencv::imgproc)

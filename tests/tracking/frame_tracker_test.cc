@@ -165,6 +165,25 @@ TEST_F(FrameTrackerTest, LeavesMostFramesToTheSegmenterOnceItHasLearnt) {
   EXPECT_THAT(perception_.finder().runs() - runs, testing::AllOf(testing::Ge(2), testing::Le(8)));
 }
 
+TEST_F(FrameTrackerTest, LeavesEveryOtherFrameOfAFastCameraToARoughFitThatTeachesNothing) {
+  FrameTracker tracker = MakeTracker(1);
+  const Placement actor{{0, 1, 0}, 1};
+  for (int frame = 0; frame < 25; ++frame) Show(tracker, actor);
+  const int fine_step = tracker.mask().window.step;
+  for (const auto& [rate, least, most] : {std::tuple(30, 0, 0), {60, 8, 10}}) {
+    interval_ = FromSeconds(1.0 / rate);
+    int rough = 0;
+    for (int frame = 0; frame < 20; ++frame) {
+      const Fix fix = Show(tracker, actor).value();
+      EXPECT_THAT(fix.fit.placement.centre, IsWithin(0.06, actor.centre));
+      if (tracker.mask().window.step == fine_step) continue;
+      ++rough;
+      EXPECT_FALSE(fix.is_taught);
+    }
+    EXPECT_THAT(rough, testing::AllOf(testing::Ge(least), testing::Le(most))) << rate;
+  }
+}
+
 TEST_F(FrameTrackerTest, LooksEverMoreRarelyWhileAllIsCalmAndAgainOnceItIsNot) {
   FrameTracker tracker = MakeTracker(1);
   const auto count_runs = [&](int frames) {

@@ -47,5 +47,20 @@ TEST(PeopleFinder, SpendsLittleOnSomebodyWhoStaysAway) {
   EXPECT_THAT(runs_in_3_s(2) - runs_in_3_s(1), testing::AllOf(testing::Ge(4), testing::Le(10)));
 }
 
+TEST(PeopleFinder, ASearchPassesOverThoseWhoAreHeldUnlessAllAreWanted) {
+  const Camera camera = WideCamera();
+  PeopleFinder finder(camera, std::make_unique<CredulousNetwork>());
+  Frame frame = EmptyStage(camera.size);
+  const Crop held{{400, 300}, {0, -200}}, other{{900, 300}, {0, -200}};
+  finder.SetFrame(frame.view());
+  for (const Crop& crop : {held, other}) finder.Look(crop);
+  frame.set_time(VideoTime(FromSeconds(0.1)));
+  finder.SetFrame(frame.view());
+  finder.Expect({.held = {held}});
+  const auto is_in = [](const Crop& crop) { return testing::Field(&Person::best_crop, crop); };
+  EXPECT_THAT(finder.FindAll(2, nullptr, Whom::kUnheld), testing::ElementsAre(is_in(other)));
+  EXPECT_THAT(finder.FindAll(2), testing::ElementsAre(is_in(other), is_in(held)));
+}
+
 }  // namespace
 }  // namespace driftless

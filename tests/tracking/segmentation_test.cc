@@ -7,6 +7,7 @@
 #include "tracking/perception/segmentation/background_estimator.h"
 #include "tracking/perception/segmentation/key_color.h"
 #include "tracking/perception/segmentation/learnt_stage.h"
+#include "tracking/perception/segmentation/lighting.h"
 
 namespace driftless {
 namespace {
@@ -120,6 +121,23 @@ TEST_P(SegmentationTest, TheEstimatedBackgroundLacksAnActorWhoLingersAtEitherEnd
 
 INSTANTIATE_TEST_SUITE_P(EveryInstructionSet, SegmentationTest, testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),
                          [](const auto& target) { return hwy::TargetName(target.param); });
+
+TEST(Lighting, FollowsAChangeAtOnceAndOneTooFaintForAGlanceSoon) {
+  Frame stage({320, 180}, {}), frame = stage;
+  std::ranges::fill(stage.plane(0), 112);
+  Lighting lighting;
+  const auto gain_at = [&](double time_s, std::uint8_t level) {
+    std::ranges::fill(frame.plane(0), level);
+    frame.set_time(VideoTime(FromSeconds(time_s)));
+    lighting.Follow(frame.view(), stage.view());
+    return lighting.map().overall.gain;
+  };
+  EXPECT_NEAR(gain_at(0, 112), 1, 0.005);
+  EXPECT_NEAR(gain_at(0.01, 122), 1.1, 0.005);
+  EXPECT_NEAR(gain_at(0.02, 124), 1.1, 0.005);
+  EXPECT_NEAR(gain_at(0.11, 124), 1.12, 0.005);
+  EXPECT_NEAR(gain_at(0, 122), 1.1, 0.005) << "the video starts again";
+}
 
 TEST(Window, StaysWithinThePictureAndTheBackEndsLimit) {
   const Window whole = WholePicture({7680, 4320});

@@ -10,7 +10,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr int kKeyFramesWanted = 48;
-constexpr Duration kShortestInterval = 60ms;
+constexpr Duration kShortestInterval = 100ms;
 constexpr Duration kLongestInterval = 320ms;
 // A minute, so that half is left whatever the offset. Over much more, the heading would drift too far.
 constexpr std::size_t kStretchToFindOffset = 180;

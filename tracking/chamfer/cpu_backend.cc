@@ -3,7 +3,9 @@
 #include <hwy/targets.h>
 
 #include <algorithm>
+#include <atomic>
 
+#include "base/parallel.h"
 #include "cuda/contract/formulas.h"
 #include "tracking/chamfer/shot_mask.h"
 
@@ -61,6 +63,18 @@ std::vector<float> CpuBackend::ReadDistances() { return Copy(field_.distances())
 std::vector<std::uint8_t> CpuBackend::ReadSilhouette() { return Copy(silhouette_.cells()); }
 std::vector<OutlinePoint> CpuBackend::ReadOutline() { return Copy(silhouette_.outline()); }
 
-std::unique_ptr<ChamferBackend> MakeCpuBackend() { return std::make_unique<CpuBackend>(); }
+void AllCoresBackend::Fit(std::span<FitJob* const> jobs) {
+  const std::size_t lanes = std::min<std::size_t>(jobs.size(), UsableCores());
+  while (helpers_.size() + 1 < lanes) helpers_.push_back(std::make_unique<CpuBackend>());
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&](std::size_t lane) {
+    CpuBackend& backend = lane == 0 ? *this : *helpers_[lane - 1];
+    for (std::size_t index = next++; index < jobs.size(); index = next++)
+      backend.CpuBackend::Fit(jobs.subspan(index, 1));
+  };
+  ForEachInParallel(lanes, std::cref(work));
+}
+
+std::unique_ptr<ChamferBackend> MakeCpuBackend() { return std::make_unique<AllCoresBackend>(); }
 
 }  // namespace driftless

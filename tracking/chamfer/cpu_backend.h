@@ -38,6 +38,15 @@ class CpuBackend : public ChamferBackend {
   LatticeSearch search_;
 };
 
+// Shares the jobs of a batch out among the cores.
+class AllCoresBackend : public CpuBackend {
+ public:
+  void Fit(std::span<FitJob* const> jobs) override;
+
+ private:
+  std::vector<std::unique_ptr<CpuBackend>> helpers_;
+};
+
 std::unique_ptr<ChamferBackend> MakeCpuBackend();
 
 }  // namespace driftless

@@ -49,8 +49,7 @@ void SweepUp(int stride, int height, std::uint8_t* distances) {
   }
 }
 
-// Turns one row of distances within columns into squared distances in the plane.
-void SpreadAlongRow(int width, const std::uint8_t* in_column, PaddedRow& scratch, std::uint8_t* squared) {
+void SquareRow(int width, const std::uint8_t* in_column, PaddedRow& scratch) {
   const hn::CappedTag<std::int16_t, kMaxVectorBytes / 2> words;
   const hn::Rebind<std::uint8_t, decltype(words)> word_bytes;
   std::uint8_t* const row = scratch.data() + kMaxVectorBytes;
@@ -59,11 +58,18 @@ void SpreadAlongRow(int width, const std::uint8_t* in_column, PaddedRow& scratch
     hn::StoreU(hn::DemoteTo(word_bytes, hn::Mul(distance, distance)), word_bytes, row + x);
   }
   std::fill_n(row + width, kMaxVectorBytes, kFarSquared);
+}
 
+// Turns one row of squared distances within columns into those in the plane.
+void SpreadAlongRow(int width, const PaddedRow& scratch, std::uint8_t* squared) {
+  const std::uint8_t* const row = scratch.data() + kMaxVectorBytes;
   const Bytes d;
   for (int x = 0; x < width; x += hn::Lanes(d)) {
     auto best = hn::LoadU(d, row + x);
-    if (!hn::AllTrue(d, hn::Eq(best, hn::Zero(d)))) {
+    const auto around = hn::Min(hn::LoadU(d, row + x - kDistanceRange + 1), hn::LoadU(d, row + x + kDistanceRange - 1));
+    const bool is_far =
+        hn::Lanes(d) >= kDistanceRange && hn::AllTrue(d, hn::Eq(hn::Min(best, around), hn::Set(d, kFarSquared)));
+    if (!is_far && !hn::AllTrue(d, hn::Eq(best, hn::Zero(d)))) {
       for (int dx = 1; dx < kDistanceRange; ++dx) {
         const auto nearer = hn::Min(hn::LoadU(d, row + x - dx), hn::LoadU(d, row + x + dx));
         best = hn::Min(best, hn::SaturatedAdd(nearer, hn::Set(d, static_cast<std::uint8_t>(dx * dx))));
@@ -94,14 +100,18 @@ void TransformMask(int width, int height, const std::uint8_t* mask, std::uint8_t
   SweepUp(stride, height, to_actor);
   SweepUp(stride, height, to_background);
 
-  PaddedRow scratch;
-  scratch.fill(kFarSquared);
+  PaddedRow actor_columns;
+  actor_columns.fill(kFarSquared);
+  PaddedRow background_columns = actor_columns;
   PaddedRow actor_squared{};
   PaddedRow background_squared{};
-  for (int y = 0; y < height; ++y) {
-    SpreadAlongRow(width, to_actor + y * stride, scratch, actor_squared.data());
-    SpreadAlongRow(width, to_background + y * stride, scratch, background_squared.data());
-    StoreSignedRow(width, actor_squared.data(), background_squared.data(), distances + y * width);
+  for (int y = 0; y <= height; ++y) {
+    if (y < height) SquareRow(width, to_actor + y * stride, actor_columns);
+    if (y < height) SquareRow(width, to_background + y * stride, background_columns);
+    // The row before is finished in between, as loads that straddle fresh stores would stall.
+    if (y > 0) StoreSignedRow(width, actor_squared.data(), background_squared.data(), distances + (y - 1) * width);
+    SpreadAlongRow(width, actor_columns, actor_squared.data());
+    SpreadAlongRow(width, background_columns, background_squared.data());
   }
 }
 
@@ -113,13 +123,16 @@ namespace driftless {
 
 HWY_EXPORT(TransformMask);
 
-DistanceField::DistanceField()
-    : to_actor_(kMaxGridSide * kMaxGridSide),
-      to_background_(to_actor_.size()),
-      distances_(to_actor_.size() + kMaxVectorBytes) {}
+// Memory that is only reserved costs nothing.
+DistanceField::DistanceField() {
+  for (auto* bytes : {&to_actor_, &to_background_}) bytes->reserve(kMaxGridSide * kMaxGridSide);
+  distances_.reserve(kMaxGridSide * kMaxGridSide + kMaxVectorBytes);
+}
 
 void DistanceField::Compute(int width, int height, std::span<const std::uint8_t> mask) {
   cell_count_ = width * height;
+  for (auto* bytes : {&to_actor_, &to_background_}) GrowTo(RoundUpToVector(width) * height, *bytes);
+  GrowTo(cell_count_ + kMaxVectorBytes, distances_);
   HWY_DYNAMIC_DISPATCH(TransformMask)
   (width, height, mask.data(), to_actor_.data(), to_background_.data(), distances_.data());
 }

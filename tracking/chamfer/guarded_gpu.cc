@@ -1,64 +1,95 @@
 #include "tracking/chamfer/guarded_gpu.h"
 
-#include <mutex>
 #include <utility>
 
 #include "tracking/chamfer/cpu_backend.h"
+#include "tracking/perception/network/crop_reader.h"
+#include "tracking/perception/network/weights.h"
 
 namespace driftless {
 namespace {
 
-// After most errors the GPU is of no use to the whole process, and the later ones only repeat the first.
-class FirstGpuFailure {
+// Holds what works on the GPU from its first use to the first failure.
+template <typename Worker>
+class Guard {
  public:
-  void Note(const CudaError& error) {
-    const std::lock_guard lock(mutex_);
-    if (!clause_) clause_ = error.what();
-  }
-  std::optional<std::string> clause() const {
-    const std::lock_guard lock(mutex_);
-    return clause_;
-  }
+  Guard(std::function<std::unique_ptr<Worker>()> make, std::shared_ptr<GpuFailure> failure)
+      : make_(std::move(make)), failure_(std::move(failure)) {}
 
- private:
-  mutable std::mutex mutex_;
-  std::optional<std::string> clause_;
-};
+  const Worker* worker() const { return worker_.get(); }
 
-class GuardedGpu final : public CpuBackend {
- public:
-  GuardedGpu(BackendMaker make_gpu, std::shared_ptr<FirstGpuFailure> failure)
-      : make_gpu_(std::move(make_gpu)), failure_(std::move(failure)) {}
-
-  std::string Name() const override { return gpu_ ? gpu_->Name() : CpuBackend::Name(); }
-
-  // A fit that fails leaves the jobs' input as it was.
-  void Fit(std::span<FitJob* const> jobs) override {
-    if (make_gpu_ && !failure_->clause()) {
+  // A call that fails leaves its input as it was.
+  auto Try(const auto& on_gpu, const auto& on_cpu) {
+    if (make_ && !failure_->clause()) {
       try {
-        if (!gpu_) gpu_ = make_gpu_();
-        return gpu_->Fit(jobs);
+        if (!worker_) worker_ = make_();
+        return on_gpu(*worker_);
       } catch (const CudaError& error) {
         failure_->Note(error);
       }
     }
-    make_gpu_ = nullptr;
-    gpu_.reset();
-    CpuBackend::Fit(jobs);
+    make_ = nullptr;
+    worker_.reset();
+    return on_cpu();
   }
 
  private:
-  BackendMaker make_gpu_;  // Empty once the GPU is given up.
-  std::shared_ptr<FirstGpuFailure> failure_;
-  std::unique_ptr<ChamferBackend> gpu_;
+  std::function<std::unique_ptr<Worker>()> make_;  // Empty once the GPU is given up.
+  std::shared_ptr<GpuFailure> failure_;
+  std::unique_ptr<Worker> worker_;
+};
+
+class GuardedFits final : public AllCoresBackend {
+ public:
+  explicit GuardedFits(Guard<ChamferBackend> gpu) : gpu_(std::move(gpu)) {}
+
+  std::string Name() const override { return gpu_.worker() != nullptr ? gpu_.worker()->Name() : CpuBackend::Name(); }
+
+  void Fit(std::span<FitJob* const> jobs) override {
+    gpu_.Try([&](ChamferBackend& gpu) { gpu.Fit(jobs); }, [&] { AllCoresBackend::Fit(jobs); });
+  }
+
+ private:
+  Guard<ChamferBackend> gpu_;
+};
+
+class GuardedNetwork final : public PersonNetwork {
+ public:
+  explicit GuardedNetwork(Guard<PersonNetwork> gpu) : gpu_(std::move(gpu)) {}
+
+  std::vector<Crop> Detect(const FrameView& frame, const Crop& region) override {
+    return Ask([&](PersonNetwork& network) { return network.Detect(frame, region); });
+  }
+  std::optional<Person> Look(const FrameView& frame, const Crop& crop) override {
+    return Ask([&](PersonNetwork& network) { return network.Look(frame, crop); });
+  }
+  void Expect(const FrameView& frame, std::span<const Crop> crops, std::span<const Crop> regions) override {
+    Ask([&](PersonNetwork& network) { network.Expect(frame, crops, regions); });
+  }
+
+ private:
+  template <typename Call>
+  std::invoke_result_t<Call, PersonNetwork&> Ask(const Call& call) {
+    return gpu_.Try(call, [&] { return call(*cpu_); });
+  }
+
+  Guard<PersonNetwork> gpu_;
+  std::unique_ptr<PersonNetwork> cpu_ = MakeBlazePoseOnAllCores();
 };
 
 }  // namespace
 
-BackendChoice GuardGpu(BackendMaker make_gpu, std::string description) {
-  const auto failure = std::make_shared<FirstGpuFailure>();
-  return {[maker = std::move(make_gpu), failure] { return std::make_unique<GuardedGpu>(maker, failure); },
-          [failure] { return failure->clause(); }, std::move(description)};
+BackendMaker GuardFits(BackendMaker make_gpu, std::shared_ptr<GpuFailure> failure) {
+  return [make = std::move(make_gpu), shared = std::move(failure)] {
+    return std::make_unique<GuardedFits>(Guard(make, shared));
+  };
+}
+
+NetworkMaker GuardNetwork(BackendMaker make_gpu, std::shared_ptr<GpuFailure> failure) {
+  const NetworkMaker make = [maker = std::move(make_gpu)] {
+    return MakeBlazePoseOn([maker](const Model& model) { return maker()->MakeNetwork(model.graph(), ReadCrop); });
+  };
+  return [make, shared = std::move(failure)] { return std::make_unique<GuardedNetwork>(Guard(make, shared)); };
 }
 
 }  // namespace driftless

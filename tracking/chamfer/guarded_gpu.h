@@ -4,8 +4,9 @@
 
 namespace driftless {
 
-// Its back ends give their fits to the GPU until it fails under any of them. Single stages, which only draw, are always
-// the CPU's, so nothing that they were given is lost with the GPU.
-BackendChoice GuardGpu(BackendMaker make_gpu, std::string description);
+// These two never throw CudaError. At the GPU's first, that call and all later ones go to the CPU, also in all others
+// that share the `failure`. The back end draws on the CPU.
+BackendMaker GuardFits(BackendMaker make_gpu, std::shared_ptr<GpuFailure> failure);
+NetworkMaker GuardNetwork(BackendMaker make_gpu, std::shared_ptr<GpuFailure> failure);
 
 }  // namespace driftless

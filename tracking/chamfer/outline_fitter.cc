@@ -97,7 +97,7 @@ Window OutlineFitter::WindowAround(const PosedBody& body, const Placement& guess
     box.extend(Vector2d(pixel.x, pixel.y) - reach).extend(Vector2d(pixel.x, pixel.y) + reach);
   }
   int step = 1;
-  while (2 * step * depth / camera().fx < kLargestCellM) step *= 2;
+  while ((range.is_rough ? 1 : 2) * step * depth / camera().fx < kLargestCellM) step *= 2;
   return WindowBetween(camera().size, box.min(), box.max(), step);
 }
 
@@ -112,8 +112,10 @@ void OutlineFitter::Plan(const PosedBody& body, const Placement& guess, const Se
   terms.covers = grids_.CoversOf(others_, terms.grid);
   terms.bone_count = static_cast<int>(BonesInCamera(body, camera_from_body, terms.camera_from_rest).size());
   terms.lattice = MakeLattice(centre, range, MetresPerCell(terms.grid.lens, ToFloat3(centre)));
-  terms.step_count = kResidualScalesM.size();
-  std::ranges::copy(kResidualScalesM, terms.residual_scales);
+  const std::span scales_m =
+      std::span(kResidualScalesM).subspan(range.is_rough ? 1 : 0, range.is_rough ? 3 : kResidualScalesM.size());
+  terms.step_count = static_cast<int>(scales_m.size());
+  std::ranges::copy(scales_m, terms.residual_scales);
   ModelParts(body.part_centres, camera_from_body.rotation, {slack_, mask_bias_px_ * centre.z() / camera().fx}, terms);
 }
 

@@ -16,6 +16,7 @@ struct SearchRange {
   double across_m = 0;  // Across the line of sight.
   double along_m = 0;
   double across_step_m = 0.035;  // Or more, in a wide range.
+  bool is_rough = false;         // The fit may have cells of twice the size, and fewer steps.
 };
 
 struct Fit {

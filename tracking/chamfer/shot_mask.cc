@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
 
 #include "cuda/contract/sampling.h"
 #include "cuda/contract/shot_formulas.h"
@@ -69,25 +68,46 @@ HWY_INLINE hn::Mask<Floats> Differ(const YuvRow& frame, int x, const std::uint8_
   return hn::Or(hn::Or(brighter, darker), hn::Gt(tint, chroma_tolerance));
 }
 
-HWY_INLINE hn::Vec<Integers> ChromaBins(const std::uint8_t* cells) {
-  const auto level = hn::Min(hn::Max(LoadWhole(cells), Whole(Palette::kLeastChroma)), Whole(Palette::kMostChroma));
-  return hn::ShiftRight<Palette::kChromaShift>(hn::Sub(level, Whole(Palette::kLeastChroma)));
+using Words = hn::CappedTag<std::int16_t, kMaxVectorBytes / 2>;
+using WordRow = std::array<std::int16_t, kMaxGridSide + kMaxVectorBytes>;
+
+HWY_INLINE hn::Vec<Words> LoadWords(const std::uint8_t* cells) {
+  return hn::PromoteTo(Words(), hn::LoadU(hn::Rebind<std::uint8_t, Words>(), cells));
 }
 
-// The rest of ShowsActor(). `hints` is null, or the row's.
-HWY_INLINE hn::Mask<Integers> Weigh(const YuvRow& frame, int x, hn::Mask<Floats> differs, const std::uint8_t* unseen,
-                                    const Palette* palette, const std::int8_t* hints) {
-  const auto clue =
-      hn::IfThenElse(hn::Gt(LoadWhole(unseen + x), Whole(0)), Whole(kStageUnseen * Palette::kColors),
-                     hn::IfThenElseZero(hn::RebindMask(Integers(), differs), Whole(kUnlikeStage * Palette::kColors)));
-  if (palette == nullptr) return hn::Eq(clue, Whole(kUnlikeStage * Palette::kColors));
-  const auto hue = hn::Add(hn::Mul(ChromaBins(&frame[1][x]), Whole(Palette::kChromaBins)), ChromaBins(&frame[2][x]));
-  const auto color =
-      hn::Add(hn::Mul(hue, Whole(Palette::kLumaBins)), hn::ShiftRight<Palette::kLumaShift>(LoadWhole(&frame[0][x])));
-  const auto four =
-      hn::GatherOffset(Integers(), reinterpret_cast<const std::int32_t*>(palette->odds), hn::Add(clue, color));
-  const auto odds = hn::ShiftRight<24>(hn::ShiftLeft<24>(four));
-  return hn::Gt(hints != nullptr ? hn::Add(odds, LoadWhole(hints + x)) : odds, Whole(0));
+// The rest of PaletteIndex(). At first `indices` have all bits set where a cell differs from the stage.
+void FindIndices(int width, const YuvRow& frame, const std::uint8_t* unseen, WordRow& indices) {
+  const auto word = [](int value) HWY_ATTR { return hn::Set(Words(), static_cast<std::int16_t>(value)); };
+  const auto bins = [&](const std::uint8_t* cells) HWY_ATTR {
+    const auto level = hn::Clamp(LoadWords(cells), word(Palette::kLeastChroma), word(Palette::kMostChroma));
+    return hn::ShiftRight<Palette::kChromaShift>(hn::Sub(level, word(Palette::kLeastChroma)));
+  };
+  for (int x = 0; x < width; x += hn::Lanes(Words())) {
+    const auto clue = hn::IfThenElse(hn::Gt(LoadWords(unseen + x), word(0)), word(kStageUnseen * Palette::kColors),
+                                     hn::And(hn::LoadU(Words(), &indices[x]), word(kUnlikeStage * Palette::kColors)));
+    const auto hue = hn::Add(hn::Mul(bins(&frame[1][x]), word(Palette::kChromaBins)), bins(&frame[2][x]));
+    const auto color =
+        hn::Add(hn::Mul(hue, word(Palette::kLumaBins)), hn::ShiftRight<Palette::kLumaShift>(LoadWords(&frame[0][x])));
+    hn::StoreU(hn::Add(clue, color), Words(), &indices[x]);
+  }
+}
+
+// The rest of ShowsActor(). `hints` is null, or the row's. A gather would be slower than these plain loads.
+void Weigh(int width, const WordRow& indices, const Palette* palette, const std::int8_t* hints,
+           std::uint8_t* __restrict is_actor) {
+  if (palette == nullptr) {
+    for (int x = 0; x < width; ++x) is_actor[x] = indices[x] / Palette::kColors == kUnlikeStage ? 1 : 0;
+    return;
+  }
+#pragma GCC unroll 8
+  for (int x = 0; x < width; ++x) is_actor[x] = static_cast<std::uint8_t>(palette->odds[indices[x]]);
+  const hn::RebindToSigned<Bytes> d;
+  for (int x = 0; x < width; x += hn::Lanes(d)) {
+    const auto odds = hn::BitCast(d, hn::LoadU(Bytes(), is_actor + x));
+    const auto sum = hints != nullptr ? hn::SaturatedAdd(odds, hn::LoadU(d, hints + x)) : odds;
+    hn::StoreU(hn::BitCast(Bytes(), hn::IfThenElseZero(hn::Gt(sum, hn::Zero(d)), hn::Set(d, 1))), Bytes(),
+               is_actor + x);
+  }
 }
 
 // A window's rows are too short for the processor to foresee.
@@ -99,7 +119,7 @@ HWY_INLINE void FetchStageRow(const std::uint8_t* stage, std::size_t plane, int 
   }
 }
 
-void CompareWithStage(const Shot& shot, int row, const YuvRow& frame, CellRow& is_actor) {
+void CompareWithStage(const Shot& shot, int row, const YuvRow& frame, WordRow& indices, CellRow& is_actor) {
   // Copies, which the stores of bytes cannot alias.
   const StageRule rule = shot.stage_rule;
   const Cutout cutout = shot.cutout;
@@ -108,25 +128,28 @@ void CompareWithStage(const Shot& shot, int row, const YuvRow& frame, CellRow& i
   if (row + kStageRowsAhead < cutout.height)
     FetchStageRow(stage + kStageRowsAhead * shot.stage->width, plane, cutout.width);
   const int lanes = static_cast<int>(hn::Lanes(Floats()));
-  const Palette* palette = shot.palette;
-  const std::int8_t* hints = shot.hints != nullptr ? shot.hints + row * cutout.width : nullptr;
-  const auto classify = [&](int x, const auto& light) HWY_ATTR {
-    const auto differs = Differ(frame, x, stage + x, plane, light, rule);
-    StoreFlags(Weigh(frame, x, differs, stage + StageCells::kUnseenPlane * plane, palette, hints), is_actor, x);
+  const auto compare = [&](int x, const auto& light) HWY_ATTR {
+    const hn::Rebind<std::int16_t, Floats> words;
+    const auto differs = hn::RebindMask(Integers(), Differ(frame, x, stage + x, plane, light, rule));
+    hn::StoreU(hn::DemoteTo(words, hn::VecFromMask(Integers(), differs)), words, &indices[x]);
   };
   if (rule.lights.local == nullptr) {
     const auto even = [&](float Light::* part) HWY_ATTR { return All(rule.lights.overall.*part); };
-    for (int x = 0; x < cutout.width; x += lanes) classify(x, even);
-    return;
+    for (int x = 0; x < cutout.width; x += lanes) compare(x, even);
+  } else {
+    std::array<Light, kMaxGridSide / kCellsPerLight + 1> runs;
+    for (int run = 0; run <= (cutout.width - 1) / kCellsPerLight + 1; ++run)
+      runs[run] = LightOfRun(rule.lights, cutout, run, row);
+    for (int x = 0; x < cutout.width; x += lanes) {
+      const Light &from = runs[x / kCellsPerLight], &to = runs[x / kCellsPerLight + 1];
+      const Vector along = hn::Mul(hn::Iota(Floats(), x % kCellsPerLight), All(1.0F / kCellsPerLight));
+      compare(x, [&](float Light::* part)
+                     HWY_ATTR { return hn::MulAdd(along, hn::Sub(All(to.*part), All(from.*part)), All(from.*part)); });
+    }
   }
-  Light from, to = LightOfRun(rule.lights, cutout, 0, row);
-  for (int x = 0; x < cutout.width; x += lanes) {
-    if (x % kCellsPerLight == 0) from = std::exchange(to, LightOfRun(rule.lights, cutout, x / kCellsPerLight + 1, row));
-    const Vector along = hn::Mul(hn::Iota(Floats(), x % kCellsPerLight), All(1.0F / kCellsPerLight));
-    const auto mix = [&](float Light::* part)
-                         HWY_ATTR { return hn::MulAdd(along, All(to.*part - from.*part), All(from.*part)); };
-    classify(x, mix);
-  }
+  FindIndices(cutout.width, frame, stage + StageCells::kUnseenPlane * plane, indices);
+  Weigh(cutout.width, indices, shot.palette, shot.hints != nullptr ? shot.hints + row * cutout.width : nullptr,
+        is_actor.data());
 }
 
 // HasColor() of shot_formulas.h.
@@ -146,7 +169,7 @@ void MatchColor(int width, const YuvRow& frame, const ColorRange& range, CellRow
 }
 
 // The majority of nine removes specks and pinholes without moving a straight outline.
-void VoteRow(int width, const CellRow& above, const CellRow& middle, const CellRow& below, CellRow& result) {
+void VoteRow(int width, const CellRow& above, const CellRow& middle, const CellRow& below, std::uint8_t* result) {
   const Bytes d;
   CellRow columns;  // Shifted by one, with the end cells repeated.
   for (int x = 0; x < width + kMaxVectorBytes; x += hn::Lanes(d)) {
@@ -158,7 +181,7 @@ void VoteRow(int width, const CellRow& above, const CellRow& middle, const CellR
   for (int x = 0; x < width; x += hn::Lanes(d)) {
     const auto votes =
         hn::Add(hn::LoadU(d, &columns[x]), hn::Add(hn::LoadU(d, &columns[x + 1]), hn::LoadU(d, &columns[x + 2])));
-    hn::StoreU(hn::Min(hn::SaturatedSub(votes, hn::Set(d, 4)), hn::Set(d, 1)), d, &result[x]);
+    hn::StoreU(hn::Min(hn::SaturatedSub(votes, hn::Set(d, 4)), hn::Set(d, 1)), d, result + x);
   }
 }
 
@@ -167,11 +190,12 @@ void VoteRow(int width, const CellRow& above, const CellRow& middle, const CellR
 void SegmentRows(const Shot& shot, std::uint8_t* mask) {
   const Cutout& cutout = shot.cutout;
   YuvRow seen{};
+  WordRow indices{};
   std::array<CellRow, 3> rows{};
   const auto classify = [&](int row) HWY_ATTR {
     for (int plane = 0; plane < 3; ++plane) SampleRow(cutout, plane, row, seen[plane].data());
     if (shot.stage != nullptr) {
-      CompareWithStage(shot, row, seen, rows[row % 3]);
+      CompareWithStage(shot, row, seen, indices, rows[row % 3]);
     } else {
       MatchColor(cutout.width, seen, shot.suit_colors, rows[row % 3]);
     }
@@ -182,8 +206,11 @@ void SegmentRows(const Shot& shot, std::uint8_t* mask) {
     const int above = std::max(row - 1, 0);
     const int below = std::min(row + 1, cutout.height - 1);
     if (below > row) classify(below);
-    VoteRow(cutout.width, rows[above % 3], rows[row % 3], rows[below % 3], cleaned);
-    std::copy_n(cleaned.begin(), cutout.width, mask + row * cutout.width);
+    // A row may run on into the next, but not past the mask.
+    const bool has_room = (cutout.height - 1 - row) * cutout.width >= kMaxVectorBytes;
+    std::uint8_t* const cells = mask + row * cutout.width;
+    VoteRow(cutout.width, rows[above % 3], rows[row % 3], rows[below % 3], has_room ? cells : cleaned.data());
+    if (!has_room) std::copy_n(cleaned.begin(), cutout.width, cells);
   }
 }
 

@@ -15,6 +15,32 @@ namespace driftless::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+// Skin() and Project() of formulas.h. A position is written with a fourth number after it.
+void PlaceVertices(const Lens& given, std::span<const MeshVertex> vertices, std::span<const Affine> camera_from_rest,
+                   Float3* __restrict positions, Float2* __restrict projections) {
+  const hn::CappedTag<float, 4> d;
+  float columns[kMaxBones][4][4];
+  for (std::size_t bone = 0; bone < camera_from_rest.size(); ++bone) {
+    for (int at = 0; at < 16; ++at)
+      columns[bone][at / 4][at % 4] = at % 4 < 3 ? camera_from_rest[bone].rows[at % 4][at / 4] : 0;
+  }
+  for (std::size_t index = 0; index < vertices.size(); ++index) {
+    const MeshVertex& vertex = vertices[index];
+    for (std::size_t lane = 0; lane < 3; lane += hn::Lanes(d)) {
+      const auto moved = [&](int side) HWY_ATTR {
+        const auto column = [&](int axis) HWY_ATTR { return hn::LoadU(d, columns[vertex.bones[side]][axis] + lane); };
+        return hn::MulAdd(column(0), hn::Set(d, vertex.rest.x),
+                          hn::MulAdd(column(1), hn::Set(d, vertex.rest.y),
+                                     hn::MulAdd(column(2), hn::Set(d, vertex.rest.z), column(3))));
+      };
+      hn::StoreU(hn::MulAdd(hn::Sub(moved(0), moved(1)), hn::Set(d, vertex.first_weight), moved(1)), d,
+                 reinterpret_cast<float*>(positions + index) + lane);
+    }
+  }
+  const Lens lens = given;
+  for (std::size_t index = 0; index < vertices.size(); ++index) projections[index] = Project(lens, positions[index]);
+}
+
 // Sums each row's changes into runs of cells, and clears them. A row has few, so vectors skip the gaps.
 void FillRuns(int width, int height, std::int16_t* changes, std::uint8_t* cells) {
   const hn::CappedTag<std::int16_t, kMaxVectorBytes / 2> d;
@@ -42,39 +68,42 @@ HWY_AFTER_NAMESPACE();
 namespace driftless {
 
 HWY_EXPORT(FillRuns);
+HWY_EXPORT(PlaceVertices);
 
-Silhouette::Silhouette()
-    : winding_changes_(kMaxGridSide * kMaxGridSide + kMaxVectorBytes), cells_(kMaxGridSide * kMaxGridSide) {}
+Silhouette::Silhouette() {
+  winding_changes_.reserve(kMaxGridSide * kMaxGridSide + kMaxVectorBytes);
+  cells_.reserve(kMaxGridSide * kMaxGridSide);
+}
 
 void Silhouette::SetMesh(const SkinnedMesh& mesh) {
   if (mesh.revision == 0 || mesh.revision != mesh_.revision) mesh_ = mesh;
-  positions_.resize(mesh.vertices.size());
+  positions_.resize(mesh.vertices.size() + 1);
   projections_.resize(mesh.vertices.size());
   faces_camera_.resize(mesh.triangles.size());
-  contour_.reserve(mesh.edges.size());
+  contour_.resize(mesh.edges.size());
   outline_.clear();
   outline_.reserve(mesh.edges.size());
   outline_ends_.reserve(mesh.edges.size());
 }
 
 void Silhouette::Render(const Grid& grid, const Covers& covers, std::span<const Affine> camera_from_rest) {
-  for (std::size_t i = 0; i < positions_.size(); ++i) {
-    positions_[i] = Skin(mesh_.vertices[i], camera_from_rest.data());
-    projections_[i] = Project(grid.lens, positions_[i]);
-  }
-  FindContour();
+  HWY_DYNAMIC_DISPATCH(PlaceVertices)(grid.lens, mesh_.vertices, camera_from_rest, positions_.data(),
+                                      projections_.data());
+  const std::span<const ContourEdge> contour = FindContour();
 
   const int stride = RoundUpToVector(grid.width);
-  for (const ContourEdge& edge : contour_) {
+  GrowTo(stride * grid.height + kMaxVectorBytes, winding_changes_);
+  for (const ContourEdge& edge : contour) {
     ForEachCrossing(grid, projections_[edge.from], projections_[edge.to],
                     [&](int row, int column, int change) { winding_changes_[row * stride + column] += change; });
   }
   cell_count_ = grid.width * grid.height;
+  GrowTo(cell_count_, cells_);
   HWY_DYNAMIC_DISPATCH(FillRuns)(grid.width, grid.height, winding_changes_.data(), cells_.data());
 
   outline_.clear();
   outline_ends_.clear();
-  for (const auto& [from, to, part] : contour_) {
+  for (const auto& [from, to, part] : contour) {
     OutlinePoint point;
     if (MakeOutlinePoint(grid, cells_.data(), covers, positions_[from], positions_[to], projections_[from],
                          projections_[to], part, point)) {
@@ -84,17 +113,20 @@ void Silhouette::Render(const Grid& grid, const Covers& covers, std::span<const 
   }
 }
 
-void Silhouette::FindContour() {
-  for (std::size_t i = 0; i < faces_camera_.size(); ++i) {
-    const auto& [a, b, c] = mesh_.triangles[i].corners;
-    faces_camera_[i] = FacesCamera(projections_[a], projections_[b], projections_[c]) ? 1 : 0;
-  }
-  contour_.clear();
+std::span<const Silhouette::ContourEdge> Silhouette::FindContour() {
+  // Copies, which the stores of bytes cannot alias.
+  const Float2* const projections = projections_.data();
+  std::uint8_t *const faces_camera = faces_camera_.data(), *next = faces_camera;
+  for (const auto& [corners] : std::span(mesh_.triangles))
+    *next++ = FacesCamera(projections[corners[0]], projections[corners[1]], projections[corners[2]]) ? 1 : 0;
+  // Without a branch, which would be mispredicted at each of the contour's edges.
+  ContourEdge* end = contour_.data();
   for (const MeshEdge& edge : mesh_.edges) {
-    const int facing = faces_camera_[edge.forward_triangle] - faces_camera_[edge.backward_triangle];
-    if (facing > 0) contour_.push_back({edge.from, edge.to, edge.part});
-    if (facing < 0) contour_.push_back({edge.to, edge.from, edge.part});
+    const int forward = faces_camera[edge.forward_triangle], turn = (edge.to - edge.from) * forward;
+    *end = {edge.to - turn, edge.from + turn, edge.part};
+    end += forward ^ faces_camera[edge.backward_triangle];
   }
+  return {contour_.data(), end};
 }
 
 }  // namespace driftless

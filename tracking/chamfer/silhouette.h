@@ -27,7 +27,7 @@ class Silhouette {
     int from, to, part;
   };
 
-  void FindContour();
+  std::span<const ContourEdge> FindContour();
 
   SkinnedMesh mesh_;
   std::vector<Float3> positions_;

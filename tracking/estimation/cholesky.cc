@@ -25,6 +25,9 @@ struct Update {
   Index factor_stride, depth, rows;
   double* target;
   Index target_stride;
+  bool is_triangle = true;  // Else all of the target is changed, and the transpose may be of another matrix.
+  const double* other = factor;
+  Index other_stride = factor_stride;
 };
 
 template <int kVectors, int kColumns, typename Tag>
@@ -34,12 +37,12 @@ HWY_INLINE void SubtractTile(Tag tag, const Update& update, Index row, Index col
   for (auto& across : sums) {
     for (auto& sum : across) sum = hn::Zero(tag);
   }
-  const double* factor = update.factor;
-  for (Index step = 0; step < update.depth; ++step, factor += update.factor_stride) {
+  const double *factor = update.factor, *other = update.other;
+  for (Index step = 0; step < update.depth; ++step, factor += update.factor_stride, other += update.other_stride) {
     hn::Vec<Tag> rows[kVectors];
     for (int down = 0; down < kVectors; ++down) rows[down] = hn::LoadU(tag, factor + row + down * kLanes);
     for (int across = 0; across < kColumns; ++across) {
-      const auto entry = hn::Set(tag, factor[column + across]);
+      const auto entry = hn::Set(tag, other[column + across]);
       for (int down = 0; down < kVectors; ++down)
         sums[across][down] = hn::MulAdd(rows[down], entry, sums[across][down]);
     }
@@ -56,11 +59,12 @@ template <int kColumns>
 void SubtractColumns(const Update& update, Index column) {
   constexpr hn::ScalableTag<double> kWide;
   constexpr Index kLanes = hn::MaxLanes(kWide);
+  const Index first = update.is_triangle ? column : 0;
   Index end = update.rows;
-  for (; end >= column + 3 * kLanes; end -= 3 * kLanes)
+  for (; end >= first + 3 * kLanes; end -= 3 * kLanes)
     SubtractTile<3, kColumns>(kWide, update, end - 3 * kLanes, column);
-  for (; end > column && end >= kLanes; end -= kLanes) SubtractTile<1, kColumns>(kWide, update, end - kLanes, column);
-  for (; end > column; --end) SubtractTile<1, kColumns>(hn::CappedTag<double, 1>(), update, end - 1, column);
+  for (; end > first && end >= kLanes; end -= kLanes) SubtractTile<1, kColumns>(kWide, update, end - kLanes, column);
+  for (; end > first; --end) SubtractTile<1, kColumns>(hn::CappedTag<double, 1>(), update, end - 1, column);
 }
 
 // Returns how many columns it has done.
@@ -75,6 +79,13 @@ Index SubtractNextColumns(const Update& update, Index column, Index end) {
 void SubtractTiles(const double* factor, Index factor_stride, Index size, Index depth, double* lower, Index stride) {
   const Update update{factor, factor_stride, depth, size, lower, stride};
   for (Index column = 0; column < size;) column += SubtractNextColumns(update, column, size);
+}
+
+void SubtractProduct(const Eigen::Ref<const Eigen::MatrixXd>& left, const Eigen::Ref<const Eigen::MatrixXd>& right,
+                     Eigen::MatrixXd& target) {
+  const Update update{left.data(), left.outerStride(), left.cols(),        left.rows(), target.data(), target.rows(),
+                      false,       right.data(),       right.outerStride()};
+  for (Index column = 0; column < target.cols();) column += SubtractNextColumns(update, column, target.cols());
 }
 
 void FactorTiles(double* panel, Index rows, Index columns) {
@@ -97,6 +108,7 @@ HWY_AFTER_NAMESPACE();
 namespace driftless {
 
 HWY_EXPORT(FactorTiles);
+HWY_EXPORT(SubtractProduct);
 HWY_EXPORT(SubtractTiles);
 
 void FactorPanel(Eigen::MatrixXd& panel) {
@@ -106,6 +118,14 @@ void FactorPanel(Eigen::MatrixXd& panel) {
 void SubtractSquare(const Eigen::Ref<const Eigen::MatrixXd>& factor, Eigen::Ref<Eigen::MatrixXd> lower) {
   HWY_DYNAMIC_DISPATCH(SubtractTiles)
   (factor.data(), factor.outerStride(), factor.rows(), factor.cols(), lower.data(), lower.outerStride());
+}
+
+Eigen::MatrixXd TimesTransposed(const Eigen::Ref<const Eigen::MatrixXd>& left,
+                                const Eigen::Ref<const Eigen::MatrixXd>& right) {
+  Eigen::MatrixXd product = Eigen::MatrixXd::Zero(left.rows(), right.rows());
+  HWY_DYNAMIC_DISPATCH(SubtractProduct)(left, right, product);
+  product = -product;
+  return product;
 }
 
 }  // namespace driftless

@@ -1,4 +1,4 @@
-// Eliminating is mostly these two, and Eigen's own are bound to the oldest processor that the program runs on.
+// Eliminating is mostly these, and Eigen's own are bound to the oldest processor that the program runs on.
 #pragma once
 
 #include <Eigen/Core>
@@ -11,5 +11,9 @@ void FactorPanel(Eigen::MatrixXd& panel);
 
 // Subtracts `factor` times its transpose from the lower triangle, and spoils the upper.
 void SubtractSquare(const Eigen::Ref<const Eigen::MatrixXd>& factor, Eigen::Ref<Eigen::MatrixXd> lower);
+
+// `left` times the transpose of `right`.
+Eigen::MatrixXd TimesTransposed(const Eigen::Ref<const Eigen::MatrixXd>& left,
+                                const Eigen::Ref<const Eigen::MatrixXd>& right);
 
 }  // namespace driftless

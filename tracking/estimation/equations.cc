@@ -2,6 +2,7 @@
 
 #include <Eigen/Cholesky>
 #include <algorithm>
+#include <utility>
 
 #include "tracking/estimation/cholesky.h"
 
@@ -17,6 +18,14 @@ Gaussian::Matrix InverseOfLower(const Gaussian::Matrix& lower) {
 
 }  // namespace
 
+void SparseRows::EndRow(double residual, double weight) {
+  const double root = std::sqrt(weight);
+  std::ranges::transform(slots_, ended_.col(count_).data(),
+                         [&](int slot) { return root * std::exchange(slopes_[slot], 0); });
+  lengths_[count_] = std::ssize(slots_);
+  residuals_[count_++] = root * residual;
+}
+
 void Conditional::Recover(Eigen::VectorXd& values) const {
   auto own = values.segment(first_, factor().rows());
   const auto others = values.segment(first_other_, coupling().rows());
@@ -27,12 +36,14 @@ void Conditional::Recover(Eigen::VectorXd& values) const {
 
 void Conditional::Recover(Eigen::MatrixXd& covariance) const {
   const Eigen::Index count = factor().rows(), others = coupling().rows();
-  const Eigen::MatrixXd root = factor().triangularView<Eigen::Lower>().solve(Eigen::MatrixXd::Identity(count, count));
-  const Eigen::MatrixXd gain = -coupling() * root.triangularView<Eigen::Lower>();
-  const Eigen::MatrixXd mixed = covariance.block(first_other_, first_other_, others, others) * gain;
-  covariance.block(first_other_, first_, others, count) = mixed;
-  covariance.block(first_, first_other_, count, others) = mixed.transpose();
-  covariance.block(first_, first_, count, count) = root.transpose() * root + gain.transpose() * mixed;
+  // All but the covariance are transposed.
+  const Eigen::MatrixXd root =
+      factor().transpose().triangularView<Eigen::Upper>().solve(Eigen::MatrixXd::Identity(count, count));
+  const Eigen::MatrixXd gain = -TimesTransposed(root, coupling());
+  const Eigen::MatrixXd mixed = TimesTransposed(gain, covariance.block(first_other_, first_other_, others, others));
+  covariance.block(first_other_, first_, others, count) = mixed.transpose();
+  covariance.block(first_, first_other_, count, others) = mixed;
+  covariance.block(first_, first_, count, count) = TimesTransposed(root, root) + TimesTransposed(gain, mixed);
 }
 
 Equations::Equations(Eigen::Index size)
@@ -57,20 +68,33 @@ void Equations::Accumulate(const Eigen::Ref<const Eigen::MatrixXd>& hessian,
   }
 }
 
-void Equations::Add(double residual, SparseRow& row, double weight) {
-  std::vector<int>& slots = row.slots_;
-  std::ranges::sort(slots);
+void Equations::AddRow(double residual, std::span<const Slope> slopes) {
   double target = -residual;
-  for (const int slot : slots) target += row.slopes_[slot] * values[slot];
-  for (auto column = slots.begin(); column != slots.end(); ++column) {
-    const double weighted = weight * row.slopes_[*column];
-    right_[*column] += weighted * target;
-    double* entries = hessian_.col(*column).data();
-    for (auto below = column; below != slots.end(); ++below) entries[*below] += weighted * row.slopes_[*below];
-    row.slopes_[*column] = 0;
-    row.is_used_[*column] = 0;
+  for (const auto& [slot, value] : slopes) target += value * values[slot];
+  for (std::size_t index = 0; index < slopes.size(); ++index) {
+    const auto [slot, value] = slopes[index];
+    right_[slot] += value * target;
+    for (const Slope& other : slopes.subspan(index))
+      hessian_(std::max(slot, other.slot), std::min(slot, other.slot)) += value * other.value;
   }
-  slots.clear();
+}
+
+void Equations::Add(SparseRows& rows) {
+  const Eigen::Map<const Eigen::VectorXi> slots(rows.slots_.data(), std::ssize(rows.slots_));
+  auto slopes = rows.ended_.topLeftCorner(slots.size(), rows.count_);
+  const Eigen::VectorXd at = values(slots);
+  Eigen::VectorXd right = Eigen::VectorXd::Zero(slots.size());
+  for (int row = 0; row < rows.count_; ++row) {
+    slopes.col(row).tail(slots.size() - rows.lengths_[row]).setZero();
+    right += slopes.col(row) * (slopes.col(row).dot(at) - rows.residuals_[row]);
+  }
+  Eigen::MatrixXd hessian = Eigen::MatrixXd::Zero(slots.size(), slots.size());
+  SubtractSquare(slopes, hessian);
+  hessian = -hessian;
+  Accumulate(hessian, right, slots);
+  for (const int slot : slots) rows.is_used_[slot] = 0;
+  rows.slots_.clear();
+  rows.count_ = 0;
 }
 
 void Equations::AddPrior(int slot, double mean, double sigma) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <array>
+#include <span>
 #include <vector>
 
 #include "tracking/estimation/unknowns.h"
@@ -37,10 +39,12 @@ struct Gaussian {
   Matrix covariance;
 };
 
-// The derivatives of one residual, few of which are not zero.
-class SparseRow {
+// Residuals in sigmas that share a few of many unknowns, and are summed together. One is derived at a time.
+class SparseRows {
  public:
-  explicit SparseRow(Eigen::Index size) : slopes_(Eigen::VectorXd::Zero(size)), is_used_(size) {}
+  static constexpr int kMostRows = 64;
+
+  explicit SparseRows(Eigen::Index size) : slopes_(Eigen::VectorXd::Zero(size)), is_used_(size) {}
 
   void Add(int slot, double slope) {
     if (is_used_[slot] == 0) slots_.push_back(slot);
@@ -52,6 +56,8 @@ class SparseRow {
     for (int index = 0; index < Size; ++index) Add(first_slot + index, slopes[index]);
   }
   const Eigen::VectorXd& slopes() const { return slopes_; }
+  void EndRow(double residual, double weight);
+  bool is_full() const { return count_ == kMostRows; }
 
  private:
   friend class Equations;
@@ -59,6 +65,11 @@ class SparseRow {
   Eigen::VectorXd slopes_;
   std::vector<std::uint8_t> is_used_;
   std::vector<int> slots_;
+  // A column for each row that has ended, with the slots that had been used by then.
+  Eigen::MatrixXd ended_{slopes_.size(), kMostRows};
+  std::array<double, kMostRows> residuals_;
+  std::array<Eigen::Index, kMostRows> lengths_;
+  int count_ = 0;
 };
 
 // What eliminated unknowns are, once the others are known.
@@ -93,12 +104,19 @@ class Equations {
   template <int Rows, int Columns>
   void Add(const Eigen::Vector<double, Rows>& residuals, const Eigen::Matrix<double, Rows, Columns>& jacobian,
            const Eigen::Vector<int, Columns>& slots) {
-    const Eigen::Vector<double, Rows> target = jacobian * Eigen::Vector<double, Columns>(values(slots)) - residuals;
-    const Eigen::Matrix<double, Columns, Columns> hessian = jacobian.transpose().lazyProduct(jacobian);
-    Accumulate(hessian, Eigen::Vector<double, Columns>(jacobian.transpose() * target), slots);
+    for (int row = 0; row < Rows; ++row) {
+      // Most of a term's residuals touch few of its unknowns.
+      std::array<Slope, Columns> slopes;
+      std::size_t count = 0;
+      for (int column = 0; column < Columns; ++column) {
+        slopes[count] = {slots[column], jacobian(row, column)};
+        count += jacobian(row, column) != 0 ? 1 : 0;
+      }
+      AddRow(residuals[row], std::span(slopes).first(count));
+    }
   }
-  // Leaves the row empty.
-  void Add(double residual, SparseRow& row, double weight);
+  // Leaves the rows empty.
+  void Add(SparseRows& rows);
   void AddPrior(int slot, double mean, double sigma);
   void AddPrior(const Gaussian& belief, const Slots& slots);
   void Include(const Equations& other, const Slots& its_slots, const Slots& slots);
@@ -113,6 +131,12 @@ class Equations {
   Eigen::VectorXd values;  // Where terms are linearised.
 
  private:
+  struct Slope {
+    int slot;
+    double value;
+  };
+
+  void AddRow(double residual, std::span<const Slope> slopes);
   void Accumulate(const Eigen::Ref<const Eigen::MatrixXd>& hessian, const Eigen::Ref<const Eigen::VectorXd>& right,
                   const Slots& slots);
 

@@ -45,11 +45,16 @@ Linkage::Linkage(const Body& body, const Corrections& corrections, const View& v
   }
 }
 
-void Linkage::AddTo(Equations& equations, double residual, double weight) {
+void Linkage::EndRow(double residual, double weight) {
   const int first = slots_.shared + CameraInShared(view_.camera);
   for (int index = CameraAt::kTurn; index < CameraAt::kSize; ++index) row_.Add(first + index, camera_slopes_[index]);
-  equations.Add(residual + camera_slopes_.dot(values_.segment<CameraAt::kSize>(first)), row_, weight);
+  row_.EndRow(residual + camera_slopes_.dot(values_.segment<CameraAt::kSize>(first)), weight);
   camera_slopes_.setZero();
+}
+
+void Linkage::AddTo(Equations& equations, double residual, double weight) {
+  EndRow(residual, weight);
+  equations.Add(row_);
 }
 
 Vector3d Linkage::VelocityOf(int vertex) const {

@@ -52,7 +52,7 @@ class Linkage {
   const KeySlots& slots() const { return slots_; }
   const PosedBody& posed() const { return posed_; }
   const Rigid3d& stage_from_body() const { return stage_from_body_; }
-  SparseRow& row() { return row_; }
+  SparseRows& row() { return row_; }
 
   Eigen::Vector3d Vertex(int vertex) const { return stage_from_body_ * body_.Skin(posed_, vertex); }
   Eigen::Vector3d VelocityOf(int vertex) const;
@@ -62,6 +62,8 @@ class Linkage {
   void PullVertex(int vertex, const Eigen::Vector3d& pull);
   void PullCentre(const Eigen::Vector3d& pull);
   // Ends the row. The residual is that of the body as the calibration would see it.
+  void EndRow(double residual, double weight);
+  // The same, and adds all rows that have ended.
   void AddTo(Equations& equations, double residual, double weight);
 
   // For a term of one row in a point, the moment, the actor and the camera.
@@ -90,7 +92,7 @@ class Linkage {
   PosedBody posed_, earlier_;
   Eigen::Vector3d hips_, earlier_hips_;  // In the body frame.
   Rigid3d stage_from_body_;
-  SparseRow row_;
+  SparseRows row_;
   // A turn of the camera, a zoom and a bulge deform the body about its hips. These are in the suit's axes.
   static constexpr std::array kDeforming = {CameraAt::kTurn, CameraAt::kTurn + 2, CameraAt::kZoom, CameraAt::kBulge};
   std::array<Eigen::Matrix3d, kDeforming.size()> deformations_;

@@ -23,7 +23,7 @@ Problem::Problem(Body body, std::span<const Camera> cameras, const Cues& cues, B
       outlines_(cameras.size()),
       first_wander_(belief_.mean.WanderAt(0)),
       wander_size_(static_cast<int>(belief_.mean.values.size()) - first_wander_),
-      chain_(TermSetting(cameras, cues), true),
+      setting_(cameras, cues),
       equations_(2 * key_size() + setting().shared_size() + first_wander_),
       slots_(SlotsOfKey(false)) {
   Forget();
@@ -113,15 +113,21 @@ void Problem::AddMountingBelief(Equations& equations, int first_correction_slot)
   AddBelief(belief_, first, first_wander_ - first, first_correction_slot + first, Firmness(epoch_views_), equations);
 }
 
-Problem::Step Problem::Advance(std::span<const Moment> stretch, const Corrections& corrections, double kept) {
+Chain Problem::Sweep(std::span<const Moment> stretch, std::vector<Conditional>& conditionals) const {
+  Chain chain(setting_, true);
+  chain.Start(stretch.front(), equations_.values.segment(slots_.shared, setting_.shared_size()));
+  chain.Sweep(stretch, conditionals);
+  return chain;
+}
+
+Problem::Step Problem::Advance(std::span<const Moment> stretch, const Chain& swept, const Corrections& corrections,
+                               double kept) {
   if (kept < 1) equations_.Fade(kept);
   views_ *= kept;
   epoch_views_ *= kept;
   const KeySlots before = std::exchange(slots_, SlotsOfKey(slots_.moment == 0));
   SetKey(stretch.back(), corrections);
-  chain_.Start(stretch.front(), equations_.values.segment(slots_.shared, setting().shared_size()));
-  chain_.Sweep(stretch, chain_steps_);
-  equations_.Include(chain_.equations(), chain_.OpenSlots(), SlotsBetween(before, slots_));
+  equations_.Include(swept.equations(), swept.OpenSlots(), SlotsBetween(before, slots_));
 
   const bool begins_epoch = stretch.back().sample.begins_epoch;
   const auto add_dt = [](double sum, const Moment& moment) { return sum + moment.sample.dt_s; };
@@ -202,18 +208,14 @@ const Gaussian& Problem::Solve(bool with_covariance) {
   return estimate_;
 }
 
-void Problem::StepBack(const Step& step, std::span<Moment> stretch, const Chain::OnMoment& on_moment) {
+std::pair<Eigen::VectorXd, Eigen::MatrixXd> Problem::StepBack(const Step& step) {
   for (const Conditional* conditional : {step.mountings ? &*step.mountings : nullptr, &step.key}) {
     if (conditional != nullptr) conditional->Recover(equations_.values);
     if (conditional != nullptr && covariance_.size() > 0) conditional->Recover(covariance_);
   }
   const KeySlots after = std::exchange(slots_, SlotsOfKey(slots_.moment == 0));
   const FewSlots open = SlotsBetween(slots_, after);
-  // Sweeping again costs less than keeping every moment's conditional.
-  chain_.Start(stretch.front(), estimate_.shared());
-  chain_.Sweep(stretch, chain_steps_);
-  chain_.Recover(equations_.values(open).eval(), covariance_.size() > 0 ? covariance_(open, open).eval() : covariance_,
-                 chain_steps_, stretch, on_moment);
+  return {equations_.values(open), covariance_.size() > 0 ? covariance_(open, open).eval() : covariance_};
 }
 
 void Problem::HoldPlace() {
@@ -224,7 +226,7 @@ void Problem::HoldPlace() {
 void Problem::Recalibrate(const Eigen::VectorXd& changes) {
   for (int camera = 0; camera < std::ssize(cameras_); ++camera)
     cameras_[camera] = cameras_[camera].Changed(changes.segment<CameraAt::kSize>(camera * CameraAt::kSize));
-  chain_ = Chain(TermSetting(cameras_, setting().cues), true);
+  setting_ = TermSetting(cameras_, setting_.cues);
   priors_.Recalibrate(changes);
   equations_.values.segment(slots_.shared + CameraInShared(0), changes.size()) -= changes;
   estimate_.mean.tail(changes.size()) -= changes;

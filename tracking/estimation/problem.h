@@ -25,8 +25,10 @@ class Problem {
   // The same, but keeps all that is known of the body and the cameras.
   void Leap(const Moment& first);
   void Forget();
+  // What the moments of a stretch say of its two ends. Several stretches may be swept at once.
+  Chain Sweep(std::span<const Moment> stretch, std::vector<Conditional>& conditionals) const;
   // To the key at the end of `stretch`, whose first moment is the present key. The share `kept` of the evidence stays.
-  Step Advance(std::span<const Moment> stretch, const Corrections& corrections, double kept);
+  Step Advance(std::span<const Moment> stretch, const Chain& swept, const Corrections& corrections, double kept);
   // To the present key. Points of the outline further off than `reach_m` have no say.
   void AddView(const View& view, double reach_m);
 
@@ -38,10 +40,10 @@ class Problem {
 
   // For the present key and all that keys share.
   const Gaussian& Solve(bool with_covariance = false);
-  // Returns to the key before, and gives the moments of the stretch their values. See Chain::Recover().
-  void StepBack(const Step& step, std::span<Moment> stretch, const Chain::OnMoment& on_moment);
+  // Returns to the key before. Gives the values of what the stretch's chain leaves open, and any covariance.
+  std::pair<Eigen::VectorXd, Eigen::MatrixXd> StepBack(const Step& step);
 
-  const TermSetting& setting() const { return chain_.setting(); }
+  const TermSetting& setting() const { return setting_; }
   const Belief& belief() const { return belief_; }
   // At the present key.
   Corrections corrections() const;
@@ -81,8 +83,7 @@ class Problem {
   std::vector<OutlineTerm> outlines_;  // For each camera.
   int first_wander_, wander_size_;
 
-  Chain chain_;
-  std::vector<Conditional> chain_steps_;
+  TermSetting setting_;
   Equations equations_;
   KeySlots slots_;
   double views_ = 0, epoch_views_ = 0;                      // Sums of their weights.

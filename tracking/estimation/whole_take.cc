@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/parallel.h"
 #include "tracking/estimation/unseen_drift.h"
 
 namespace driftless {
@@ -69,16 +70,22 @@ void WholeTake::Tie(std::span<const Fix> fixes) {
   }
 }
 
-void WholeTake::Solve(const ViewSource& views, double reach_m, const Chain::OnMoment& on_moment) {
-  const auto stretch_to = [&](std::size_t key) {
-    return std::span(moments_).subspan(keys_[key - 1].moment, keys_[key].moment - keys_[key - 1].moment + 1);
-  };
+std::span<Moment> WholeTake::StretchFrom(std::size_t key) {
+  return std::span(moments_).subspan(keys_[key].moment, keys_[key + 1].moment - keys_[key].moment + 1);
+}
+
+void WholeTake::Solve(const ViewSource& views, double reach_m, const OnMoment& on_moment) {
   std::vector<Problem::Step> steps;
   View view;
   problem_.Start(moments_.front(), keys_.front().corrections);
   if (holds_start_) problem_.HoldPlace();
+  std::vector<std::optional<Chain>> swept(keys_.size() - 1);
+  ForEachInParallel(swept.size(), [&](std::size_t key) {
+    std::vector<Conditional> conditionals;
+    swept[key] = problem_.Sweep(StretchFrom(key), conditionals);
+  });
   for (std::size_t key = 0; key < keys_.size(); ++key) {
-    if (key > 0) steps.push_back(problem_.Advance(stretch_to(key), keys_[key].corrections, 1));
+    if (key > 0) steps.push_back(problem_.Advance(StretchFrom(key - 1), *swept[key - 1], keys_[key].corrections, 1));
     if (!views || !keys_[key].view) continue;
     views(keys_[key], view);
     view.weight = keys_[key].weight;
@@ -88,23 +95,43 @@ void WholeTake::Solve(const ViewSource& views, double reach_m, const Chain::OnMo
   }
 
   problem_.Solve(static_cast<bool>(on_moment));
+  std::vector<std::pair<Eigen::VectorXd, Eigen::MatrixXd>> ends(steps.size());
   for (std::size_t key = keys_.size(); key-- > 0;) {
     if (views) keys_[key].corrections = problem_.corrections();
     if (views) keys_[key].hips = problem_.hips();
-    if (key > 0) problem_.StepBack(steps[key - 1], stretch_to(key), on_moment);
+    if (key > 0) ends[key - 1] = problem_.StepBack(steps[key - 1]);
   }
+  RecoverMoments(ends, on_moment);
   Reweigh(problem_.setting(), problem_.estimate().shared(), moments_);
 }
 
+void WholeTake::RecoverMoments(std::span<const std::pair<Eigen::VectorXd, Eigen::MatrixXd>> ends,
+                               const OnMoment& on_moment) {
+  // Two stretches read each key, so nothing is changed until all have.
+  std::vector<MomentOf<double>> solved(moments_.size(), ends.back().first.head<MomentAt::kSize>());
+  ForEachInParallel(ends.size(), [&](std::size_t key) {
+    std::vector<Moment> stretch(StretchFrom(key).begin(), StretchFrom(key).end());
+    // Sweeping again costs less than keeping every moment's conditional.
+    std::vector<Conditional> conditionals;
+    Chain chain = problem_.Sweep(stretch, conditionals);
+    chain.Recover(ends[key].first, ends[key].second, conditionals, stretch,
+                  [&](const Moment& moment, const Gaussian& estimate) {
+                    if (&moment != &stretch.back()) on_moment(keys_[key].moment + (&moment - stretch.data()), estimate);
+                  });
+    for (std::size_t index = 0; index + 1 < stretch.size(); ++index)
+      solved[keys_[key].moment + index] = stretch[index].values;
+  });
+  for (std::size_t index = 0; index < moments_.size(); ++index) moments_[index].values = solved[index];
+}
+
 std::vector<Placed> WholeTake::Finish(const ViewSource& views, double reach_m) {
-  std::vector<Placed> placed(moments_.size());
-  Solve(views, reach_m, [&](const Moment& moment, const Gaussian& estimate) {
-    const std::size_t index = &moment - moments_.data();
+  std::vector<Placed> placed(moments_.size() - 1);
+  Solve(views, reach_m, [&](std::size_t index, const Gaussian& estimate) {
+    const Moment& moment = moments_[index];
     placed[index] = PlaceOf(estimate, moment.sample.is_held);
     if (moment.is_seen && !moment.sample.is_held)
       placed[index].status = {TrackingState::kTracking, placed[index].status.covariance, agreements_[index]};
   });
-  placed.pop_back();
   AddUnseenDrift(placed);
   return placed;
 }

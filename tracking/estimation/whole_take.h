@@ -42,7 +42,12 @@ class WholeTake {
 
  private:
   void Tie(std::span<const Fix> fixes);
-  void Solve(const ViewSource& views, double reach_m, const Chain::OnMoment& on_moment);
+  // May be called for several moments at once.
+  using OnMoment = std::function<void(std::size_t index, const Gaussian& estimate)>;
+
+  std::span<Moment> StretchFrom(std::size_t key);
+  void Solve(const ViewSource& views, double reach_m, const OnMoment& on_moment);
+  void RecoverMoments(std::span<const std::pair<Eigen::VectorXd, Eigen::MatrixXd>> ends, const OnMoment& on_moment);
   void AddUnseenDrift(std::span<Placed> placed) const;
 
   Problem problem_;

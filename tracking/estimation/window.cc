@@ -104,7 +104,9 @@ void SlidingWindow::AdvanceProblem() {
   Corrections corrections = problem_.corrections();
   if (moments_.back().sample.begins_epoch) corrections.sensor_errors().setZero();
   const double span_s = ToSeconds(moments_.back().sample.time - moments_.front().sample.time);
-  problem_.Advance(moments_, corrections, std::exp(-std::min(span_s / kNoise.live_memory_s, 1.0)));
+  std::vector<Conditional> of_stretch;
+  problem_.Advance(moments_, problem_.Sweep(moments_, of_stretch), corrections,
+                   std::exp(-std::min(span_s / kNoise.live_memory_s, 1.0)));
   moments_.erase(moments_.begin(), moments_.end() - 1);
 }
 

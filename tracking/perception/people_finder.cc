@@ -92,8 +92,17 @@ void PeopleFinder::SetFrame(const FrameView& frame) {
   std::erase_if(tracks_,
                 [&](const Track& track) { return frame.time < track.time || frame.time - track.time > kTrackMemory; });
   frame_ = frame;
-  has_looked_ = has_found_all_ = false;
+  has_looked_ = false;
+  sought_.reset();
+  held_.clear();
   seen_.clear();
+}
+
+void PeopleFinder::Expect(const Outlook& outlook) {
+  held_ = outlook.held;
+  const auto is_sane = [&](const Crop& crop) { return IsSane(crop, frame_.size()); };
+  if (outlook.looks.size() > 1 && std::ranges::all_of(outlook.looks, is_sane))
+    network_->Expect(frame_, outlook.looks, {});
 }
 
 std::optional<Person> PeopleFinder::Run(const Crop& crop) {
@@ -153,6 +162,10 @@ const Person* PeopleFinder::Keep(Person person) {
 
 bool PeopleFinder::HasSeen(int id) const { return std::ranges::find(seen_, id, &Person::id) != seen_.end(); }
 
+bool PeopleFinder::IsPassedOver(const Crop& crop) const {
+  return sought_ == Whom::kUnheld && std::ranges::any_of(held_, [&](const Crop& it) { return it.Frames(crop.centre); });
+}
+
 void PeopleFinder::Scan(const Crop& region) {
   has_looked_ = true;
   ++runs_;
@@ -163,14 +176,16 @@ void PeopleFinder::Scan(const Crop& region) {
 void PeopleFinder::Try(const std::vector<Crop>& crops, int most) {
   for (const Crop& crop : crops) {
     const auto is_there = [&](const Person& person) { return person.best_crop.Frames(crop.centre); };
-    if (seen_.size() >= kMostPeople || std::ranges::any_of(seen_, is_there)) continue;
+    if (seen_.size() >= kMostPeople || std::ranges::any_of(seen_, is_there) || IsPassedOver(crop)) continue;
     if (most-- == 0) return;
     if (Approach(crop) != nullptr) fruitless_scans_ = 0;
   }
 }
 
-const std::deque<Person>& PeopleFinder::FindAll(std::size_t wanted, const Suggest& suggest) {
-  if (std::exchange(has_found_all_, true)) return seen_;
+const std::deque<Person>& PeopleFinder::FindAll(std::size_t wanted, const Suggest& suggest, Whom whom) {
+  if (sought_ == Whom::kAll || sought_ == whom) return seen_;
+  sought_ = held_.empty() ? Whom::kAll : whom;
+  if (sought_ == Whom::kUnheld) wanted -= std::min(held_.size(), wanted - 1);
   // Those who stay away are looked for only now and then, or they would cost the others their frames.
   const bool is_full = short_censuses_ < kEagerCensuses || frame_.time >= next_full_census_;
   Census(is_full ? wanted : std::min(std::max<std::size_t>(last_count_, 1), wanted), suggest);
@@ -186,14 +201,15 @@ void PeopleFinder::Census(std::size_t expected, const Suggest& suggest) {
   std::vector<Crop> crops;
   for (const Track& track : tracks_) {
     const Crop crop = track.CropAt(frame_.time);
-    if (!HasSeen(track.id) && IsSane(crop, frame_.size()) && crops.size() < kMostPeople) crops.push_back(crop);
+    if (!HasSeen(track.id) && !IsPassedOver(crop) && IsSane(crop, frame_.size()) && crops.size() < kMostPeople)
+      crops.push_back(crop);
   }
   network_->Expect(frame_, crops,
                    std::span(regions_).subspan(next_region_ % regions_.size(), is_idle_scan_due ? 1 : 0));
 
   for (const Track& track : std::vector(tracks_)) {
-    if (HasSeen(track.id) || seen_.size() >= kMostPeople) continue;
     const Crop crop = track.CropAt(frame_.time);
+    if (HasSeen(track.id) || IsPassedOver(crop) || seen_.size() >= kMostPeople) continue;
     if (Approach(crop, track.id) == nullptr && seen_.size() < expected)
       Scan({crop.centre, {0, -1.7 * crop.up.norm()}, crop.pixel_aspect});
   }

@@ -9,6 +9,14 @@
 
 namespace driftless {
 
+// What the actors of a frame know beforehand.
+struct Outlook {
+  std::vector<Crop> looks;  // They will ask for these, which may so be made together.
+  std::vector<Crop> held;   // Of those who are tracked well without.
+};
+
+enum class Whom { kAll, kUnheld };
+
 // Finds the people in a camera's frames, and follows them from one frame that it looks at to the next.
 class PeopleFinder {
  public:
@@ -18,13 +26,14 @@ class PeopleFinder {
 
   // The frame's pixels must stay valid until the next. Times may start again.
   void SetFrame(const FrameView& frame);
+  void Expect(const Outlook& outlook);
   // The person in a crop of it, or null. People are valid until the next frame.
   const Person* Look(const Crop& crop);
   // Looks again at one who was there lately. Null if they have gone, or if the crop shows somebody already seen.
   const Person* Follow(int id);
   // Looks at everybody who was there lately, and through a part of the picture for others: through more of it, while
   // there are fewer than `wanted`, and then first at the places that `suggest` gives.
-  const std::deque<Person>& FindAll(std::size_t wanted, const Suggest& suggest = nullptr);
+  const std::deque<Person>& FindAll(std::size_t wanted, const Suggest& suggest = nullptr, Whom whom = Whom::kAll);
 
   // Those that it has come across in this frame.
   const std::deque<Person>& seen() const { return seen_; }
@@ -52,6 +61,7 @@ class PeopleFinder {
   void Scan(const Crop& region);
   void Try(const std::vector<Crop>& crops, int most);
   bool HasSeen(int id) const;
+  bool IsPassedOver(const Crop& crop) const;
 
   std::unique_ptr<PersonNetwork> network_;
   std::vector<Crop> regions_;  // In the order in which they are scanned.
@@ -64,7 +74,9 @@ class PeopleFinder {
   long runs_ = 0;
 
   FrameView frame_;
-  bool has_looked_ = false, has_found_all_ = false;
+  bool has_looked_ = false;
+  std::optional<Whom> sought_;
+  std::vector<Crop> held_;
   std::deque<Person> seen_;
   std::vector<Track> tracks_;
   int last_id_ = 0;

@@ -61,8 +61,8 @@ void Perception::SetFrame(const FrameView& frame, std::size_t actor_count, const
   actors_.clear();
 }
 
-const std::deque<Person>& Perception::FindPeople() {
-  return finder_.FindAll(actor_count_, [&] { return ChangedPlaces(*stage_, pixel_aspect_); });
+const std::deque<Person>& Perception::FindPeople(Whom whom) {
+  return finder_.FindAll(actor_count_, [&] { return ChangedPlaces(*stage_, pixel_aspect_); }, whom);
 }
 
 void Perception::EndFrame() {

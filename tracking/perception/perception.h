@@ -34,10 +34,11 @@ class Perception {
   // As it has moved.
   const Camera& camera() const { return grids_.camera(); }
   const LearntStage& stage() const { return *stage_; }
-  // These three run the network.
+  // These four run the network.
+  void Expect(const Outlook& outlook) { finder_.Expect(outlook); }
   const Person* Look(const Crop& crop) { return finder_.Look(crop); }
   const Person* Follow(int id) { return finder_.Follow(id); }
-  const std::deque<Person>& FindPeople();
+  const std::deque<Person>& FindPeople(Whom whom = Whom::kAll);
   const PeopleFinder& finder() const { return finder_; }
   // Says where an actor is, whom the network may have missed in part or not been shown.
   void Protect(const PosedBody& posed, const Placement& placement) { AddOnStage(posed, placement, actors_); }

@@ -29,6 +29,7 @@ struct Settings {
   cudaError_t code_status = cudaSuccess;
   // May change a launch as it is queued, to make it go wrong in silence. Kernels are numbered as they first come.
   std::function<void(int kernel, KernelCall& call)> tamper;
+  bool drops_last_row = false;  // Of each picture that is copied, in silence.
 };
 
 struct Counters {

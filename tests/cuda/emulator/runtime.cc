@@ -3,6 +3,7 @@
 #include <cstring>
 #include <list>
 #include <map>
+#include <mutex>
 #include <optional>
 #include <string>
 
@@ -24,6 +25,7 @@ struct EmulatedStream {
 namespace driftless::emulator {
 namespace {
 
+std::recursive_mutex mutex;  // A reader and a tracker may both call.
 Settings settings;
 Counters counters;
 std::map<std::uintptr_t, int> kernel_numbers;
@@ -38,6 +40,7 @@ void Require(bool condition, const char* complaint) {
 }
 
 cudaError_t RecordFault(const std::function<void()>& action) {
+  const std::lock_guard lock(mutex);
   try {
     action();
   } catch (const Fault& caught) {
@@ -74,6 +77,7 @@ cudaError_t Allocate(void** memory, std::size_t bytes, Space space) {
 
 // As on a device, freeing waits for queued work.
 cudaError_t Free(void* memory, Space space) {
+  const std::lock_guard lock(mutex);
   for (EmulatedStream& stream : streams) Drain(stream);
   return RecordFault([&] { allocations.Free(memory, space); });
 }
@@ -160,6 +164,7 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) 
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+  const std::lock_guard lock(mutex);
   Drain(*stream);
   return Destroy(streams, stream);
 }
@@ -184,6 +189,20 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaM
     Queue(stream, [=] {
       Require(std::memcmp(from, as_queued.data(), as_queued.size()) == 0, "an upload's source changed in flight");
       std::memcpy(to, from, bytes);
+    });
+  });
+}
+
+cudaError_t cudaMemcpy2DAsync(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
+                              std::size_t width, std::size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
+  return Call([&] {
+    Require(kind == cudaMemcpyDefault && height > 0 && width <= std::min(to_pitch, from_pitch),
+            "rows do not fit their pitch");
+    allocations.SpaceOf(to, (height - 1) * to_pitch + width);
+    allocations.SpaceOf(from, (height - 1) * from_pitch + width);
+    Queue(stream, [=] {
+      for (std::size_t row = 0; row < height - (settings.drops_last_row ? 1 : 0); ++row)
+        std::memcpy(static_cast<char*>(to) + row * to_pitch, static_cast<const char*>(from) + row * from_pitch, width);
     });
   });
 }

@@ -18,13 +18,14 @@ TEST_P(PtxChecks, Pass) {
   EXPECT_EQ(GetParam().run(*MakeCudaBackend()), std::nullopt);
 }
 
-INSTANTIATE_TEST_SUITE_P(All, PtxChecks, testing::ValuesIn(AllChecks()), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(All, PtxChecks, testing::ValuesIn(AllGpuChecks()), testing::PrintToStringParamName());
 
-TEST(PtxTest, TheStartUpCheckPassesOnAllEightTranslatedKernels) {
+TEST(PtxTest, TheStartUpCheckPassesOnAllNineTranslatedKernels) {
   emulator::Reset();
+  ptx::kernels_run.clear();
   CpuBackend cpu;
   EXPECT_EQ(StartUpCheck(cpu).Disagreement(*MakeCudaBackend()), std::nullopt);
-  EXPECT_THAT(ptx::kernels_run, testing::SizeIs(8));
+  EXPECT_THAT(ptx::kernels_run, testing::SizeIs(9));
 }
 
 }  // namespace

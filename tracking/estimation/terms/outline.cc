@@ -24,12 +24,17 @@ void OutlineTerm::Add(Linkage& linkage, const Camera& camera, double reach_m, Eq
     part_weights[part] = view.weight * matches.presence[part] *
                          std::clamp((presence_[part] / weight_ - kSeldom) / (kMostly - kSeldom), 0.0, 1.0);
   }
-  for (const OutlineMatch& match : matches.points) {
-    if (part_weights[match.part] == 0) continue;
-    for (const int vertex : match.vertices) linkage.PullVertex(vertex, match.slope / 2);
-    linkage.row().Add(linkage.slots().Of(Corrections::kMaskBias), match.pixel_m);
-    const double speed = std::abs(linkage.VelocityOf(match.vertices[0]).dot(match.slope));
-    linkage.AddTo(equations, match.residual_m + kNoise.blur_s * speed, part_weights[match.part] * match.information);
+  // A part's points share most of their unknowns.
+  for (int part = 0; part < kPartCount; ++part) {
+    for (const OutlineMatch& match : matches.points) {
+      if (match.part != part || part_weights[part] == 0) continue;
+      if (linkage.row().is_full()) equations.Add(linkage.row());
+      for (const int vertex : match.vertices) linkage.PullVertex(vertex, match.slope / 2);
+      linkage.row().Add(linkage.slots().Of(Corrections::kMaskBias), match.pixel_m);
+      const double speed = std::abs(linkage.VelocityOf(match.vertices[0]).dot(match.slope));
+      linkage.EndRow(match.residual_m + kNoise.blur_s * speed, part_weights[part] * match.information);
+    }
+    equations.Add(linkage.row());
   }
 }
 

@@ -52,9 +52,10 @@ HeightPrior::HeightPrior(Body body, const Belief& belief)
 }
 
 void HeightPrior::Add(int first_slot, double firmness, Equations& equations) const {
-  SparseRow row(equations.size());
+  SparseRows row(equations.size());
   for (int index = 0; index < slopes_.size(); ++index) row.Add(first_slot + index, slopes_[index]);
-  equations.Add(row.slopes().dot(equations.values) - target_m_, row, firmness / Squared(sigma_m_));
+  row.EndRow(row.slopes().dot(equations.values) - target_m_, firmness / Squared(sigma_m_));
+  equations.Add(row);
 }
 
 }  // namespace driftless

@@ -11,7 +11,7 @@ using namespace std::chrono_literals;
 constexpr double kSupportToFollow = 0.3, kSupportToRest = 0.6;
 // A few landmarks are enough to see that nothing has happened.
 constexpr std::size_t kGlanceStride = 4;
-constexpr Duration kGlanceInterval = 24ms;
+constexpr Duration kGlanceInterval = 24ms, kStillGlanceInterval = 240ms;
 // The segmenter bears a trembling camera.
 constexpr double kLeastMovePx = 0.6;
 
@@ -58,13 +58,19 @@ void CameraFollower::Look(const PlaneView& luma) {
     return TryAsCalibratedView(luma);
   }
   if (!is_moving()) {
-    if (time_ < next_glance_ && time_ + kGlanceInterval > next_glance_) return;
+    const auto has_rested_within = [&](Duration interval) {
+      return time_ > last_rest_ && time_ < last_rest_ + interval;
+    };
+    if (has_rested_within(kGlanceInterval) ||
+        (!doubted_since_ && has_rested_within(kStillGlanceInterval) && at_rest_.AreIn(luma)))
+      return;
     turn_rad_per_s_ = 0;
     MoveFit fit = map_->Fit(luma, move_, 0, kGlanceStride);
     if (!Rests(fit)) fit = map_->Fit(luma, move_, 0);
     if (Rests(fit) && !move_.is_lost) {
       doubted_since_ = lost_since_ = std::nullopt;
-      next_glance_ = time_ + kGlanceInterval;
+      last_rest_ = time_;
+      at_rest_.Keep(luma, map_->sights());
       return;
     }
     doubted_since_ = doubted_since_.value_or(time_);

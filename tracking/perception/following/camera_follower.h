@@ -2,6 +2,7 @@
 
 #include "tracking/perception/following/landmark_map.h"
 #include "tracking/perception/following/rough_turn.h"
+#include "tracking/perception/following/still_patches.h"
 
 namespace driftless {
 
@@ -54,7 +55,8 @@ class CameraFollower {
   std::optional<VideoTime> last_movement_, last_search_, last_renewal_;
   std::optional<VideoTime> doubted_since_;  // Many landmarks are amiss.
   std::optional<VideoTime> lost_since_;     // Nearly all are.
-  VideoTime next_closing_ = VideoTime::min(), next_glance_ = VideoTime::min();
+  VideoTime next_closing_ = VideoTime::min(), last_rest_ = VideoTime::min();
+  StillPatches at_rest_;  // As of then.
   std::size_t next_key_ = 0;
 };
 

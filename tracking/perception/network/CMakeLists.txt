@@ -14,16 +14,20 @@ foreach(file hash IN ZIP_LISTS files hashes)
   endif()
 endforeach()
 
-add_library(driftless_network blaze_pose.cc inference.cc layer.cc layer_graph.cc schedule.cc tflite_file.cc weights.cc)
+add_library(driftless_network
+  blaze_pose.cc crop_reader.cc inference.cc layer.cc layer_graph.cc packed_graph.cc parallel_network.cc schedule.cc
+  tflite_file.cc weights.cc)
 target_include_directories(driftless_network SYSTEM PRIVATE ${FLATBUFFERS_INCLUDE_DIR})
 target_link_libraries(driftless_network
   PUBLIC Boost::headers driftless_motion
-  PRIVATE hwy::hwy opencv::core opencv::imgproc)
+  PRIVATE hwy::hwy opencv::core)
 # The hashes are in the command, as neither the compiler nor its cache sees what the assembler includes.
 string(MD5 revision "${hashes}")
 set_source_files_properties(weights.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_DEFINITIONS "DRIFTLESS_WEIGHTS_FOLDER=\"${weights}\"" COMPILE_OPTIONS -frandom-seed=${revision})
+# GCC would otherwise copy each sum to another register in every turn of the innermost loop.
+set_property(SOURCE layer.cc PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-pre>)
 if(DRIFTLESS_SANITIZE)
   # Under a sanitizer a run would take seconds, and no live test would find its actor. No input affects an address there.
-  set_source_files_properties(layer.cc PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-O3")
+  set_property(SOURCE layer.cc APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all -O3)
 endif()

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <opencv2/imgproc.hpp>
+#include <opencv2/core.hpp>
 
-#include "calibration/opencv_views.h"
+#include "tracking/perception/frame_planes.h"
 #include "tracking/perception/network/inference.h"
+#include "tracking/perception/network/parallel_network.h"
 #include "tracking/perception/network/weights.h"
 
 namespace driftless {
@@ -33,29 +34,18 @@ constexpr float kLeastPresenceLogit = 0;
 // Both networks mark a circle that holds the body, and the crop is larger by this.
 constexpr double kCropOverCircle = 1.25;
 
-// Writes the crop as RGB, with black at `black` and white at 1.
-void ReadCrop(const FrameView& frame, const Crop& crop, int side, float black, std::span<float> rgb) {
-  std::array<cv::Mat, 3> yuv;
-  for (int index = 0; index < 3; ++index) {
-    Eigen::Affine2d plane_from_crop = crop.PictureFromCrop(side);
-    if (index > 0) plane_from_crop.pretranslate(Vector2d::Constant(-0.5)).prescale(0.5);
-    const Eigen::Matrix<double, 2, 3, Eigen::RowMajor> map = plane_from_crop.affine();
-    cv::warpAffine(AsMat(frame.planes[index]), yuv[index], cv::Matx23d(map.data()), {side, side},
-                   cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, cv::BORDER_CONSTANT,
-                   index == 0 ? frame.encoding.black_level() : 128);
-  }
-  // The colour matrices differ by less than cameras do.
-  const float luma_unit = frame.encoding.full_range ? 1 / 255.0F : 1 / 219.0F;
-  const float chroma_unit = frame.encoding.full_range ? 1 / 255.0F : 1 / 224.0F;
-  const auto level = [&](float value) { return black + (1 - black) * std::clamp(value, 0.0F, 1.0F); };
-  for (int at = 0; at < side * side; ++at) {
-    const float y = luma_unit * static_cast<float>(yuv[0].data[at] - frame.encoding.black_level());
-    const float u = chroma_unit * static_cast<float>(yuv[1].data[at] - 128);
-    const float v = chroma_unit * static_cast<float>(yuv[2].data[at] - 128);
-    rgb[3 * at] = level(y + 1.5F * v);
-    rgb[3 * at + 1] = level(y - 0.26F * u - 0.59F * v);
-    rgb[3 * at + 2] = level(y + 1.81F * u);
-  }
+CropReading ReadingOf(const FrameView& frame, const Crop& crop, int side, float black) {
+  const Eigen::Affine2f picture_from_crop = crop.PictureFromCrop(side).cast<float>();
+  const auto column = [&](int index) { return Float2{picture_from_crop(0, index), picture_from_crop(1, index)}; };
+  return {.planes = {PlaneOf(frame, 0), PlaneOf(frame, 1), PlaneOf(frame, 2)},
+          .on_device = DevicePictureOf(frame),
+          .width = frame.size().width,
+          .height = frame.size().height,
+          .corner = column(2),
+          .across = column(0),
+          .down = column(1),
+          .is_full_range = frame.encoding.full_range,
+          .black = black};
 }
 
 // `hips` and `top` are in a network's picture of `seen`, whose first pixel spans 0 to 1.
@@ -75,10 +65,11 @@ bool IsDistinct(const cv::Mat& levels) {
 
 class BlazePose final : public PersonNetwork {
  public:
+  explicit BlazePose(RunnerMaker make_runner) : make_runner_(std::move(make_runner)) {}
+
   std::vector<Crop> Detect(const FrameView& frame, const Crop& region) override {
-    if (!detector_) detector_.emplace(DetectorGraph());
-    ReadCrop(frame, region, kDetectorSide, -1, detector_->input());
-    detector_->Run();
+    if (!detector_) detector_ = make_runner_(DetectorModel());
+    detector_->Run(ReadingOf(frame, region, kDetectorSide, -1));
 
     std::vector<std::pair<float, Crop>> candidates;
     const float *values = detector_->output(0).data(), *logit = detector_->output(1).data();
@@ -102,9 +93,8 @@ class BlazePose final : public PersonNetwork {
 
   std::optional<Person> Look(const FrameView& frame, const Crop& crop) override {
     constexpr int kSide = PersonMask::kSide;
-    if (!landmarks_) landmarks_.emplace(LandmarkGraph());
-    ReadCrop(frame, crop, kSide, 0, landmarks_->input());
-    landmarks_->Run();
+    if (!landmarks_) landmarks_ = make_runner_(LandmarkModel());
+    landmarks_->Run(ReadingOf(frame, crop, kSide, 0));
     if (!(landmarks_->output(1).front() >= kLeastPresenceLogit)) return std::nullopt;
 
     const auto landmark = [&](int index) { return landmarks_->output(0).subspan(index * kLandmarkValues); };
@@ -122,11 +112,20 @@ class BlazePose final : public PersonNetwork {
   }
 
  private:
-  std::optional<Inference> detector_, landmarks_;
+  RunnerMaker make_runner_;
+  std::unique_ptr<NetworkRunner> detector_, landmarks_;
 };
 
 }  // namespace
 
-std::unique_ptr<PersonNetwork> MakeBlazePose() { return std::make_unique<BlazePose>(); }
+std::unique_ptr<PersonNetwork> MakeBlazePose() {
+  return MakeBlazePoseOn([](const Model& model) { return std::make_unique<Inference>(model.packed()); });
+}
+
+std::unique_ptr<PersonNetwork> MakeBlazePoseOnAllCores() { return MakeParallelNetwork(MakeBlazePose); }
+
+std::unique_ptr<PersonNetwork> MakeBlazePoseOn(RunnerMaker make_runner) {
+  return std::make_unique<BlazePose>(std::move(make_runner));
+}
 
 }  // namespace driftless

@@ -1,6 +1,7 @@
 #include "tracking/perception/network/layer.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "tracking/simd.h"
 
@@ -30,76 +31,152 @@ HWY_INLINE void Put(Vector value, float* line, int pixel) { hn::StoreU(value, kF
 // Calls `make` with where each vector of a block's channels begins, in a row that is written and in one that is read.
 template <typename Make>
 HWY_INLINE void ForEachLine(const Layer& layer, Make make) {
-  const int out_floats = layer.shape.block_floats(), in_floats = layer.input_shape.block_floats();
-  for (int block = 0; block < layer.shape.blocks(); ++block) {
+  const int out_floats = BlockFloats(layer.shape), in_floats = BlockFloats(layer.input_shape);
+  for (int block = 0; block < BlocksOf(layer.shape); ++block) {
     for (int lane = 0; lane < kBlockChannels; lane += kLanes) make(block * out_floats + lane, block * in_floats + lane);
   }
 }
 
-template <int kBlocks, int kStride>
-void ConvolvePanel(const Layer& layer, const LayerRow& row, int first_block, int lane) {
-  constexpr int kPixels = kBlocks == 1 ? kWidestTile : kWidestTile / 2;
-  const int filter = layer.filter, depth = layer.input_shape.channels, width = layer.shape.width;
-  const int in_floats = layer.input_shape.block_floats(), out_floats = layer.shape.block_floats();
-  const float* const panel = &layer.weights[first_block * kBlockChannels * filter * filter * depth + lane];
-  const float* const biases = &layer.biases[first_block * kBlockChannels + lane];
-  float* const out = row.out + first_block * out_floats + lane;
-  for (int x = 0; x < width; x += kPixels) {
-    Vector sums[kBlocks][kPixels];
-    for (int block = 0; block < kBlocks; ++block) {
-      for (Vector& sum : sums[block]) sum = At(biases, block);
+// Of the 16-bit input of a convolution: a tile holds this many pixels of each line in turn.
+constexpr int kTilePixels = 4;
+using Integers = hn::RebindToSigned<Floats>;
+using Sums = hn::Vec<Integers>;
+
+#if HWY_TARGET == HWY_SCALAR
+HWY_INLINE const std::int16_t* Pairs(const std::int16_t* levels) { return levels; }
+HWY_INLINE const std::int16_t* PairInAll(const std::int16_t* levels) { return levels; }
+HWY_INLINE void AddProducts(const std::int16_t* a, const std::int16_t* b, Sums& sum, Sums& /*more*/) {
+  sum = hn::Add(sum, hn::Set(Integers(), a[0] * b[0] + a[1] * b[1]));
+}
+HWY_INLINE Sums Total(Sums sum, Sums /*more*/) { return sum; }
+#else
+using Levels = hn::Repartition<std::int16_t, Floats>;
+HWY_INLINE hn::Vec<Levels> Pairs(const std::int16_t* levels) { return hn::LoadU(Levels(), levels); }
+HWY_INLINE hn::Vec<Levels> PairInAll(const std::int16_t* levels) {
+  std::int32_t pair = 0;
+  std::memcpy(&pair, levels, sizeof(pair));
+  return hn::BitCast(Levels(), hn::Set(Integers(), pair));
+}
+HWY_INLINE void AddProducts(hn::Vec<Levels> a, hn::Vec<Levels> b, Sums& sum, Sums& more) {
+  sum = hn::ReorderWidenMulAccumulate(Integers(), a, b, sum, more);
+}
+HWY_INLINE Sums Total(Sums sum, Sums more) { return hn::RearrangeToOddPlusEven(sum, more); }
+#endif
+
+float LargestInput(const Layer& layer, Rows rows) {
+  Vector largest[kTilePixels];
+  for (Vector& it : largest) it = hn::Set(kFloats, 1e-20F);
+  const int block_floats = BlockFloats(layer.input_shape), floats = TiledWidth(layer.input_shape) * kBlockChannels;
+  for (const LayerRow& row : rows) {
+    for (const float* in : std::span(row.in).first(layer.filter)) {
+      for (int block = 0; block < BlocksOf(layer.input_shape); ++block, in += block_floats) {
+        for (int at = 0; at < floats; at += kTilePixels * kLanes) {
+          for (int index = 0; index < kTilePixels; ++index)
+            largest[index] = hn::Max(largest[index], hn::Abs(At(in + at + index * kLanes, 0)));
+        }
+      }
     }
-    const float* weights = panel;
-    for (int down = 0; down < filter; ++down) {
-      for (int across = 0; across < filter; ++across) {
-        const float* in = row.in[down] + (x * kStride + across - layer.padding) * kBlockChannels;
-        for (int left = depth; left > 0; left -= kBlockChannels, in += in_floats) {
-          const float* const end = in + std::min(left, kBlockChannels);
-          for (const float* value = in; value < end; ++value, weights += kBlocks * kBlockChannels) {
-            Vector weight[kBlocks];
-            for (int block = 0; block < kBlocks; ++block) weight[block] = At(weights, block);
-            for (int pixel = 0; pixel < kPixels; ++pixel) {
-              const Vector seen = hn::Set(kFloats, value[pixel * kStride * kBlockChannels]);
-              for (int block = 0; block < kBlocks; ++block)
-                sums[block][pixel] = hn::MulAdd(seen, weight[block], sums[block][pixel]);
-            }
+  }
+  for (const Vector& it : largest) largest[0] = hn::Max(largest[0], it);
+  return hn::GetLane(hn::MaxOfLanes(kFloats, largest[0]));
+}
+
+void Quantise(const Layer& layer, Rows rows, float levels_per_unit, std::int16_t* levels) {
+  // A sum with this has the nearest integer in its last bits.
+  const Vector rounder = hn::Set(kFloats, 0x1.8p23F), scale = hn::Set(kFloats, levels_per_unit);
+  const hn::Rebind<std::int16_t, Floats> narrow;
+  const int blocks = BlocksOf(layer.input_shape), block_floats = BlockFloats(layer.input_shape);
+  const int filter = layer.filter, stride = layer.stride, padding = layer.padding, width = layer.shape.width;
+  for (const LayerRow& row : rows) {
+    for (int x = 0; x < width; x += kTilePixels) {
+      for (int tap = 0; tap < filter * filter; ++tap) {
+        const float* in = row.in[tap / filter] + (x * stride + tap % filter - padding) * kBlockChannels;
+        for (int block = 0; block < blocks; ++block, in += block_floats) {
+          for (int at = 0; at < kTilePixels * kBlockChannels; at += kLanes, levels += kLanes) {
+            const Vector sum = hn::MulAdd(At(in + at % kBlockChannels, at / kBlockChannels * stride), scale, rounder);
+            hn::StoreU(hn::DemoteTo(narrow, hn::Sub(hn::BitCast(Integers(), sum), hn::BitCast(Integers(), rounder))),
+                       narrow, levels);
           }
         }
       }
     }
-    const Vector least = hn::Set(kFloats, layer.least), most = hn::Set(kFloats, layer.most);
-    for (int block = 0; block < kBlocks; ++block) {
-      for (int pixel = 0; pixel < kPixels; ++pixel)
-        Put(hn::Clamp(sums[block][pixel], least, most), out + block * out_floats, x + pixel);
+  }
+}
+
+struct Panel {
+  int first_channel;
+  const std::int16_t* input;
+  float input_unit;
+};
+
+template <int kBlocks, int kPairs>
+void ConvolvePanel(const Layer& layer, const PackedWeights& packed, Rows rows, const Panel& panel) {
+  const int lines = LinesOf(layer), width = layer.shape.width, out_floats = BlockFloats(layer.shape);
+  const int block_index = panel.first_channel / kBlockChannels, lane = panel.first_channel % kBlockChannels;
+  const std::int16_t* const first_weights = &packed.levels[2 * (block_index * kBlockChannels * lines * kPairs + lane)];
+  const float* const biases = &packed.biases[panel.first_channel];
+  const float bounds[2] = {layer.least, layer.most};
+  float units[kBlocks * kBlockChannels];
+  for (int block = 0; block < kBlocks; ++block)
+    Put(hn::Mul(At(&packed.units[panel.first_channel], block), hn::Set(kFloats, panel.input_unit)), units, block);
+  const std::int16_t* in = panel.input;
+  for (const LayerRow& row : rows) {
+    float* const out = row.out + block_index * out_floats + lane;
+    for (int x = 0; x < width; x += kTilePixels) {
+      Sums sums[kBlocks][kTilePixels], more[kBlocks][kTilePixels];
+      for (int block = 0; block < kBlocks; ++block) {
+        for (int pixel = 0; pixel < kTilePixels; ++pixel)
+          sums[block][pixel] = more[block][pixel] = hn::Zero(Integers());
+      }
+      const std::int16_t* weights = first_weights;
+      for (int line = 0; line < lines; ++line, in += kTilePixels * kBlockChannels) {
+#pragma GCC unroll 1
+        for (int pair = 0; pair < kPairs; ++pair, weights += 2 * kBlocks * kBlockChannels) {
+          for (int pixel = 0; pixel < kTilePixels; ++pixel) {
+            const auto seen = PairInAll(in + pixel * kBlockChannels + 2 * pair);
+            for (int block = 0; block < kBlocks; ++block)
+              AddProducts(seen, Pairs(weights + 2 * block * kBlockChannels), sums[block][pixel], more[block][pixel]);
+          }
+        }
+      }
+      for (int block = 0; block < kBlocks; ++block) {
+        for (int pixel = 0; pixel < kTilePixels; ++pixel) {
+          const Vector sum = hn::ConvertTo(kFloats, Total(sums[block][pixel], more[block][pixel]));
+          Put(hn::Clamp(hn::MulAdd(sum, At(units, block), At(biases, block)), hn::Set(kFloats, bounds[0]),
+                        hn::Set(kFloats, bounds[1])),
+              out + block * out_floats, x + pixel);
+        }
+      }
     }
   }
 }
 
-template <int kStride>
-void Convolve(const Layer& layer, Rows rows) {
-  constexpr std::array kPanels = {ConvolvePanel<1, kStride>, ConvolvePanel<2, kStride>, ConvolvePanel<3, kStride>};
-  for (int first = 0, count = 0; first < layer.shape.blocks(); first += count) {
-    count = BlocksInPanel(layer.shape.blocks() - first);
-    for (const LayerRow& row : rows) {
-      for (int lane = 0; lane < kBlockChannels; lane += kLanes) kPanels[count - 1](layer, row, first, lane);
-    }
+template <int kPairs>
+void Convolve(const Layer& layer, const PackedWeights& packed, Rows rows, std::int16_t* scratch) {
+  const float unit = LargestInput(layer, rows) / packed.input_range;
+  Quantise(layer, rows, 1 / unit, scratch);
+  for (int first = 0; first < BlocksOf(layer.shape); first += kPanelBlocks) {
+    const auto convolve =
+        first + kPanelBlocks <= BlocksOf(layer.shape) ? ConvolvePanel<kPanelBlocks, kPairs> : ConvolvePanel<1, kPairs>;
+    for (int lane = 0; lane < kBlockChannels; lane += kLanes)
+      convolve(layer, packed, rows, {first * kBlockChannels + lane, scratch, unit});
   }
 }
 
 template <int kStride>
-void ConvolveDepthwise(const Layer& layer, Rows rows) {
+void ConvolveDepthwise(const Layer& layer, const PackedWeights& packed, Rows rows) {
   const int filter = layer.filter, width = layer.shape.width;
-  const int in_floats = layer.input_shape.block_floats(), out_floats = layer.shape.block_floats();
+  const int in_floats = BlockFloats(layer.input_shape), out_floats = BlockFloats(layer.shape);
   const Vector least = hn::Set(kFloats, layer.least), most = hn::Set(kFloats, layer.most);
   for (int channel = 0; channel < layer.shape.channels; channel += kLanes) {
     const int block = channel / kBlockChannels, lane = channel % kBlockChannels;
-    const float* const weights = &layer.weights[block * kBlockChannels * filter * filter + lane];
+    const float* const weights = &packed.depthwise[block * kBlockChannels * filter * filter + lane];
     const int in_at = block * in_floats + lane - layer.padding * kBlockChannels;
     for (const LayerRow& row : rows) {
       float* const out = row.out + block * out_floats + lane;
       for (int x = 0; x < width; x += kWidestTile) {
         Vector sums[kWidestTile];
-        for (Vector& sum : sums) sum = At(&layer.biases[channel], 0);
+        for (Vector& sum : sums) sum = At(&packed.biases[channel], 0);
         for (int down = 0; down < filter; ++down) {
           const float* in = row.in[down] + in_at + x * kStride * kBlockChannels;
           for (int across = 0; across < filter; ++across, in += kBlockChannels) {
@@ -114,9 +191,10 @@ void ConvolveDepthwise(const Layer& layer, Rows rows) {
   }
 }
 
+// The whole block, as what another tensor has left there would count towards the largest input.
 void ReadInput(const Layer& layer, const LayerRow& row) {
   const int width = layer.shape.width, channels = layer.shape.channels;
-  for (int lane = 0; lane < channels; lane += kLanes) {
+  for (int lane = 0; lane < kBlockChannels; lane += kLanes) {
     for (int x = 0; x < width; ++x) Put(At(row.in[0] + x * channels + lane, 0), row.out + lane, x);
   }
 }
@@ -156,7 +234,7 @@ void Double(const Layer& layer, const LayerRow& row) {
 }
 
 void DepthToSpace(const Layer& layer, const LayerRow& row) {
-  const int quarter = layer.input_shape.row_floats() / 4;
+  const int quarter = RowFloats(layer.input_shape) / 4;
   ForEachLine(layer, [&](int out, int in) HWY_ATTR {
     for (int x = 0; x < layer.shape.width; ++x)
       Put(At(row.in[0] + in + (row.index % 2 * 2 + x % 2) * quarter, x / 2), row.out + out, x);
@@ -164,7 +242,7 @@ void DepthToSpace(const Layer& layer, const LayerRow& row) {
 }
 
 void ClearMargins(const Layer& layer, const LayerRow& row) {
-  const int width = layer.shape.width, tiled_width = layer.shape.tiled_width();
+  const int width = layer.shape.width, tiled_width = TiledWidth(layer.shape);
   ForEachLine(layer, [=](int out, int /*in*/) HWY_ATTR {
     for (int x = 0; x < kMarginPixels; ++x) {
       Put(hn::Zero(kFloats), row.out + out, x - kMarginPixels);
@@ -176,16 +254,17 @@ void ClearMargins(const Layer& layer, const LayerRow& row) {
 
 }  // namespace
 
-void ComputeLayerRows(const Layer& layer, std::span<const LayerRow> rows) {
+void ComputeLayerRows(const Layer& layer, const PackedWeights& packed, std::span<const LayerRow> rows,
+                      std::int16_t* scratch) {
   const auto each = [&](auto make) {
     for (const LayerRow& row : rows) make(layer, row);
   };
   switch (layer.kind) {
     case Layer::Kind::kConvolution:
-      (layer.stride == 1 ? Convolve<1> : Convolve<2>)(layer, rows);
+      (PairsInLine(layer) == 2 ? Convolve<2> : Convolve<4>)(layer, packed, rows, scratch);
       break;
     case Layer::Kind::kDepthwise:
-      (layer.stride == 1 ? ConvolveDepthwise<1> : ConvolveDepthwise<2>)(layer, rows);
+      (layer.stride == 1 ? ConvolveDepthwise<1> : ConvolveDepthwise<2>)(layer, packed, rows);
       break;
     case Layer::Kind::kInput:
       each(ReadInput);
@@ -214,8 +293,9 @@ namespace driftless {
 
 HWY_EXPORT(ComputeLayerRows);
 
-void ComputeRows(const Layer& layer, std::span<const LayerRow> rows) {
-  HWY_DYNAMIC_DISPATCH(ComputeLayerRows)(layer, rows);
+void ComputeRows(const Layer& layer, const PackedWeights& weights, std::span<const LayerRow> rows,
+                 std::int16_t* scratch) {
+  HWY_DYNAMIC_DISPATCH(ComputeLayerRows)(layer, weights, rows, scratch);
 }
 
 }  // namespace driftless

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <array>
-#include <cmath>
+#include <cstdint>
 #include <span>
 #include <vector>
+
+#include "cuda/contract/layers.h"
 
 namespace driftless {
 
@@ -11,28 +13,27 @@ namespace driftless {
 // margins of zeros, so no kernel has an edge to care for.
 inline constexpr int kBlockChannels = 8, kMarginPixels = 2, kWidestTile = 8, kTallestFilter = 5;
 
-struct TensorShape {
-  int height = 0, width = 0, channels = 0;
+constexpr int BlocksOf(const TensorShape& shape) { return (shape.channels + kBlockChannels - 1) / kBlockChannels; }
+constexpr int TiledWidth(const TensorShape& shape) {
+  return (shape.width + kWidestTile - 1) / kWidestTile * kWidestTile;
+}
+constexpr int BlockFloats(const TensorShape& shape) { return (TiledWidth(shape) + 2 * kMarginPixels) * kBlockChannels; }
+constexpr int RowFloats(const TensorShape& shape) { return BlocksOf(shape) * BlockFloats(shape); }
 
-  int blocks() const { return (channels + kBlockChannels - 1) / kBlockChannels; }
-  int tiled_width() const { return (width + kWidestTile - 1) / kWidestTile * kWidestTile; }
-  int block_floats() const { return (tiled_width() + 2 * kMarginPixels) * kBlockChannels; }
-  int row_floats() const { return blocks() * block_floats(); }
-};
+// A convolution makes a panel of this many blocks at once.
+inline constexpr int kPanelBlocks = 2;
+// It reads a line of input for each tap and block, and takes the line's channels in pairs.
+constexpr int LinesOf(const LayerRule& layer) { return layer.filter * layer.filter * BlocksOf(layer.input_shape); }
+constexpr int PairsInLine(const LayerRule& layer) { return kBlockChannels / (layer.input_shape.channels <= 4 ? 4 : 2); }
 
-// A convolution makes this many blocks at once: three fill the registers, and one alone leaves them idle.
-constexpr int BlocksInPanel(int blocks_left) { return blocks_left == 4 ? 2 : blocks_left < 3 ? blocks_left : 3; }
-
-struct Layer {
-  enum class Kind { kInput, kConvolution, kDepthwise, kAdd, kMaxPool, kDouble, kDepthToSpace };
-
-  Kind kind;
-  TensorShape shape, input_shape;
-  std::vector<int> inputs;  // Earlier layers.
-  int filter = 1, stride = 1, padding = 0;
-  // A convolution's go by panel, tap, input channel and output channel; a depthwise one's by block, tap and channel.
-  std::vector<float> weights, biases;
-  float least = -INFINITY, most = INFINITY;
+// A layer's weights, as the kernels read them. A convolution multiplies 16-bit integers, of which an instruction takes
+// twice as many as of floats.
+struct PackedWeights {
+  std::vector<float> biases;
+  std::vector<float> depthwise;      // By block, tap and channel.
+  std::vector<std::int16_t> levels;  // By panel, line, pair, output channel and the pair's two.
+  std::vector<float> units;          // What a level is worth, for each output channel.
+  float input_range = 0;             // In levels. Within it no sum can overflow.
 };
 
 // One row to compute, and those that it reads. Each points at its first pixel, past the margin.
@@ -42,7 +43,12 @@ struct LayerRow {
   std::array<const float*, kTallestFilter> in;
 };
 
+constexpr int ScratchLevels(const LayerRule& layer, int rows) {
+  return layer.kind == Layer::Kind::kConvolution ? rows * TiledWidth(layer.shape) * LinesOf(layer) * kBlockChannels : 0;
+}
+
 // The input layer reads dense pixels, and up to a block past them.
-void ComputeRows(const Layer& layer, std::span<const LayerRow> rows);
+void ComputeRows(const Layer& layer, const PackedWeights& weights, std::span<const LayerRow> rows,
+                 std::int16_t* scratch);
 
 }  // namespace driftless

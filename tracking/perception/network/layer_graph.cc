@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <memory>
 #include <stdexcept>
 
 #include "tracking/perception/network/tflite_file.h"
@@ -18,48 +19,26 @@ void SetActivation(int activation, Layer& layer) {
   if (activation == kRelu6) layer.most = 6;
 }
 
-// From the file's order: output channel, tap, input channel.
-void PackConvolution(std::span<const float> weights, Layer& layer) {
-  const int channels = layer.shape.channels, terms = static_cast<int>(weights.size()) / channels;
-  layer.weights.assign(static_cast<std::size_t>(layer.shape.blocks()) * kBlockChannels * terms, 0);
-  for (int first = 0, count = 0; first < channels; first += count) {
-    count = kBlockChannels * BlocksInPanel(layer.shape.blocks() - first / kBlockChannels);
-    for (int term = 0; term < terms; ++term) {
-      for (int channel = first; channel < std::min(first + count, channels); ++channel)
-        layer.weights[first * terms + term * count + channel - first] = weights[channel * terms + term];
-    }
-  }
-}
-
-// From the file's order: tap, channel.
-void PackDepthwise(std::span<const float> weights, Layer& layer) {
-  const int channels = layer.shape.channels, taps = layer.filter * layer.filter;
-  for (int first = 0; first < channels; first += kBlockChannels) {
-    for (int tap = 0; tap < taps; ++tap)
-      std::ranges::copy(weights.subspan(tap * channels + first, kBlockChannels), std::back_inserter(layer.weights));
-  }
-}
-
 class GraphReader {
  public:
-  explicit GraphReader(std::span<const std::uint8_t> bytes) : file_(bytes) {
-    layer_of_tensor_[file_.input()] = Add({.kind = Kind::kInput, .shape = ShapeOf(file_.input())});
+  explicit GraphReader(std::span<const std::uint8_t> bytes) : file_(std::make_shared<TfliteFile>(bytes)) {
+    layer_of_tensor_[file_->input()] = Add({{.shape = ShapeOf(file_->input())}});
   }
 
   LayerGraph Read(int output_count) && {
-    for (int index = 0; index < output_count; ++index) AddParts(file_.Output(index), graph_.outputs.emplace_back());
+    for (int index = 0; index < output_count; ++index) AddParts(file_->Output(index), graph_.outputs.emplace_back());
     return std::move(graph_);
   }
 
  private:
   TensorShape ShapeOf(int tensor) const {
-    const std::vector<std::size_t> shape = file_.ShapeOf(tensor);
+    const std::vector<std::size_t> shape = file_->ShapeOf(tensor);
     return {static_cast<int>(shape[1]), static_cast<int>(shape[2]), static_cast<int>(shape[3])};
   }
 
   // Reshaping and joining an output moves no number.
   void AddParts(int tensor, std::vector<int>& parts) {
-    const TfliteFile::Operator& maker = *file_.MakerOf(tensor);
+    const TfliteFile::Operator& maker = *file_->MakerOf(tensor);
     if (maker.code == Code::kReshape || maker.code == Code::kLogistic) return AddParts(maker.inputs.front(), parts);
     if (maker.code != Code::kConcatenation) return parts.push_back(LayerOf(tensor));
     for (const int part : maker.inputs) AddParts(part, parts);
@@ -67,20 +46,20 @@ class GraphReader {
 
   int Add(Layer layer) {
     if (!layer.inputs.empty()) layer.input_shape = graph_.layers[layer.inputs.front()].shape;
-    layer.biases.resize(static_cast<std::size_t>(layer.shape.blocks()) * kBlockChannels);
+    layer.biases.resize(layer.shape.channels);
     graph_.layers.push_back(std::move(layer));
     return static_cast<int>(graph_.layers.size()) - 1;
   }
 
   // Adds all that the tensor depends on, so the rest of the file is never run.
   int LayerOf(int tensor) {
-    if (!layer_of_tensor_.contains(tensor)) layer_of_tensor_.emplace(tensor, Add(LayerFor(*file_.MakerOf(tensor))));
+    if (!layer_of_tensor_.contains(tensor)) layer_of_tensor_.emplace(tensor, Add(LayerFor(*file_->MakerOf(tensor))));
     return layer_of_tensor_[tensor];
   }
 
   Layer LayerFor(const TfliteFile::Operator& node) {
     if (node.code == Code::kConvolution || node.code == Code::kDepthwiseConvolution) return Convolution(node);
-    Layer layer{.shape = ShapeOf(node.output), .inputs = {LayerOf(node.inputs[0])}};
+    Layer layer{{.shape = ShapeOf(node.output)}, {LayerOf(node.inputs[0])}};
     switch (node.code) {
       case Code::kAdd:
         layer.kind = Kind::kAdd;
@@ -108,8 +87,8 @@ class GraphReader {
     layer.stride = node.IntOption(1);
     int input = node.inputs[0];
     constexpr int kSamePadding = 0, kRowsBefore = 2;
-    if (const TfliteFile::Operator* pad = file_.MakerOf(input); pad != nullptr && pad->code == Code::kPad) {
-      layer.padding = file_.IntegersOf(pad->inputs[1])[kRowsBefore];
+    if (const TfliteFile::Operator* pad = file_->MakerOf(input); pad != nullptr && pad->code == Code::kPad) {
+      layer.padding = file_->IntegersOf(pad->inputs[1])[kRowsBefore];
       input = pad->inputs[0];
     } else if (node.ByteOption(0) == kSamePadding) {
       layer.padding = std::max((layer.shape.height - 1) * layer.stride + layer.filter - ShapeOf(input).height, 0) / 2;
@@ -119,25 +98,24 @@ class GraphReader {
 
   Layer Convolution(const TfliteFile::Operator& node) {
     const bool is_depthwise = node.code == Code::kDepthwiseConvolution;
-    Layer layer{.kind = is_depthwise ? Kind::kDepthwise : Kind::kConvolution, .shape = ShapeOf(node.output)};
+    Layer layer{{is_depthwise ? Kind::kDepthwise : Kind::kConvolution, ShapeOf(node.output)}};
     ConnectFilter(node, layer);
-    std::vector<float> weights = file_.WeightsOf(node.inputs[1]);
+    layer.read_weights = [file = file_, tensor = node.inputs[1]] { return file->WeightsOf(tensor); };
     if (layer.shape.channels == 1) {
       // It would fill an eighth of a vector, so each channel is filtered first, and they are then summed.
       Layer filters = layer;
       filters.kind = Kind::kDepthwise;
       filters.shape.channels = ShapeOf(node.inputs[1]).channels;
-      PackDepthwise(weights, filters);
-      weights.assign(filters.shape.channels, 1);
-      layer = {.kind = Kind::kConvolution, .shape = layer.shape, .inputs = {Add(std::move(filters))}};
+      layer = {{Kind::kConvolution, layer.shape}, {Add(filters)}, [count = filters.shape.channels] {
+                 return std::vector<float>(count, 1);
+               }};
     }
-    (is_depthwise ? PackDepthwise : PackConvolution)(weights, layer);
-    layer.biases = file_.WeightsOf(node.inputs[2]);
+    layer.biases = file_->WeightsOf(node.inputs[2]);
     SetActivation(node.ByteOption(is_depthwise ? 4 : 3), layer);
     return layer;
   }
 
-  TfliteFile file_;
+  std::shared_ptr<const TfliteFile> file_;
   LayerGraph graph_;
   std::map<int, int> layer_of_tensor_;
 };

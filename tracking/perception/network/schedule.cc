@@ -41,13 +41,13 @@ class Scheduler {
 
   std::size_t EndOf(std::size_t layer) const {
     const Schedule::Ring& ring = schedule_.rings[layer];
-    return ring.offset + static_cast<std::size_t>(ring.rows) * layers_[layer].shape.row_floats();
+    return ring.offset + static_cast<std::size_t>(ring.rows) * RowFloats(layers_[layer].shape);
   }
 
   void Reach(const RowSource& wanted) {
     const Layer& layer = layers_[wanted.layer];
     for (int& made = lives_[wanted.layer].rows_made; made <= wanted.row;) {
-      const int rows = std::clamp(kPixelsPerBand / layer.shape.tiled_width(), 1, layer.shape.height - made);
+      const int rows = std::clamp(kPixelsPerBand / TiledWidth(layer.shape), 1, layer.shape.height - made);
       std::vector<RowSource> sources;
       for (int row = made; row < made + rows; ++row) {
         std::ranges::copy_if(SourcesOf(layer, row), std::back_inserter(sources),

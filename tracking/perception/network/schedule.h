@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "tracking/perception/network/layer_graph.h"
+#include "tracking/perception/network/layer.h"
 
 namespace driftless {
 

@@ -1,5 +1,7 @@
 #include "tracking/perception/network/weights.h"
 
+#include "tracking/perception/network/layer_graph.h"
+
 // Defines `symbol` and `symbol`End around the file's bytes, aligned as FlatBuffers needs.
 // clang-format off
 #define DRIFTLESS_EMBED_WEIGHTS(symbol, file)                  \
@@ -19,14 +21,19 @@ DRIFTLESS_EMBED_WEIGHTS(kDriftlessLandmarks, "pose_landmark_full.tflite");
 
 namespace driftless {
 
-const LayerGraph& DetectorGraph() {
-  static const LayerGraph graph = ReadLayerGraph({kDriftlessDetector, kDriftlessDetectorEnd}, 2);
-  return graph;
+const PackedGraph& Model::packed() const {
+  std::call_once(packing_, [&] { packed_.emplace(graph_); });
+  return *packed_;
 }
 
-const LayerGraph& LandmarkGraph() {
-  static const LayerGraph graph = ReadLayerGraph({kDriftlessLandmarks, kDriftlessLandmarksEnd}, 3);
-  return graph;
+const Model& DetectorModel() {
+  static const Model model(ReadLayerGraph({kDriftlessDetector, kDriftlessDetectorEnd}, 2));
+  return model;
+}
+
+const Model& LandmarkModel() {
+  static const Model model(ReadLayerGraph({kDriftlessLandmarks, kDriftlessLandmarksEnd}, 3));
+  return model;
 }
 
 }  // namespace driftless

@@ -29,11 +29,23 @@ void FindEdges(const PlaneView& luma, int y, int first, int last, std::uint8_t* 
 Background::Background(Frame picture, bool is_seen)
     : picture_(std::move(picture)), edges_(picture_.plane(0).size()), unseen_(edges_.size(), is_seen ? 0 : 1) {
   const auto [width, height] = view().size();
-  for (int step = 1; step <= std::min(width, height); step *= 2) cells_.push_back({width / step, height / step});
+  for (int step = 1; step <= std::min(width, height); step *= 2) {
+    StageCells& cells = cells_.emplace_back(StageCells{width / step, height / step});
+    cells.levels.reserve(StageCells::kPlanes * cells.PlaneBytes() + StageCells::kSpareBytes);
+  }
   Refresh({Eigen::Vector2i::Zero(), Eigen::Vector2i(width - 1, height - 1)});
 }
 
-const StageCells& Background::CellsOf(int step) const { return cells_[std::countr_zero(static_cast<unsigned>(step))]; }
+const StageCells& Background::CellsOf(int step) const {
+  StageCells& cells = cells_[std::countr_zero(static_cast<unsigned>(step))];
+  if (cells.levels.empty()) Sample({0, 0, cells.width, cells.height, step}, cells);
+  return cells;
+}
+
+void Background::Sample(const Window& window, StageCells& cells) const {
+  const int width = view().size().width;
+  SampleStage(CutoutOf(view(), window), {edges_.data(), width}, {unseen_.data(), width}, cells);
+}
 
 std::uint8_t* Background::Row(int plane, int y) { return &picture_.plane(plane)[y * view().planes[plane].stride]; }
 
@@ -48,7 +60,7 @@ void Background::Refresh(const Eigen::AlignedBox2i& box) {
     const Eigen::Vector2i corner = box.min() / std::max(step, 2) * std::max(step, 2);
     const Window window{corner.x(), corner.y(), std::min(box.max().x() / step + 1, cells.width) - corner.x() / step,
                         std::min(box.max().y() / step + 1, cells.height) - corner.y() / step, step};
-    if (!window.empty()) SampleStage(CutoutOf(picture, window), {edges_.data(), width}, {unseen_.data(), width}, cells);
+    if (!window.empty() && !cells.levels.empty()) Sample(window, cells);
     step *= 2;
   }
 }

@@ -4,10 +4,12 @@
 
 #include "base/frame_view.h"
 #include "tracking/chamfer/shot.h"
+#include "tracking/perception/segmentation/mask.h"
 
 namespace driftless {
 
-// A picture of the empty stage, also sampled into cells of every size, so that no frame has to do that again.
+// A picture of the empty stage, also sampled into cells of each size that is asked for, so that no frame has to do that
+// again.
 class Background {
  public:
   // Of a picture that is not `seen`, no pixel is known to show the stage.
@@ -23,9 +25,11 @@ class Background {
   void Refresh(const Eigen::AlignedBox2i& box);
 
  private:
+  void Sample(const Window& window, StageCells& cells) const;
+
   Frame picture_;
   std::vector<std::uint8_t> edges_, unseen_;
-  std::vector<StageCells> cells_;
+  mutable std::vector<StageCells> cells_;
 };
 
 }  // namespace driftless

@@ -40,7 +40,7 @@ LearntStage::LearntStage(Frame picture, bool is_given)
 
 void LearntStage::SetFrame(const FrameView& frame) {
   frame_ = frame;
-  lighting_.Measure(frame, background_.view());
+  lighting_.Follow(frame, background_.view());
 }
 
 Shot LearntStage::ShotOf(const Window& window) const {

@@ -192,4 +192,27 @@ void Lighting::Measure(const FrameView& frame, const FrameView& stage, int margi
                  std::hypot(kChromaTolerance, kToleranceOverNoise * chroma_noise)};
 }
 
+void Lighting::Follow(const FrameView& frame, const FrameView& stage) {
+  constexpr Duration kLongestKept = std::chrono::milliseconds(90);
+  constexpr int kNoticeableLevels = 3, kSide = 8;
+  decltype(glanced_) glance;
+  int changed = 0;
+  for (int index = 0; index < std::ssize(glance); ++index) {
+    const int x = (2 * (index % kSide) + 1) * frame.size().width / (2 * kSide);
+    const int y = (2 * (index / kSide) + 1) * frame.size().height / (2 * kSide);
+    glance[index] = {frame.planes[0].row(y)[x], frame.planes[1].row(y / 2)[x / 2], frame.planes[2].row(y / 2)[x / 2]};
+    changed += std::ranges::equal(glance[index], glanced_[index],
+                                  [](int now, int then) { return std::abs(now - then) < kNoticeableLevels; })
+                   ? 0
+                   : 1;
+  }
+  // The actor may cover some.
+  if (measured_ && frame.time > *measured_ && frame.time - *measured_ < kLongestKept &&
+      changed <= std::ssize(glance) / 8)
+    return;
+  Measure(frame, stage);
+  measured_ = frame.time;
+  glanced_ = glance;
+}
+
 }  // namespace driftless

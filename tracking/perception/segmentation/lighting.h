@@ -12,6 +12,8 @@ class Lighting {
  public:
   // Reads nothing within `margin_px` of the border.
   void Measure(const FrameView& frame, const FrameView& stage, int margin_px = 0);
+  // The same for frames in turn, but keeps a recent measure while a few pixels say that the light has not changed.
+  void Follow(const FrameView& frame, const FrameView& stage);
 
   // It refers to this.
   LightMap map() const { return {overall_, is_even_ ? nullptr : local_.data(), places_per_pixel_}; }
@@ -26,6 +28,8 @@ class Lighting {
   bool is_even_ = true;
   SparseGrid<Light> local_;
   Tolerances tolerances_;
+  std::optional<VideoTime> measured_;
+  std::array<std::array<std::uint8_t, 3>, kSparsePixels / 16> glanced_{};  // Then.
 };
 
 }  // namespace driftless

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tracking/chamfer/shot.h"
+#include "tracking/perception/frame_planes.h"
 
 namespace driftless {
 
@@ -19,8 +20,13 @@ Window WindowBetween(ImageSize picture, const Eigen::Vector2d& low, const Eigen:
 }
 
 Cutout CutoutOf(const FrameView& frame, const Window& window) {
-  const auto plane = [&](int index) { return Plane{frame.planes[index].data, frame.planes[index].stride}; };
-  return {{plane(0), plane(1), plane(2)}, window.left, window.top, window.width, window.height, window.step};
+  return {{PlaneOf(frame, 0), PlaneOf(frame, 1), PlaneOf(frame, 2)},
+          window.left,
+          window.top,
+          window.width,
+          window.height,
+          window.step,
+          DevicePictureOf(frame)};
 }
 
 }  // namespace driftless

@@ -22,22 +22,23 @@ constexpr float kBenefitOfDoubt = 2;
 constexpr float kCaution = 0.5F;
 
 // Gives a little of each bin to its neighbours, `stride` away.
-void Spread(Eigen::ArrayXf& shares, int stride, float part) {
-  const Eigen::ArrayXf source = shares;
-  const Eigen::Index count = shares.size() - stride;
-  shares *= 1 - 2 * part;
-  shares.head(count) += part * source.tail(count);
-  shares.tail(count) += part * source.head(count);
+void Spread(const Eigen::ArrayXf& source, int stride, float part, Eigen::ArrayXf& shares) {
+  const Eigen::Index count = source.size() - 2 * stride;
+  const float kept = 1 - 2 * part;
+  shares.head(stride) = kept * source.head(stride) + part * source.segment(stride, stride);
+  shares.segment(stride, count) =
+      kept * source.segment(stride, count) + part * (source.head(count) + source.tail(count));
+  shares.tail(stride) = kept * source.tail(stride) + part * source.segment(count, stride);
 }
 
 void Blend(std::span<const int> cells, std::vector<float>& known) {
   if (cells.empty()) return;
-  Eigen::ArrayXf shares = Eigen::ArrayXf::Zero(kBins);
-  for (const int index : cells) shares[index] += 1.0F / static_cast<float>(cells.size());
+  Eigen::ArrayXf counted = Eigen::ArrayXf::Zero(kBins), shares(kBins);
+  for (const int index : cells) counted[index] += 1.0F / static_cast<float>(cells.size());
   // A bin at the end of a row has the next row's first as its neighbour. Those are the purest black and white.
-  Spread(shares, 1, 0.2F);
-  Spread(shares, Palette::kLumaBins, 0.1F);
-  Spread(shares, Palette::kLumaBins * Palette::kChromaBins, 0.1F);
+  Spread(counted, 1, 0.2F, shares);
+  Spread(shares, Palette::kLumaBins, 0.1F, counted);
+  Spread(counted, Palette::kLumaBins * Palette::kChromaBins, 0.1F, shares);
   Shares kept(known.data(), kBins);
   const float weight = kept.sum() > 0 ? kKeptOfEarlier : 0;
   // Keeps what fades from becoming denormal, and slow.

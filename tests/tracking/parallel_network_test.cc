@@ -1,19 +1,23 @@
-#include "processing/parallel_network.h"
+#include "tracking/perception/network/parallel_network.h"
 
 #include <gmock/gmock.h>
 
 #include <atomic>
 #include <barrier>
 
+#include "base/parallel.h"
+
 namespace driftless {
 namespace {
 
-// Answers with what it was asked. Its first three calls wait for each other.
+const int kTogether = std::min(UsableCores(), 4);
+
+// Answers with what it was asked. Its first calls, one for each core, wait for each other.
 struct EchoingNetwork : PersonNetwork {
-  EchoingNetwork(std::atomic<int>& all_calls, std::barrier<>& first_three) : calls(all_calls), meeting(first_three) {}
+  EchoingNetwork(std::atomic<int>& all_calls, std::barrier<>& first) : calls(all_calls), meeting(first) {}
 
   std::vector<Crop> Detect(const FrameView& /*frame*/, const Crop& region) override {
-    if (++calls <= 3) meeting.arrive_and_wait();
+    if (++calls <= kTogether) meeting.arrive_and_wait();
     return {region};
   }
   std::optional<Person> Look(const FrameView& frame, const Crop& crop) override {
@@ -29,8 +33,8 @@ struct EchoingNetwork : PersonNetwork {
 
 TEST(ParallelNetwork, MakesExpectedCallsTogetherAndOnceAndOthersWhenAsked) {
   std::atomic<int> calls = 0;
-  std::barrier<> meeting(3);
-  const auto network = MakeParallelNetwork([&] { return std::make_unique<EchoingNetwork>(calls, meeting); }, 3);
+  std::barrier<> meeting(kTogether);
+  const auto network = MakeParallelNetwork([&] { return std::make_unique<EchoingNetwork>(calls, meeting); });
   const std::vector<Crop> crops = {{{1, 0}, {0, 1}}, {{2, 0}, {0, 1}}, {{3, 0}, {0, 1}}};
   FrameView frame;
   network->Expect(frame, crops, std::span(crops).first(1));

@@ -1,15 +1,15 @@
-#include "processing/parallel_network.h"
+#include "tracking/perception/network/parallel_network.h"
 
 #include <algorithm>
-#include <atomic>
-#include <future>
+
+#include "base/parallel.h"
 
 namespace driftless {
 namespace {
 
 class ParallelNetwork final : public PersonNetwork {
  public:
-  explicit ParallelNetwork(std::vector<std::unique_ptr<PersonNetwork>> networks) : networks_(std::move(networks)) {}
+  explicit ParallelNetwork(NetworkMaker make) : make_(std::move(make)) { networks_.push_back(make_()); }
 
   std::vector<Crop> Detect(const FrameView& frame, const Crop& region) override {
     const auto answer = Find(detections_, frame, region);
@@ -28,22 +28,17 @@ class ParallelNetwork final : public PersonNetwork {
     for (const Crop& crop : crops) people_.emplace_back(crop, std::nullopt);
     for (const Crop& region : regions) detections_.emplace_back(region, std::vector<Crop>());
     const std::size_t calls = crops.size() + regions.size();
-    std::atomic<std::size_t> next = 0;
-    const auto work = [&](PersonNetwork* network) {
-      for (std::size_t call = next++; call < calls; call = next++) {
-        if (call < regions.size()) {
-          detections_[call].second = network->Detect(frame, regions[call]);
+    const std::size_t lanes = std::min<std::size_t>(calls, UsableCores());
+    while (networks_.size() < lanes) networks_.push_back(make_());
+    ForEachInParallel(lanes, [&](std::size_t lane) {
+      for (std::size_t call = lane; call < calls; call += lanes) {
+        if (call < crops.size()) {
+          people_[call].second = networks_[lane]->Look(frame, crops[call]);
         } else {
-          const std::size_t look = call - regions.size();
-          people_[look].second = network->Look(frame, crops[look]);
+          detections_[call - crops.size()].second = networks_[lane]->Detect(frame, regions[call - crops.size()]);
         }
       }
-    };
-    std::vector<std::future<void>> helpers;
-    for (std::size_t index = 1; index < std::min(calls, networks_.size()); ++index)
-      helpers.push_back(std::async(std::launch::async, work, networks_[index].get()));
-    work(networks_.front().get());
-    for (std::future<void>& helper : helpers) helper.get();
+    });
   }
 
  private:
@@ -56,6 +51,7 @@ class ParallelNetwork final : public PersonNetwork {
     return std::ranges::find_if(answers, [&](const auto& it) { return frame.time == time_ && it.first == crop; });
   }
 
+  NetworkMaker make_;
   std::vector<std::unique_ptr<PersonNetwork>> networks_;
   VideoTime time_;
   Answers<std::optional<Person>> people_;
@@ -64,11 +60,8 @@ class ParallelNetwork final : public PersonNetwork {
 
 }  // namespace
 
-std::unique_ptr<PersonNetwork> MakeParallelNetwork(const std::function<std::unique_ptr<PersonNetwork>()>& make,
-                                                   unsigned threads) {
-  std::vector<std::unique_ptr<PersonNetwork>> networks(std::max(threads, 1U));
-  std::ranges::generate(networks, make);
-  return std::make_unique<ParallelNetwork>(std::move(networks));
+std::unique_ptr<PersonNetwork> MakeParallelNetwork(NetworkMaker make) {
+  return std::make_unique<ParallelNetwork>(std::move(make));
 }
 
 }  // namespace driftless

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "cuda/contract/picture_store.h"
+
+namespace driftless {
+
+std::unique_ptr<PictureStore> MakeDevicePictures();
+
+}  // namespace driftless
