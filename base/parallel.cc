@@ -13,7 +13,7 @@
 namespace driftless {
 namespace {
 
-thread_local int share_of_cores = 0;  // None outside parallel work.
+thread_local int share_of_cores = 0;  // None while the thread has all.
 
 // The helpers of one thread. A pool for the whole process would lend a live tracker threads that can hold up its poses.
 class Crew {
@@ -83,6 +83,8 @@ int UsableCores() {
   }();
   return share_of_cores > 0 ? share_of_cores : all;
 }
+
+void SpareOneCore() { share_of_cores = std::max(UsableCores() - 1, 1); }
 
 void ForEachInParallel(std::size_t count, const std::function<void(std::size_t)>& work, int threads) {
   if (count <= 1 || threads <= 1) {

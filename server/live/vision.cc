@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "tracking/acquisition/delay_range.h"
+#include "base/parallel.h"
 
 namespace driftless {
 namespace {
@@ -75,6 +76,7 @@ VisionStatus Vision::status() const {
 
 void Vision::Run(const std::stop_token& stop) {
   LowerPriority(5);
+  SpareOneCore();  // For the poses, which wait longer behind busy cores, whatever the niceness.
   while (!stop.stop_requested()) {
     try {
       Step();

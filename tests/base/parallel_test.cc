@@ -34,6 +34,8 @@ TEST(ForEachInParallel, HelpersWorkAtOnceWithTheCallersNicenessAndAShareOfTheCor
     };
     ForEachInParallel(3, work, 8);
     EXPECT_EQ(UsableCores(), all);
+    SpareOneCore();
+    EXPECT_EQ(UsableCores(), std::max(all - 1, 1));
   }).join();
 }
 
