@@ -177,8 +177,8 @@ class Decoder : public PoseDecoder {
         stamp = {SenderStamp::Unit::kSeconds, time_s.get_double().value()};
       const std::size_t first = decoded.poses.size();
       std::vector<std::string> names;
-      for (simdjson::dom::element element : actors) {
-        const Json actor(std::move(element));
+      for (std::size_t index = 0; index < actors.size(); ++index) {
+        const Json actor = actors.at(index);
         names.push_back(NameOf(actor));
         const Key key{names.back(), std::ranges::count(names, names.back())};
         CatchFault(decoded, [&] { TakeActor(actor, key, stamp, decoded); });

@@ -10,14 +10,16 @@ namespace {
 constexpr int kComparedFrames = 16;  // Enough for every kind.
 constexpr int kTimedFrames = 48;     // Far more than the CPU's threads have decoded ahead.
 
+bool HaveSamePixels(const PlaneView& a, const PlaneView& b) {
+  for (int y = 0; y < a.size.height; ++y) {
+    if (!std::equal(a.row(y), a.row(y) + a.size.width, b.row(y))) return false;
+  }
+  return true;
+}
+
 bool AreSame(const FrameView& a, const FrameView& b) {
   return a.time == b.time && a.size() == b.size() && a.encoding == b.encoding &&
-         std::ranges::equal(a.planes, b.planes, [](const PlaneView& one, const PlaneView& other) {
-           for (int y = 0; y < one.size.height; ++y) {
-             if (!std::equal(one.row(y), one.row(y) + one.size.width, other.row(y))) return false;
-           }
-           return true;
-         });
+         std::ranges::equal(a.planes, b.planes, HaveSamePixels);
 }
 
 }  // namespace

@@ -25,8 +25,6 @@ target_link_libraries(driftless_network
 string(MD5 revision "${hashes}")
 set_source_files_properties(weights.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_DEFINITIONS "DRIFTLESS_WEIGHTS_FOLDER=\"${weights}\"" COMPILE_OPTIONS -frandom-seed=${revision})
-# GCC would otherwise copy each sum to another register in every turn of the innermost loop.
-set_property(SOURCE layer.cc PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-pre>)
 if(DRIFTLESS_SANITIZE)
   # Under a sanitizer a run would take seconds, and no live test would find its actor. No input affects an address there.
   set_property(SOURCE layer.cc APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all -O3)

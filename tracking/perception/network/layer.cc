@@ -1,3 +1,8 @@
+// GCC would otherwise copy each sum to another register in every turn of the innermost loop.
+#ifndef __clang__
+#pragma GCC optimize("no-tree-pre")
+#endif
+
 #include "tracking/perception/network/layer.h"
 
 #include <algorithm>

@@ -194,12 +194,12 @@ void Lighting::Measure(const FrameView& frame, const FrameView& stage, int margi
 
 void Lighting::Follow(const FrameView& frame, const FrameView& stage) {
   constexpr Duration kLongestKept = std::chrono::milliseconds(90);
-  constexpr int kNoticeableLevels = 3, kSide = 8;
+  constexpr int kNoticeableLevels = 3, kGlanceSide = 8;
   decltype(glanced_) glance;
   int changed = 0;
   for (int index = 0; index < std::ssize(glance); ++index) {
-    const int x = (2 * (index % kSide) + 1) * frame.size().width / (2 * kSide);
-    const int y = (2 * (index / kSide) + 1) * frame.size().height / (2 * kSide);
+    const int x = (2 * (index % kGlanceSide) + 1) * frame.size().width / (2 * kGlanceSide);
+    const int y = (2 * (index / kGlanceSide) + 1) * frame.size().height / (2 * kGlanceSide);
     glance[index] = {frame.planes[0].row(y)[x], frame.planes[1].row(y / 2)[x / 2], frame.planes[2].row(y / 2)[x / 2]};
     changed += std::ranges::equal(glance[index], glanced_[index],
                                   [](int now, int then) { return std::abs(now - then) < kNoticeableLevels; })
