@@ -16,6 +16,15 @@ bool IsPlainlyTracked(const TrackingSummary& summary) {
   return summary.mean_agreement > 0.58 && 3 * summary.fixes > summary.frames;
 }
 
+// Some offset of any short motion matches a glimpse of somebody, but tracking then does not bear it out.
+bool IsMismatched(const Actor& actor) {
+  constexpr int kFewFixes = 15;
+  const TrackingSummary& summary = actor.solution->summary;
+  const bool is_searched = !actor.options.offset && !actor.live_offset;
+  return !IsPlainlyTracked(summary) &&
+         (actor.aligned->verdict == Verdict::kMismatch || (is_searched && summary.fixes < kFewFixes));
+}
+
 class TakeTracking {
  public:
   explicit TakeTracking(TakeRun& run) : run_(run) {}
@@ -24,8 +33,7 @@ class TakeTracking {
     options_.causal ? TrackCausally() : TrackOffline();
 
     SetAside([&](const Actor& actor) {
-      const bool is_wrong = actor.aligned->verdict == Verdict::kMismatch && !IsPlainlyTracked(actor.solution->summary);
-      return is_wrong ? std::optional(Diagnose(actor).Mismatch()) : std::nullopt;
+      return IsMismatched(actor) ? std::optional(Diagnose(actor).Mismatch()) : std::nullopt;
     });
 
     if (!actors_.empty() && SetsOrigin(cameras_)) MoveOriginToFirstActor();

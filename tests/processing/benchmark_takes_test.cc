@@ -100,6 +100,16 @@ TEST(BenchmarkTakes, WithADriftingSensor) {
               testing::ContainsRegex(R"(heading drifts during the take \(LeftUpLeg by [0-9]+ degrees\))"));
 }
 
+TEST(BenchmarkTakes, AShortTakeThatGrazesTheStartOfAnotherVideoIsRefused) {
+  DRIFTLESS_SKIP_WITHOUT_SHARED("takes");
+  const std::filesystem::path sit = SharedPath("takes/real-sit");
+  const ScratchFolder scratch;
+  const ProgramRun run =
+      RunProgram({DRIFTLESS_PROGRAM, "process", "--video", sit / "video.mp4", "--camera", sit / "camera.yml", "--suit",
+                  SharedPath("takes/real-vault-1/suit.bvh"), "--out", scratch / "fused.bvh"});
+  EXPECT_THAT(run.err, testing::HasSubstr("moves otherwise"));
+}
+
 TEST(BenchmarkTakes, WithARaisedTripod) {
   DRIFTLESS_SKIP_WITHOUT_SHARED("takes");
   const auto warning = testing::HasSubstr("cm higher than its calibration says");
