@@ -8,8 +8,8 @@
 #include <ranges>
 #include <utility>
 
-#include "tracking/acquisition/delay_range.h"
 #include "base/parallel.h"
+#include "tracking/acquisition/delay_range.h"
 
 namespace driftless {
 namespace {
