@@ -6,7 +6,7 @@
 
 namespace driftless {
 
-// A few rows of pixels at some landmarks. Comparing them takes a tenth as long as finding those landmarks.
+// A few rows of pixels at some landmarks. Comparing them is quicker than finding those landmarks.
 class StillPatches {
  public:
   void Keep(const PlaneView& luma, std::span<const LandmarkSight> sights);
